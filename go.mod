@@ -1,0 +1,3 @@
+module github.com/cortext/cortext
+
+go 1.26.8
