@@ -1,0 +1,4 @@
+// Compiles every kernel with the primitives of the including file, and names the result SET.
+#include "scan.h"
+
+const kernel_set SET = {dots, sign_dots};

@@ -1,0 +1,62 @@
+// The vector types that the kernels are written in, and the operations that need no particular instruction.
+//
+// A set defines TARGET (its function attribute) and LANES (32-bit lanes in a register), includes this file, defines
+// the primitives declared at the end, and then includes set.h.
+#include <string.h>
+
+#include "kernels.h"
+
+#define KERNEL static TARGET
+#define INLINE static inline __attribute__((always_inline)) TARGET
+
+// UNROLL flattens a loop with a constant count, which lets the arrays that it indexes live in registers.
+#ifdef __clang__
+#define UNROLL _Pragma("clang loop unroll(full)")
+#else
+#define UNROLL _Pragma("GCC unroll 16")
+#endif
+
+enum { VECTOR_BYTES = 4 * LANES };
+
+typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
+typedef int32_t ints __attribute__((vector_size(VECTOR_BYTES)));
+typedef int8_t bytes __attribute__((vector_size(VECTOR_BYTES)));
+typedef int32_t four_ints __attribute__((vector_size(16)));
+
+INLINE size_t smaller(size_t a, size_t b) { return a < b ? a : b; }
+
+INLINE floats load(const float *p) {
+	floats v;
+	memcpy(&v, p, sizeof v);
+	return v;
+}
+
+INLINE bytes load_bytes(const void *p) {
+	bytes v;
+	memcpy(&v, p, sizeof v);
+	return v;
+}
+
+INLINE void store(float *p, floats v) { memcpy(p, &v, sizeof v); }
+
+// splat puts x in every lane. Unlike adding zero, subtracting it changes no value and so costs no instruction.
+INLINE floats splat(float x) { return x - (floats){0}; }
+
+// dot adds to each lane of sum the four products of its activations and weights. Activations run from the set's
+// LOWEST_ACTIVATION (0 or -128) to 255 above it. Each pair of products must sum to a value that fits 16 bits.
+INLINE ints dot(ints sum, bytes activations, bytes weights);
+
+// dot_signed is dot for any values in -127..127. It may add an excess that depends on the query alone.
+INLINE ints dot_signed(ints sum, bytes row, bytes query);
+
+// spread_bits turns VECTOR_BYTES bits, lowest first, into bytes of 0 or 1.
+INLINE bytes spread_bits(const uint8_t *bits);
+
+// totals returns the sum of the lanes of each of four vectors.
+INLINE four_ints totals(const ints v[4]);
+
+// narrow joins four vectors of activations into one, in order.
+INLINE bytes narrow(const ints v[4]);
+
+INLINE floats lesser(floats a, floats b);
+INLINE floats greater(floats a, floats b);
