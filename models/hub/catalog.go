@@ -1,0 +1,108 @@
+package hub
+
+import "strings"
+
+// The names of the known models.
+const (
+	Text         = "text"
+	Multilingual = "multilingual"
+	Judge        = "judge"
+)
+
+// The files of a repository that conversion reads.
+const (
+	configFile    = "config.json"
+	tokenizerFile = "tokenizer.json"
+	weightsFile   = "model.safetensors"
+)
+
+// A model is one revision of a Hugging Face repository.
+type model struct {
+	name, role           string
+	repository, revision string
+	// file is the name in the cache. Nothing checks a file that is there, so the name
+	// must change whenever the revision or the converted bytes do.
+	file    string
+	pooling pooling
+	sources []source
+}
+
+// A source is one file to download.
+type source struct {
+	name   string
+	size   int64
+	sha256 string
+}
+
+var catalog = []model{
+	{
+		name:       Text,
+		role:       "text in English",
+		repository: "sentence-transformers/all-MiniLM-L6-v2",
+		revision:   "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+		file:       "all-MiniLM-L6-v2-v1-f16.gguf",
+		pooling:    poolMean,
+		sources: []source{
+			{configFile, 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"},
+			{tokenizerFile, 466247, "be50c3628f2bf5bb5e3a7f17b1f74611b2561a3a27eeab05e5aa30f411572037"},
+			{weightsFile, 90868376, "53aa51172d142c89d9012cce15ae4d6cc0ca6895895114379cacb4fab128d9db"},
+		},
+	},
+	{
+		name:       Multilingual,
+		role:       "text in 50 languages",
+		repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
+		revision:   "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
+		file:       "paraphrase-multilingual-MiniLM-L12-v2-v1-f16.gguf",
+		pooling:    poolMean,
+		sources: []source{
+			{configFile, 645, "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e"},
+			{tokenizerFile, 9081518, "2c3387be76557bd40970cec13153b3bbf80407865484b209e655e5e4729076b8"},
+			{weightsFile, 470641600, "eaa086f0ffee582aeb45b36e34cdd1fe2d6de2bef61f8a559a1bbc9bd955917b"},
+		},
+	},
+	{
+		name:       Judge,
+		role:       "telling corrections from related facts",
+		repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
+		revision:   "233902d25c440f23af6f7d6e94d2946bac0bee0a",
+		file:       "ms-marco-MiniLM-L6-v2-v1-f16.gguf",
+		pooling:    poolRank,
+		sources: []source{
+			{configFile, 794, "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"},
+			{tokenizerFile, 711396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"},
+			{weightsFile, 90870598, "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"},
+		},
+	},
+}
+
+// Known reports whether name is a model that [Cache.Fetch] can get.
+func Known(name string) bool {
+	_, ok := find(name)
+	return ok
+}
+
+func find(name string) (model, bool) {
+	for _, m := range catalog {
+		if m.name == name {
+			return m, true
+		}
+	}
+	return model{}, false
+}
+
+func knownNames() string {
+	names := make([]string, len(catalog))
+	for i, m := range catalog {
+		names[i] = m.name
+	}
+	return "one of " + strings.Join(names, ", ")
+}
+
+func (m model) downloadSize() int64 {
+	var total int64
+	for _, s := range m.sources {
+		total += s.size
+	}
+	return total
+}
