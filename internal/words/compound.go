@@ -1,0 +1,180 @@
+package words
+
+import (
+	"strings"
+
+	"github.com/cortext/cortext/internal/words/scan"
+)
+
+// A chain is letters and digits held together by marks: a path, an address, an
+// identifier, a code. It is cut at its loosest marks first, and every piece on
+// the way down is a term, so "pkg/db.openFile" is found by "db.openFile", by
+// "openFile" and by "file".
+const (
+	pathLevel = iota + 1
+	addressLevel
+	dotLevel
+	hyphenLevel
+	underscoreLevel
+)
+
+const (
+	// maxJoint is the most marks in a row inside a chain, as in "://".
+	maxJoint = 3
+	// maxTails is how many trailing parts of a path are terms. Without a bound
+	// their total length would be quadratic.
+	maxTails = 6
+)
+
+// levelOf returns how loosely c joins, or 0 if it does not.
+func levelOf(c byte) int {
+	switch c {
+	case '/', '\\':
+		return pathLevel
+	case ':', '@', '=':
+		return addressLevel
+	case '.':
+		return dotLevel
+	case '-':
+		return hyphenLevel
+	case '_':
+		return underscoreLevel
+	}
+	return 0
+}
+
+// chainEnd returns the end of the chain that has been read up to end.
+func (a analyser) chainEnd(end int) int {
+	for {
+		next := end
+		for next < len(a.text) && next-end < maxJoint && levelOf(a.text[next]) != 0 {
+			next++
+		}
+		if a.isThousands(end) {
+			next++
+		}
+		if next == len(a.text) || a.text[next] <= ' ' {
+			return end
+		}
+		joint, s := a.text[end:next], scan.From(a.text, next).Peek()
+		lineNumber := joint == ":" && s.Class == scan.Digits && !isDigit(a.text[end-1])
+		if s.Start != next || s.Class != scan.Letters && s.Class != scan.Digits ||
+			lineNumber || strings.Contains(joint, "..") || strings.Contains(joint, "--") {
+			return end
+		}
+		end = s.End
+	}
+}
+
+// appendChain appends a range, which has no marks of level cut or looser
+// inside it, and then its parts.
+func (a analyser) appendChain(dst []Term, start, end, cut int) []Term {
+	for start < end && levelOf(a.text[start]) != 0 {
+		start++
+	}
+	for start < end && levelOf(a.text[end-1]) != 0 {
+		end--
+	}
+	if suffix := a.unitStart(start, end); suffix < end {
+		dst = a.appendChain(dst, start, suffix, cut)
+		if !IsOrdinalSuffix(a.text[suffix:end]) {
+			dst = a.appendWord(dst, suffix, end)
+		}
+		return dst
+	}
+	level := cut + 1
+	for level <= underscoreLevel && a.cutAt(start, end, level) == end {
+		level++
+	}
+	switch whole := a.text[start:end]; {
+	case level > underscoreLevel:
+		return a.appendRuns(dst, start, end)
+	case isInitialism(whole):
+		var buf [maxStemmed]byte
+		letters := buf[:0]
+		for i := 0; i < len(whole); i += 2 {
+			letters = append(letters, whole[i])
+		}
+		hash, _ := lookUp(appendLower(letters[:0], string(letters)))
+		return append(dst, term(hash, Word, start, end))
+	case level != hyphenLevel || strings.ContainsAny(whole, "0123456789_"):
+		dst = a.appendExact(dst, Compound, start, end) // but "well-known" is only "well known"
+	}
+	tails := 0
+	if level == pathLevel {
+		tails = strings.Count(a.text[start:end], "/") + strings.Count(a.text[start:end], `\`)
+	}
+	for from := start; from < end; tails-- {
+		to := a.cutAt(from, end, level)
+		if !a.query && start < from && from < to && 0 < tails && tails < maxTails {
+			tail := strings.TrimLeft(a.text[from:end], "._-:@=/\\")
+			if end-len(tail) < to {
+				dst = a.appendExact(dst, Compound, end-len(tail), end)
+			}
+		}
+		dst = a.appendChain(dst, from, to, level)
+		from = to + 1
+	}
+	return dst
+}
+
+// cutAt returns the place of the first mark of a level in a range, or its end.
+// A point between digits belongs to a number and cuts nothing.
+func (a analyser) cutAt(start, end, level int) int {
+	for i := start; i < end; i++ {
+		if levelOf(a.text[i]) == level && !a.isDecimalPoint(i) {
+			return i
+		}
+	}
+	return end
+}
+
+// appendRuns appends a range that has only letters and numbers: "E1042", "v1.2".
+func (a analyser) appendRuns(dst []Term, start, end int) []Term {
+	text := a.text[:end]
+	for s := scan.From(text, start); s.Next(); {
+		from, to := s.Start, s.End
+		if s.Class == scan.Digits {
+			to = a.numberEnd(to, end)
+		}
+		if from == start && to < end {
+			dst = a.appendExact(dst, Compound, start, end)
+		}
+		if s.Class == scan.Digits {
+			dst = a.appendNumber(dst, from, to)
+			s = scan.From(text, to)
+		} else {
+			dst = a.appendLetters(dst, &s)
+		}
+	}
+	return dst
+}
+
+// appendSigned appends "C++" or "F#" if the chain just read ends in such a name.
+func (a analyser) appendSigned(dst []Term, start, end int) []Term {
+	rest, sign := a.text[end:], 0
+	switch {
+	case strings.HasPrefix(rest, "++"):
+		sign = len("++")
+	case strings.HasPrefix(rest, "#"):
+		sign = len("#")
+	}
+	if sign == 0 || isDigit(a.text[end-1]) {
+		return dst
+	}
+	last := dst[len(dst)-1]
+	if start = max(start, int(last.Start)); sign == len("#") && end-start > 1 {
+		return dst // "issue#12" is no language
+	}
+	return append(a.appendExact(dst[:len(dst)-1], Compound, start, end+sign), last)
+}
+
+// isInitialism reports whether s is single letters and points, like "U.S".
+func isInitialism(s string) bool {
+	for i := range len(s) {
+		if i%2 == 0 && s[i]|0x20-'a' >= 26 || i%2 == 1 && s[i] != '.' {
+			return false
+		}
+	}
+	return true
+}
