@@ -1,7 +1,7 @@
 // Package csrc holds the C kernels and their thin Go wrappers.
 //
-// [Dots] and [SignDots] serve vector search. [Quantized.Fill], [Matrix.Apply], [Attend] and [Norm.Apply] are what a
-// transformer is made of. All are safe for concurrent use on separate outputs. A wrapper checks its sizes, which C
+// [Dots] and [SignDots] serve vector search. [Quantized.Fill], [Matrix.Apply], [Attention.Apply] and [Norm.Apply]
+// make up a transformer. All are safe for concurrent use on separate outputs. A wrapper checks its sizes, which C
 // then trusts, and panics on a mismatch as an index out of range would: sizes come from code, never from input.
 //
 // Each kernel is written once, in a header, over the vector types and primitives of vector.h. Each .c file defines

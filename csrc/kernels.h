@@ -8,10 +8,36 @@
 
 enum { SET_PORTABLE, SET_AVX2, SET_AVX512, SET_DOTPROD };
 
+// A matrix is a run of panels, each of PANEL_COLUMNS outputs. A panel holds int8 weights as [inputs/4][columns][4],
+// then a panel_end.
+enum { PANEL_COLUMNS = 16 };
+typedef struct {
+	float scale[PANEL_COLUMNS]; // the value of one step of the column's weights
+	float sum[PANEL_COLUMNS];   // of the column's weights, as rounded
+	float bias[PANEL_COLUMNS];
+} panel_end;
+
+// A quantised activation q stands for zero + step * q.
+typedef struct {
+	float zero, step;
+} row_range;
+
+// What a product does with its result.
+enum { FINISH_STORE, FINISH_ADD, FINISH_GELU };
+
+// Sizes that every set's vectors and tiles divide: of a matrix's sides, and of an attention head.
+enum { WIDTH_UNIT = 64, HEAD_UNIT = 32 };
+
 // A kernel_set is every kernel, compiled for one instruction set.
 typedef struct {
 	void (*dots)(const int8_t *query, size_t dim, const int8_t *rows, size_t count, int32_t *out);
 	void (*sign_dots)(const int8_t *query, size_t dim, const uint8_t *bits, size_t count, int32_t *out);
+	void (*quantize)(const float *in, size_t rows, size_t width, int8_t *out, row_range *ranges);
+	void (*normalize)(const float *in, size_t rows, size_t width, const float *gain, const float *bias, float epsilon,
+			  float *out);
+	void (*multiply)(const int8_t *in, const row_range *ranges, size_t rows, const int8_t *matrix, size_t inputs,
+			 size_t outputs, int finish, float *out);
+	void (*attend)(const float *qkv, size_t tokens, size_t width, size_t head, float *scratch, float *out);
 } kernel_set;
 
 extern const kernel_set cortext_portable, cortext_avx2, cortext_avx512, cortext_dotprod;

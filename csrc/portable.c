@@ -9,7 +9,6 @@ enum { TILE_ROWS = 4, TILE_VECTORS = 2, FLOAT_TILE_ROWS = 4, LOWEST_ACTIVATION =
 
 typedef int16_t shorts __attribute__((vector_size(VECTOR_BYTES)));
 typedef uint16_t unsigned_shorts __attribute__((vector_size(VECTOR_BYTES)));
-typedef uint32_t unsigned_ints __attribute__((vector_size(VECTOR_BYTES)));
 
 INLINE shorts low_bytes(bytes v) { return (shorts)((unsigned_shorts)v << 8) >> 8; }
 INLINE shorts high_bytes(bytes v) { return (shorts)v >> 8; }

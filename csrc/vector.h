@@ -20,6 +20,7 @@ enum { VECTOR_BYTES = 4 * LANES };
 
 typedef float floats __attribute__((vector_size(VECTOR_BYTES)));
 typedef int32_t ints __attribute__((vector_size(VECTOR_BYTES)));
+typedef uint32_t unsigned_ints __attribute__((vector_size(VECTOR_BYTES)));
 typedef int8_t bytes __attribute__((vector_size(VECTOR_BYTES)));
 typedef int32_t four_ints __attribute__((vector_size(16)));
 
@@ -41,6 +42,19 @@ INLINE void store(float *p, floats v) { memcpy(p, &v, sizeof v); }
 
 // splat puts x in every lane. Unlike adding zero, subtracting it changes no value and so costs no instruction.
 INLINE floats splat(float x) { return x - (floats){0}; }
+
+// swap exchanges each lane i with lane i ^ distance.
+INLINE floats swap(floats v, int distance) {
+#ifdef __clang__
+	floats swapped;
+	UNROLL for (int i = 0; i < LANES; i++) swapped[i] = v[i ^ distance];
+	return swapped;
+#else
+	ints order;
+	UNROLL for (int i = 0; i < LANES; i++) order[i] = i ^ distance;
+	return __builtin_shuffle(v, order);
+#endif
+}
 
 // dot adds to each lane of sum the four products of its activations and weights. Activations run from the set's
 // LOWEST_ACTIVATION (0 or -128) to 255 above it. Each pair of products must sum to a value that fits 16 bits.

@@ -1,0 +1,179 @@
+package csrc
+
+import (
+	"math"
+	"math/rand/v2"
+	"slices"
+	"testing"
+)
+
+func randomFloats(rng *rand.Rand, n int, spread float64) []float32 {
+	values := make([]float32, n)
+	for i := range values {
+		values[i] = float32(rng.NormFloat64() * spread)
+	}
+	return values
+}
+
+func plainDot(a, b []float32) (sum float64) {
+	for i := range a {
+		sum += float64(a[i]) * float64(b[i])
+	}
+	return sum
+}
+
+func expectNear(t *testing.T, what string, got float32, want, tolerance float64) {
+	t.Helper()
+	if !(math.Abs(float64(got)-want) <= tolerance) {
+		t.Fatalf("%s: got %g, want %g within %g", what, got, want, tolerance)
+	}
+}
+
+func newMatrix(weights, biases []float32) Matrix {
+	inputs, outputs := len(weights)/len(biases), len(biases)
+	m := Matrix{inputs, outputs, make([]byte, MatrixSize(inputs, outputs))}
+	for i, bias := range biases {
+		m.Set(i, weights[i*inputs:][:inputs], bias)
+	}
+	return m
+}
+
+// exactRows returns rows of whole multiples of step, from low to high steps, each of which reaches both ends. Every
+// second value is zero, so quantising such activations or weights loses nothing.
+func exactRows(rng *rand.Rand, rows, width, low, high int, step float32) []float32 {
+	values := make([]float32, rows*width)
+	for row := range slices.Chunk(values, width) {
+		for i := 0; i < width; i += 2 {
+			row[i+rng.IntN(2)] = float32(low+rng.IntN(high-low+1)) * step
+		}
+		copy(row, []float32{float32(low) * step, 0, 0, float32(high) * step})
+	}
+	return values
+}
+
+func TestProductMatchesReference(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		for rows := 1; rows <= 20; rows++ {
+			inputs, outputs := WidthUnit*(1+rng.IntN(4)), WidthUnit*(1+rng.IntN(3))
+			weights, biases := exactRows(rng, outputs, inputs, -127, 127, 1.0/256), randomFloats(rng, outputs, 1)
+			x, before := exactRows(rng, rows, inputs, -100, 155, 1.0/64), randomFloats(rng, rows*outputs, 1)
+			var in Quantized
+			in.Fill(x, inputs)
+			m := newMatrix(weights, biases)
+			stored, added, activated := slices.Clone(before), slices.Clone(before), slices.Clone(before)
+			m.Apply(stored, &in, Store)
+			m.Apply(added, &in, Add)
+			m.Apply(activated, &in, GELU)
+			for i := range before {
+				row, output := i/outputs, i%outputs
+				y := plainDot(x[row*inputs:][:inputs], weights[output*inputs:]) + float64(biases[output])
+				expectNear(t, "stored", stored[i], y, 2e-5)
+				expectNear(t, "added", added[i], y+float64(before[i]), 2e-5)
+				expectNear(t, "GELU", activated[i], y*(1+math.Erf(y/math.Sqrt2))/2, 2.5e-4)
+			}
+		}
+	})
+}
+
+func TestProductDoesNotSaturate(t *testing.T) {
+	eachSet(t, func(t *testing.T, _ *rand.Rand) {
+		for _, weight := range []float32{1, -1, 0} {
+			x := slices.Repeat([]float32{1}, WidthUnit)
+			x[0] = 0 // puts the rest at the highest level
+			var in Quantized
+			in.Fill(x, WidthUnit)
+			out := make([]float32, WidthUnit)
+			newMatrix(slices.Repeat([]float32{weight}, WidthUnit*WidthUnit), out).Apply(out, &in, Store)
+			expectNear(t, "sum", out[0], float64(weight)*(WidthUnit-1), 0.01*WidthUnit)
+		}
+	})
+}
+
+func TestQuantizeRoundsToNearest(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		const width = 3 * WidthUnit
+		x := slices.Concat(randomFloats(rng, 4*width, 5), make([]float32, width), slices.Repeat([]float32{-3}, width))
+		var q Quantized
+		q.Fill(x, width)
+		for i, v := range x {
+			row, r := x[i/width*width:][:width], q.ranges[i/width]
+			level := float32(q.values[i])
+			if float32(r.zero) == slices.Min(row) { // this set's activations are unsigned
+				level = float32(uint8(q.values[i]))
+			}
+			halfStep := float64(slices.Max(row)-slices.Min(row)) / 255 / 2
+			expectNear(t, "value", float32(r.zero)+float32(r.step)*level, float64(v), 1.001*halfStep)
+		}
+	})
+}
+
+func TestNormMatchesReference(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		const width = 3 * WidthUnit
+		norm := Norm{randomFloats(rng, width, 1), randomFloats(rng, width, 1), 0.01}
+		x := slices.Concat(randomFloats(rng, width, 30), randomFloats(rng, width, 0.1), make([]float32, width))
+		got := slices.Clone(x)
+		norm.Apply(got, got)
+		for i, v := range x {
+			row := x[i/width*width:][:width]
+			mean := plainDot(row, slices.Repeat([]float32{1}, width)) / width
+			deviation := math.Sqrt(plainDot(row, row)/width - mean*mean + float64(norm.Epsilon))
+			want := (float64(v)-mean)/deviation*float64(norm.Gain[i%width]) + float64(norm.Bias[i%width])
+			expectNear(t, "value", got[i], want, 1e-5)
+		}
+	})
+}
+
+func TestAttentionMatchesReference(t *testing.T) {
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		for _, tokens := range []int{1, 2, 7, 12, 16, 17, 32, 33, 57, 130} {
+			head, spread := HeadUnit*(1+rng.IntN(3)), []float64{0.5, 2, 10}[tokens%3]
+			width := 2 * head
+			qkv, got := randomFloats(rng, 3*tokens*width, spread), make([]float32, tokens*width)
+			new(Attention).Apply(got, qkv, width, head)
+			scores := make([]float64, tokens)
+			for at := 0; at < len(got); at += head {
+				query, column := at/width, at%width
+				for key := range scores {
+					scores[key] = plainDot(qkv[3*query*width+column:][:head], qkv[(3*key+1)*width+column:])
+				}
+				highest, total, want := slices.Max(scores), 0.0, make([]float64, head)
+				for key, score := range scores {
+					weight := math.Exp((score - highest) / math.Sqrt(float64(head)))
+					total += weight
+					for j := range want {
+						want[j] += weight * float64(qkv[(3*key+2)*width+column+j])
+					}
+				}
+				for j := range want {
+					expectNear(t, "value", got[at+j], want[j]/total, 5e-4*spread)
+				}
+			}
+		}
+	})
+}
+
+func TestWrongSizesPanicBeforeReachingC(t *testing.T) {
+	row := make([]float32, WidthUnit)
+	m := newMatrix(make([]float32, WidthUnit*WidthUnit), row)
+	var in Quantized
+	in.Fill(row, WidthUnit)
+	for name, call := range map[string]func(){
+		"rows":      func() { Dots(make([]int8, 8), make([]int8, 8), make([]int32, 2)) },
+		"bits":      func() { SignDots(make([]int8, 8), make([]byte, 1), make([]int32, 2)) },
+		"width":     func() { new(Quantized).Fill(row, 32) },
+		"output":    func() { m.Apply(row[1:], &in, Store) },
+		"matrix":    func() { Matrix{WidthUnit, WidthUnit, m.Data[1:]}.Apply(row, &in, Store) },
+		"norm":      func() { Norm{Gain: row, Bias: row[1:]}.Apply(row, row) },
+		"attention": func() { new(Attention).Apply(row, row, WidthUnit, HeadUnit) },
+	} {
+		t.Run(name, func(t *testing.T) {
+			defer func() {
+				if recover() == nil {
+					t.Error("no panic")
+				}
+			}()
+			call()
+		})
+	}
+}
