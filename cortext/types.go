@@ -1,0 +1,60 @@
+package cortext
+
+import (
+	"errors"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+type (
+	// A Memory is one stored statement: its ID, UID, Key, Scope, Time, Source,
+	// Speaker, Session, Kind, Tags, Meta, Modality and Text, and SupersededBy,
+	// the ID of the memory that corrects it or 0 while it is current.
+	Memory = memory.Memory
+
+	// Meta is a caller's own JSON object. Numbers come back as [encoding/json.Number].
+	Meta = memory.Meta
+
+	// A Scope is a path such as "work/acme", made by [ScopeOf]. A read sees
+	// its scope and those below it, and "/" is all of them. The zero Scope is
+	// "personal", except where a method says that it covers the whole store.
+	Scope = memory.Scope
+
+	// A Filter selects the memories that meet all of its conditions: Scope
+	// (with Inherit, also the scopes above), Kind, Source, Speaker, Session,
+	// Modality, all Tags, Since (inclusive), Until (exclusive), Path (a prefix
+	// of the meta value "path", in whole segments) and all Meta values.
+	Filter = memory.Filter
+
+	// An Edge says that the memory New supersedes the memory Old, with what
+	// Confidence, and by which Origin: "key", "caller" or "judge".
+	Edge = memory.Edge
+)
+
+// ScopeOf returns the scope with the given path. An empty path, an empty
+// segment, a trailing slash and ".." are refused where the scope is used, so
+// that ScopeOf("users/" + id) reads nobody's memories when id is empty.
+func ScopeOf(path string) Scope { return memory.ScopeOf(path) }
+
+// Assistant is the speaker to give everything that an agent writes. What it
+// says never supersedes what a person said.
+const Assistant = memory.Assistant
+
+// Errors to test for with [errors.Is].
+var (
+	// ErrInvalid means that the input was refused and nothing was changed.
+	ErrInvalid = memory.ErrInvalid
+	// ErrNotFound means that no such memory or edge is in the given scope.
+	ErrNotFound = memory.ErrNotFound
+	// ErrOtherModel means that the store's vectors come from another model.
+	// [Engine.Reindex] converts them.
+	ErrOtherModel = memory.ErrOtherModel
+	// ErrNotErased means that forgotten memories are gone from every result,
+	// but a reader kept their bytes in the file. The next write erases them.
+	ErrNotErased = memory.ErrNotErased
+	// ErrDamaged means that the file does not hold what was written to it.
+	// [Engine.Check] says more, and [Engine.Repair] rebuilds what is derived.
+	ErrDamaged = memory.ErrDamaged
+	// ErrClosed means that the engine was used after [Engine.Close].
+	ErrClosed = errors.New("the engine is closed")
+)

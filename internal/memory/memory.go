@@ -1,0 +1,86 @@
+// Package memory holds the values that every layer of Cortext shares: a
+// [Memory], the [Scope] it lives in, the [Filter] that selects it, the [Edge]
+// that corrects it, and the [Pool] of evidence that a search hands to ranking.
+package memory
+
+import (
+	"cmp"
+	"errors"
+	"fmt"
+	"time"
+)
+
+// Assistant is the speaker of everything that an agent writes.
+const Assistant = "assistant"
+
+// Text is the modality of a written memory.
+const Text = "text"
+
+// A Memory is one stored statement. Apart from SupersededBy it never changes.
+type Memory struct {
+	// ID is local to one store and is never reused.
+	ID int64 `json:"id"`
+	// UID is random, and names the memory in every store that it is copied to.
+	UID   string `json:"uid"`
+	Key   string `json:"key,omitempty"`
+	Scope string `json:"scope"`
+	// Time is when it was said, to the microsecond, with its UTC offset.
+	Time     time.Time `json:"time"`
+	Source   string    `json:"source,omitempty"`
+	Speaker  string    `json:"speaker,omitempty"`
+	Session  string    `json:"session,omitempty"`
+	Kind     string    `json:"kind,omitempty"`
+	Tags     []string  `json:"tags,omitempty"`
+	Meta     Meta      `json:"meta,omitempty"`
+	Modality string    `json:"modality"`
+	Text     string    `json:"text"`
+	// SupersededBy is the ID of the memory that corrects this one (the
+	// earliest, if several do), or 0 while this one is current.
+	SupersededBy int64 `json:"superseded_by,omitempty"`
+}
+
+// Chronological orders memories by when they were said, then by when they were
+// written. Every edge runs forwards in this order, so edges form no cycle.
+func Chronological(a, b Memory) int {
+	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
+}
+
+// An Origin says who decided that one memory supersedes another.
+type Origin string
+
+// The origins of an edge.
+const (
+	ByKey    Origin = "key"    // both memories have the same key
+	ByCaller Origin = "caller" // the writer named what it replaces
+	ByJudge  Origin = "judge"  // the revision judge read both
+)
+
+// An Edge says that New supersedes Old.
+type Edge struct {
+	Old        int64   `json:"old"`
+	New        int64   `json:"new"`
+	Origin     Origin  `json:"origin"`
+	Confidence float64 `json:"confidence"`
+	// Undone marks an edge that was unlinked. It has no effect, except that it
+	// keeps the same edge from being made again.
+	Undone bool `json:"undone,omitempty"`
+}
+
+// Errors that callers branch on. Package cortext documents them.
+var (
+	ErrInvalid    = errors.New("invalid input")
+	ErrNotFound   = errors.New("not found")
+	ErrOtherModel = errors.New("the store was made with another model")
+	ErrNotErased  = errors.New("deleted, not yet erased")
+	ErrDamaged    = errors.New("the store is damaged")
+)
+
+// Invalid returns an error that matches [ErrInvalid] and reads as the message alone.
+func Invalid(format string, args ...any) error {
+	return invalid(fmt.Sprintf(format, args...))
+}
+
+type invalid string
+
+func (e invalid) Error() string        { return string(e) }
+func (e invalid) Is(target error) bool { return target == ErrInvalid }

@@ -1,0 +1,26 @@
+package memory
+
+import (
+	"bytes"
+	"encoding/json"
+)
+
+// Meta is a caller's own JSON object. Its numbers decode as [json.Number], so
+// that a 64-bit identifier comes back as it went in.
+type Meta map[string]any
+
+// UnmarshalJSON implements [json.Unmarshaler].
+func (m *Meta) UnmarshalJSON(data []byte) error {
+	dec := json.NewDecoder(bytes.NewReader(data))
+	dec.UseNumber()
+	return dec.Decode((*map[string]any)(m))
+}
+
+// metaValue is what a filter compares: a string itself, anything else as JSON.
+func metaValue(v any) string {
+	if s, ok := v.(string); ok {
+		return s
+	}
+	data, _ := json.Marshal(v) // v was decoded from JSON
+	return string(data)
+}
