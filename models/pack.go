@@ -1,0 +1,204 @@
+package models
+
+import (
+	"crypto/sha256"
+	"encoding/binary"
+	"errors"
+	"fmt"
+	"hash"
+	"math"
+	"slices"
+
+	"github.com/cortext/cortext/csrc"
+	"github.com/cortext/cortext/models/gguf"
+	"github.com/cortext/cortext/models/tokenizer"
+)
+
+// maxGrowth bounds the packed weights as a multiple of the GGUF file's size, so that a damaged header cannot cause a
+// huge allocation. The worst real case is a q8_0 tensor that is kept as float32.
+const maxGrowth = 4
+
+// pack quantises the BERT model at path and returns the content of its packed file.
+func pack(path string, source stamp) ([]byte, error) {
+	file, err := gguf.Open(path)
+	if err != nil {
+		return nil, err
+	}
+	defer file.Close()
+	p := &packer{file: file, digest: sha256.New()}
+	data := p.pack(source)
+	if p.err != nil {
+		return nil, fmt.Errorf("read %s: %w", path, p.err)
+	}
+	return data, nil
+}
+
+// A packer reads a GGUF file. It keeps the first error, after which it reads no more tensors. All that it reads goes
+// into the fingerprint as decoded values, so neither the file's layout nor its descriptive metadata matter.
+type packer struct {
+	file   *gguf.File
+	digest hash.Hash
+	err    error
+}
+
+func (p *packer) fail(err error) {
+	if p.err == nil {
+		p.err = err
+	}
+}
+
+// get returns a named part of the file, or the zero value after recording why not.
+func get[T any](p *packer, read func(string) (T, error), name string) T {
+	value, err := read(name)
+	p.fail(err)
+	return value
+}
+
+func (p *packer) pack(source stamp) []byte {
+	h := header{Source: source, shape: p.shape()}
+	if p.err != nil {
+		return nil
+	}
+	if _, size := layOut(h, nil); int64(size) > maxGrowth*source.Size {
+		p.fail(errors.New("the file is too small for the network that it describes"))
+		return nil
+	}
+	table := p.vocabulary()
+	h.TableSize = uint32(len(table))
+	_, size := layOut(h, nil)
+	data := make([]byte, size)
+	n, _ := layOut(h, data)
+	copy(n.table, table)
+	p.fail(binary.Write(p.digest, binary.LittleEndian, h.shape))
+	p.embeddings(n)
+	for i := range n.blocks {
+		p.block(fmt.Sprintf("blk.%d.", i), &n.blocks[i])
+	}
+	copy(h.Fingerprint[:], p.digest.Sum(nil))
+	*headerOf(data) = h
+	return data
+}
+
+func (p *packer) shape() shape {
+	f := p.file
+	if architecture := get(p, f.String, "general.architecture"); architecture != "bert" {
+		p.fail(fmt.Errorf("architecture is %q, want \"bert\"", architecture))
+	}
+	if key := "bert.attention.causal"; f.Has(key) && get(p, f.Bool, key) {
+		p.fail(errors.New("causal attention is not supported"))
+	}
+	number := func(key string) int32 { return int32(get(p, f.Int, "bert."+key)) }
+	rows := func(name string) int32 { return int32(min(get(p, f.Tensor, name).Rows(), math.MaxInt32)) }
+	if p.err != nil {
+		return shape{}
+	}
+	s := shape{
+		Width:      number("embedding_length"),
+		Inner:      number("feed_forward_length"),
+		Heads:      number("attention.head_count"),
+		Layers:     number("block_count"),
+		Epsilon:    float32(get(p, f.Float, "bert.attention.layer_norm_epsilon")),
+		Vocabulary: rows("token_embd.weight"),
+		Positions:  rows("position_embd.weight"),
+		Types:      1,
+		Pooling:    poolMean,
+	}
+	if p.has("token_types.weight") {
+		s.Types = rows("token_types.weight")
+	}
+	if f.Has("bert.pooling_type") {
+		s.Pooling = number("pooling_type")
+	}
+	p.fail(s.check())
+	return s
+}
+
+func (p *packer) has(tensor string) bool {
+	_, err := p.file.Tensor(tensor)
+	return !errors.Is(err, gguf.ErrMissing)
+}
+
+// vocabulary returns the tokenizer's table.
+func (p *packer) vocabulary() []byte {
+	for _, token := range get(p, p.file.Strings, "tokenizer.ggml.tokens") {
+		fmt.Fprintf(p.digest, "%d:%s", len(token), token)
+	}
+	table, err := tokenizer.Compile(p.file)
+	p.fail(err)
+	return table
+}
+
+func (p *packer) embeddings(n *bert) {
+	width := int(n.Width)
+	p.eachRow("token_embd.weight", int(n.Vocabulary), width, func(id int, row []float32) {
+		scale := max(slices.Max(row), -slices.Min(row), math.SmallestNonzeroFloat32*math.MaxInt8) / math.MaxInt8
+		n.wordScales[id] = scale
+		for j, value := range row {
+			n.words[id*width+j] = int8(math.RoundToEven(float64(value / scale)))
+		}
+	})
+	p.floats("position_embd.weight", n.positions, width)
+	if p.has("token_types.weight") {
+		p.floats("token_types.weight", n.types, width)
+	}
+	p.norm("token_embd_norm", n.norm)
+}
+
+func (p *packer) block(prefix string, b *block) {
+	if p.has(prefix + "attn_qkv.weight") {
+		p.matrix(b.qkv, prefix+"attn_qkv")
+	} else {
+		p.matrix(b.qkv, prefix+"attn_q", prefix+"attn_k", prefix+"attn_v")
+	}
+	p.matrix(b.merge, prefix+"attn_output")
+	p.norm(prefix+"attn_output_norm", b.attentionNorm)
+	p.matrix(b.up, prefix+"ffn_up")
+	p.matrix(b.down, prefix+"ffn_down")
+	p.norm(prefix+"layer_output_norm", b.feedNorm)
+}
+
+// matrix fills m from linear layers that share its outputs equally, in order.
+func (p *packer) matrix(m csrc.Matrix, layers ...string) {
+	outputs := m.Outputs / len(layers)
+	biases := make([]float32, outputs)
+	for part, layer := range layers {
+		p.floats(layer+".bias", biases, outputs)
+		p.eachRow(layer+".weight", outputs, m.Inputs, func(i int, row []float32) {
+			m.Set(part*outputs+i, row, biases[i])
+		})
+	}
+}
+
+func (p *packer) norm(layer string, n csrc.Norm) {
+	p.floats(layer+".weight", n.Gain, len(n.Gain))
+	p.floats(layer+".bias", n.Bias, len(n.Bias))
+}
+
+func (p *packer) floats(name string, out []float32, width int) {
+	p.eachRow(name, len(out)/width, width, func(i int, row []float32) { copy(out[i*width:], row) })
+}
+
+// eachRow decodes a tensor that must have the given size and finite values.
+func (p *packer) eachRow(name string, rows, width int, use func(i int, row []float32)) {
+	tensor := get(p, p.file.Tensor, name)
+	if p.err != nil {
+		return
+	}
+	if tensor.Rows() != rows || tensor.Cols() != width {
+		p.fail(fmt.Errorf("tensor %s has %d rows of %d, want %d of %d", name, tensor.Rows(), tensor.Cols(), rows, width))
+		return
+	}
+	row, encoded := make([]float32, width), make([]byte, 4*width)
+	for i := range rows {
+		tensor.Row(row, i)
+		for j, value := range row {
+			if !(math.Abs(float64(value)) <= math.MaxFloat32) {
+				p.fail(fmt.Errorf("tensor %s holds %g", name, value))
+				return
+			}
+			binary.LittleEndian.PutUint32(encoded[4*j:], math.Float32bits(value))
+		}
+		p.digest.Write(encoded)
+		use(i, row)
+	}
+}

@@ -1,0 +1,71 @@
+package models
+
+import (
+	"strings"
+	"unicode"
+	"unicode/utf8"
+
+	"github.com/cortext/cortext/models/tokenizer"
+)
+
+const (
+	// passageTokens bounds a passage, CLS and SEP included. The text models were trained on inputs of this length.
+	passageTokens = 128
+	// longestPassage and shortestPassage count the text's own tokens. The latter holds only where a text is cut:
+	// a few words torn from their context make a misleading vector.
+	longestPassage  = passageTokens - 2
+	shortestPassage = 32
+)
+
+// A boundary says how good a place is to cut a text.
+type boundary int
+
+const (
+	withinCharacter boundary = iota // one character can give several tokens
+	withinWord
+	betweenWords
+	betweenLines // below sentences, since text may be wrapped at a fixed width
+	betweenSentences
+	betweenParagraphs
+)
+
+// firstPassage returns how many of a text's remaining tokens make up its next passage: all of them if they fit, and
+// otherwise those before the last of the best boundaries that leave enough on both sides.
+func firstPassage(text string, tokens []tokenizer.Token) int {
+	if len(tokens) <= longestPassage {
+		return len(tokens)
+	}
+	cut, best := 0, withinCharacter
+	for i := shortestPassage; i <= min(longestPassage, len(tokens)-shortestPassage); i++ {
+		// Looking no further than the tokens on either side keeps the work linear.
+		before, after := text[tokens[i-1].Start:tokens[i].Start], text[tokens[i].Start:tokens[i+1].Start]
+		if b := classify(before, after); b >= best {
+			cut, best = i, b
+		}
+	}
+	return cut
+}
+
+// classify rates the boundary between the texts of two tokens. Tokenizers differ in which one has the space between.
+func classify(before, after string) boundary {
+	if before == "" {
+		return withinCharacter
+	}
+	word := strings.TrimRightFunc(before, unicode.IsSpace)
+	trailing, leading := before[len(word):], after[:len(after)-len(strings.TrimLeftFunc(after, unicode.IsSpace))]
+	spaced := trailing != "" || leading != ""
+	newlines := strings.Count(trailing, "\n") + strings.Count(leading, "\n")
+	last, _ := utf8.DecodeLastRuneInString(word)
+	switch {
+	case newlines > 1:
+		return betweenParagraphs
+	// A full stop needs a space after it, unlike the marks of scripts that are written without spaces.
+	case unicode.Is(unicode.Sentence_Terminal, last) && (spaced || last > unicode.MaxASCII):
+		return betweenSentences
+	case newlines > 0:
+		return betweenLines
+	case spaced:
+		return betweenWords
+	}
+	return withinWord
+}
