@@ -1,0 +1,112 @@
+package lines
+
+import (
+	"bytes"
+	"encoding"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"io"
+	"reflect"
+	"strconv"
+	"strings"
+	"time"
+	"unicode/utf16"
+	"unicode/utf8"
+)
+
+// Decode reads text, which must be one JSON object, into v. Fields that text
+// lacks keep their values.
+//
+// It refuses unknown fields, since a misspelt "scope" would put a memory in the
+// wrong place, and whatever [encoding/json] would turn into U+FFFD. Its errors
+// name fields and offsets but quote no value, which may be private.
+func Decode(text []byte, v any) error {
+	switch {
+	case !utf8.Valid(text):
+		return errors.New("the line is not valid UTF-8")
+	case !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")):
+		return errors.New("the line is not a JSON object")
+	case hasLoneSurrogate(text):
+		return errors.New(`the line has half of a surrogate pair (\ud800 to \udfff)`)
+	}
+	dec := json.NewDecoder(bytes.NewReader(text))
+	dec.DisallowUnknownFields()
+	if err := dec.Decode(v); err != nil {
+		return plain(err)
+	}
+	if len(bytes.TrimSpace(text[dec.InputOffset():])) > 0 {
+		return fmt.Errorf("the line goes on after its JSON object, which ends at byte %d", dec.InputOffset())
+	}
+	return nil
+}
+
+// hasLoneSurrogate reports whether text escapes half of a UTF-16 pair alone.
+func hasLoneSurrogate(text []byte) bool {
+	const width = len(`\uXXXX`)
+	escaped := func(s []byte) rune {
+		if len(s) < width || s[0] != '\\' || s[1] != 'u' {
+			return 0
+		}
+		r, _ := strconv.ParseUint(string(s[2:width]), 16, 16) // the decoder reports bad digits
+		return rune(r)
+	}
+	for {
+		at := bytes.IndexByte(text, '\\')
+		if at < 0 {
+			return false
+		}
+		text = text[at:]
+		skip := len(`\\`)
+		if r := escaped(text); utf16.IsSurrogate(r) {
+			if utf16.DecodeRune(r, escaped(text[width:])) == utf8.RuneError {
+				return true
+			}
+			skip = 2 * width
+		}
+		text = text[min(skip, len(text)):]
+	}
+}
+
+// plain rewords an error of package json without Go's types or the line's values.
+func plain(err error) error {
+	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
+		return fmt.Errorf("the line is not valid JSON at byte %d", syntax.Offset)
+	}
+	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
+		// Field is a path that includes the Go names of embedded structs.
+		field := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
+		got, _, _ := strings.Cut(wrong.Value, " ") // a number's digits follow
+		return fmt.Errorf("field %q has a JSON %s where %s belongs", field, got, describe(wrong.Type))
+	}
+	if _, ok := errors.AsType[*time.ParseError](err); ok || strings.HasPrefix(err.Error(), "Time.UnmarshalJSON") {
+		return errors.New(`a time must be an RFC 3339 string, such as "2026-07-14T14:00:00+02:00"`)
+	}
+	if errors.Is(err, io.ErrUnexpectedEOF) {
+		return errors.New("the line ends inside its JSON object")
+	}
+	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
+		return fmt.Errorf("unknown field %.80s", name)
+	}
+	return err
+}
+
+// describe names the JSON value that decodes into a t.
+func describe(t reflect.Type) string {
+	if t.Kind() == reflect.Pointer {
+		t = t.Elem()
+	}
+	switch zero := reflect.Zero(t); {
+	case t.Kind() == reflect.String, reflect.PointerTo(t).Implements(reflect.TypeFor[encoding.TextUnmarshaler]()):
+		return "a string"
+	case t.Kind() == reflect.Bool:
+		return "true or false"
+	case t.Kind() == reflect.Slice:
+		return "a list"
+	case zero.CanInt(), zero.CanUint():
+		return "a whole number"
+	case zero.CanFloat():
+		return "a number"
+	}
+	return "an object"
+}
