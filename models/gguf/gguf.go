@@ -100,11 +100,8 @@ func Parse(data []byte) (*File, error) {
 	}
 	header := len(data) - len(c.rest)
 	f.data = c.rest[min(padding(header, alignment), len(c.rest)):]
-	// Checking now reports a truncated file as such, whichever tensors the caller goes on to read.
-	for _, name := range f.names {
-		if _, err := f.Tensor(name); err != nil && !errors.Is(err, errors.ErrUnsupported) {
-			return nil, err
-		}
+	if err := f.checkTensors(); err != nil {
+		return nil, err
 	}
 	return f, nil
 }

@@ -1,6 +1,7 @@
 package gguf
 
 import (
+	"errors"
 	"fmt"
 	"math"
 	"slices"
@@ -56,6 +57,22 @@ func (c *cursor) tensorEntry() tensorEntry {
 		shape[i] = int(n)
 	}
 	return tensorEntry{shape: shape, typ: Type(c.uint32()), offset: c.uint64()}
+}
+
+// checkTensors reports a truncated file at once, whichever tensors the caller goes on to read.
+// It also keeps a small file from posing as a huge model by listing the same bytes many times.
+func (f *File) checkTensors() error {
+	room := len(f.data)
+	for _, name := range f.names {
+		t, err := f.Tensor(name)
+		if err != nil && !errors.Is(err, errors.ErrUnsupported) {
+			return err
+		}
+		if room -= len(t.data); room < 0 {
+			return errors.New("tensors overlap")
+		}
+	}
+	return nil
 }
 
 // TensorNames lists the tensors in the order of the file.

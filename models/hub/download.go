@@ -8,7 +8,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"net/http"
 	"net/url"
 	"os"
@@ -22,11 +21,6 @@ const (
 	// defaultPatience outlasts a hiccup on a poor link, yet ends before a person gives up.
 	defaultPatience = 30 * time.Second
 )
-
-// A transferError is a failure of the network or the server, as opposed to the disk.
-type transferError struct{ error }
-
-func (e transferError) Unwrap() error { return e.error }
 
 // download puts the verified sources of m in dir.
 func (c Cache) download(ctx context.Context, m model, dir string) error {
@@ -42,12 +36,8 @@ func (c Cache) download(ctx context.Context, m model, dir string) error {
 	}
 	for _, s := range m.sources {
 		address := endpoint.JoinPath(m.repository, "resolve", m.revision, s.name)
-		err := c.save(ctx, address.String(), filepath.Join(dir, s.name), s, advance)
-		if errors.As(err, new(*fs.PathError)) {
-			return err
-		}
-		if err != nil {
-			return transferError{fmt.Errorf("download %s from %s: %w", s.name, endpoint.Host, err)}
+		if err := c.save(ctx, address.String(), filepath.Join(dir, s.name), s, advance); err != nil {
+			return fmt.Errorf("download %s from %s: %w", s.name, endpoint.Host, err)
 		}
 	}
 	return nil
@@ -85,7 +75,7 @@ func (c Cache) save(ctx context.Context, address, target string, s source, advan
 	case n < s.size:
 		return fmt.Errorf("received %d bytes, want %d", n, s.size)
 	case sum != s.sha256:
-		return fmt.Errorf("SHA-256 is %.12s..., want %.12s...", sum, s.sha256)
+		return fmt.Errorf("wrong content: SHA-256 starts %.12s, want %.12s", sum, s.sha256)
 	}
 	return file.Close()
 }

@@ -14,6 +14,7 @@ import (
 	"os"
 	"path/filepath"
 	"strconv"
+	"syscall"
 	"time"
 )
 
@@ -69,12 +70,12 @@ func (c Cache) fetch(ctx context.Context, m model) (string, error) {
 	switch {
 	case err == nil:
 		return path, nil
-	case errors.As(err, new(transferError)) && ctx.Err() == nil:
-		return "", fmt.Errorf(
-			"fetch the %s model: %w; to work offline, run \"cortext_cli models fetch %s\" elsewhere and copy %s into %s",
-			m.name, err, m.name, m.file, c.Dir)
-	default:
+	case ctx.Err() != nil, errors.Is(err, syscall.ENOSPC): // a copy from elsewhere is no remedy
 		return "", fmt.Errorf("fetch the %s model: %w", m.name, err)
+	default:
+		return "", fmt.Errorf(
+			`fetch the %s model: %w; to work offline, run "cortext_cli models fetch %s" elsewhere and copy %s into %s`,
+			m.name, err, m.name, m.file, c.Dir)
 	}
 }
 

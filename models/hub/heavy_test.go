@@ -1,0 +1,48 @@
+//go:build heavy
+
+package hub
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"io"
+	"os"
+	"path/filepath"
+	"testing"
+)
+
+// converted pins each cached file. Stores recognise their model by its content and caches by its
+// name, so a change to the conversion takes a new name in the catalog, not just a new sum here.
+var converted = map[string]string{
+	"all-MiniLM-L6-v2-v1-f16.gguf":                      "e0e74c2f48a8dce2d7b2decbe1854a14e18eb86a9ebbfdecf93bf92542d0347a",
+	"paraphrase-multilingual-MiniLM-L12-v2-v1-f16.gguf": "b60f9a99e3af2922c91b912b2ccb1b4053c4bf230131670a46a86401eed5e889",
+	"ms-marco-MiniLM-L6-v2-v1-f16.gguf":                 "5c576eecf43dad750e065d2ea7e05e9bee577dd6d9592d722ac81dca2e6c4f26",
+}
+
+func TestRealModelsConvertToPinnedBytes(t *testing.T) {
+	for _, m := range catalog {
+		t.Run(m.name, func(t *testing.T) {
+			c, err := Default()
+			if err != nil {
+				t.Fatal(err)
+			}
+			c.Dir = t.TempDir()
+			path, err := c.Fetch(t.Context(), m.name)
+			if err != nil {
+				t.Fatal(err)
+			}
+			file, err := os.Open(path)
+			if err != nil {
+				t.Fatal(err)
+			}
+			defer file.Close()
+			hash := sha256.New()
+			if _, err := io.Copy(hash, file); err != nil {
+				t.Fatal(err)
+			}
+			if got, want := fmt.Sprintf("%x", hash.Sum(nil)), converted[filepath.Base(path)]; got != want {
+				t.Errorf("%s has SHA-256 %s, want %s", filepath.Base(path), got, want)
+			}
+		})
+	}
+}
