@@ -26,11 +26,39 @@ INLINE void float_tile(const float *const a[FLOAT_TILE_ROWS], size_t a_stride, c
 	}
 }
 
+// transpose_queries fills out[column][query] for count queries, and repeats the last one up to SPAN.
+KERNEL void transpose_queries(const float *queries, size_t stride, size_t count, size_t head, float *out) {
+	for (size_t first = 0; first < SPAN; first += LANES) {
+		for (size_t column = 0; column < head; column += LANES) {
+			floats square[LANES];
+			UNROLL for (int i = 0; i < LANES; i++) square[i] = load(queries + smaller(first + i, count - 1) * stride + column);
+			// Each round exchanges one bit of the row number with the same bit of the lane number.
+			UNROLL for (int bit = 1; bit < LANES; bit *= 2) {
+				const ints lane = lane_numbers(), upper = (lane & ~bit) + (lane & bit) * (LANES / bit);
+				UNROLL for (int i = 0; i < LANES; i++) {
+					if (i & bit) continue;
+					const floats a = square[i], b = square[i + bit];
+					square[i] = pick(a, b, upper), square[i + bit] = pick(a, b, upper + bit);
+				}
+			}
+			UNROLL for (int i = 0; i < LANES; i++) store(out + (column + i) * SPAN + first, square[i]);
+		}
+	}
+}
+
+// gather copies one head's columns of each row together. Left where they are, a fixed stride apart, they would compete
+// for a few sets of the cache.
+INLINE void gather(const float *rows, size_t stride, size_t tokens, size_t head, float *out) {
+	for (size_t column = 0; column < head; column += SPAN) {
+		for (size_t i = 0; i < tokens; i++) memcpy(out + i * head + column, rows + i * stride + column, SPAN * sizeof(float));
+	}
+}
+
 // score fills scores[key][query] from transposed queries, and gives each query's highest score. A tile that runs past
 // the last key repeats it.
-INLINE void score(const float *queries, const float *keys, size_t stride, size_t tokens, size_t head, float *scores,
+KERNEL void score(const float *queries, const float *keys, size_t stride, size_t tokens, size_t head, float *scores,
 		  floats highest[2]) {
-	highest[0] = highest[1] = splat(-__builtin_inff());
+	floats high[2] = {splat(-__builtin_inff()), splat(-__builtin_inff())};
 	for (size_t key = 0; key < tokens; key += FLOAT_TILE_ROWS) {
 		const float *rows[FLOAT_TILE_ROWS];
 		floats sum[FLOAT_TILE_ROWS][2];
@@ -38,15 +66,16 @@ INLINE void score(const float *queries, const float *keys, size_t stride, size_t
 		float_tile(rows, 1, queries, SPAN, head, sum);
 		UNROLL for (int r = 0; r < FLOAT_TILE_ROWS; r++) {
 			UNROLL for (int v = 0; v < 2; v++) {
-				highest[v] = greater(highest[v], sum[r][v]);
+				high[v] = greater(high[v], sum[r][v]);
 				store(scores + (key + r) * SPAN + v * LANES, sum[r][v]);
 			}
 		}
 	}
+	highest[0] = high[0], highest[1] = high[1];
 }
 
 // soften turns scores into weights, and gives for each query the factor that would make its weights sum to 1.
-INLINE void soften(float *scores, size_t tokens, size_t count, float scale, const floats highest[2], float *factors) {
+KERNEL void soften(float *scores, size_t tokens, size_t count, float scale, const floats highest[2], float *factors) {
 	for (size_t v = 0; v * LANES < count; v++) {
 		const floats top = highest[v] * scale;
 		floats total = splat(0);
@@ -61,14 +90,14 @@ INLINE void soften(float *scores, size_t tokens, size_t count, float scale, cons
 }
 
 // mix writes the weighted mean of the values for each of count queries.
-INLINE void mix(const float *weights, const float *factors, size_t count, const float *values, size_t stride,
-		size_t tokens, size_t head, float *out, size_t width) {
+KERNEL void mix(const float *weights, const float *factors, size_t count, const float *values, size_t tokens,
+		size_t head, float *out, size_t width) {
 	for (size_t query = 0; query < count; query += FLOAT_TILE_ROWS) {
 		const float *rows[FLOAT_TILE_ROWS];
 		UNROLL for (int r = 0; r < FLOAT_TILE_ROWS; r++) rows[r] = weights + query + r;
 		for (size_t column = 0; column < head; column += SPAN) {
 			floats sum[FLOAT_TILE_ROWS][2];
-			float_tile(rows, SPAN, values + column, stride, tokens, sum);
+			float_tile(rows, SPAN, values + column, head, tokens, sum);
 			UNROLL for (int r = 0; r < FLOAT_TILE_ROWS; r++) {
 				if (query + r >= count) continue;
 				float *p = out + (query + r) * width + column;
@@ -79,24 +108,22 @@ INLINE void mix(const float *weights, const float *factors, size_t count, const 
 	}
 }
 
-// attend needs (head + tokens + HEAD_UNIT) * HEAD_UNIT floats of scratch.
+// attend needs (head + HEAD_UNIT) * (tokens + HEAD_UNIT) floats of scratch.
 KERNEL void attend(const float *qkv, size_t tokens, size_t width, size_t head, float *scratch, float *out) {
 	const size_t stride = 3 * width;
 	const float scale = 1.44269504f / __builtin_sqrtf(head); // log2(e) turns exp into exp2
-	float *queries = scratch, *scores = scratch + head * SPAN;
+	float *queries = scratch, *values = queries + head * SPAN, *scores = values + tokens * head;
 	for (size_t column = 0; column < width; column += head) {
 		const float *q = qkv + column, *k = q + width, *v = k + width;
+		gather(v, stride, tokens, head, values);
 		for (size_t first = 0; first < tokens; first += SPAN) {
 			const size_t count = smaller(SPAN, tokens - first);
 			floats highest[2];
 			float factors[SPAN];
-			if (count < SPAN) memset(queries, 0, head * SPAN * sizeof(float));
-			for (size_t i = 0; i < count; i++) {
-				for (size_t j = 0; j < head; j++) queries[j * SPAN + i] = q[(first + i) * stride + j];
-			}
+			transpose_queries(q + first * stride, stride, count, head, queries);
 			score(queries, k, stride, tokens, head, scores, highest);
 			soften(scores, tokens, count, scale, highest, factors);
-			mix(scores, factors, count, v, stride, tokens, head, out + first * width + column, width);
+			mix(scores, factors, count, values, tokens, head, out + first * width + column, width);
 		}
 	}
 }

@@ -1,8 +1,8 @@
 // Package csrc holds the C kernels and their thin Go wrappers.
 //
-// [Dots] and [SignDots] serve vector search. [Quantized.Fill], [Matrix.Apply], [Attention.Apply] and [Norm.Apply]
-// make up a transformer. All are safe for concurrent use on separate outputs. A wrapper checks its sizes, which C
-// then trusts, and panics on a mismatch as an index out of range would: sizes come from code, never from input.
+// [Dots] and [SignDots] serve vector search. [Scratch.Multiply], [Scratch.Attend] and [Norm.Apply] make up a
+// transformer. A wrapper checks its sizes, which C then trusts, and panics on a mismatch as an index out of range
+// would: sizes come from code, never from input.
 //
 // Each kernel is written once, in a header, over the vector types and primitives of vector.h. Each .c file defines
 // those primitives for one instruction set. The fastest set that the CPU supports is chosen on first use, unless the
@@ -68,8 +68,7 @@ func Sets() []string {
 // Active names the kernel set in use.
 func Active() string { return active().name }
 
-// Use switches the whole process to one of [Sets], for tests and benchmarks. No network may be running at the time,
-// because a [Quantized] belongs to the set that filled it.
+// Use switches the whole process to one of [Sets], for tests and benchmarks.
 func Use(name string) error {
 	i := slices.Index(Sets(), name)
 	if i < 0 {
@@ -77,6 +76,15 @@ func Use(name string) error {
 	}
 	chosen.Store(&supported()[i])
 	return nil
+}
+
+// Scratch is the working memory of the transformer kernels, for one goroutine at a time. It grows to fit, and the zero
+// value is ready to use.
+type Scratch struct {
+	// Only the capacities matter.
+	levels    []int8
+	summaries []C.row_summary
+	floats    []float32
 }
 
 // mustEqual panics unless a size is as C will assume.

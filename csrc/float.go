@@ -41,18 +41,15 @@ func (n Norm) Apply(out, in []float32) {
 // HeadUnit divides the size of every attention head.
 const HeadUnit = C.HEAD_UNIT
 
-// Attention holds the scratch memory for self-attention. The zero value is ready to use.
-type Attention struct{ scratch []float32 }
-
-// Apply lets every token of one sequence attend to all of them. A row of qkv holds a token's query, key and value,
+// Attend lets every token of one sequence attend to all of them. A row of qkv holds a token's query, key and value,
 // each of the given width and made of heads of the given size. A row of out has that width too.
-func (a *Attention) Apply(out, qkv []float32, width, head int) {
+func (s *Scratch) Attend(out, qkv []float32, width, head int) {
 	mustDivide("head size", head, HeadUnit)
 	mustDivide("row width", width, head)
 	mustDivide("length of output", len(out), width)
 	mustEqual("length of input", len(qkv), 3*len(out))
 	tokens := len(out) / width
-	a.scratch = slices.Grow(a.scratch, (head+tokens+HeadUnit)*HeadUnit)
+	s.floats = slices.Grow(s.floats, (head+HeadUnit)*(tokens+HeadUnit))
 	C.attend(active().number, first[C.float](qkv), C.size_t(tokens), C.size_t(width), C.size_t(head),
-		first[C.float](a.scratch), first[C.float](out))
+		first[C.float](s.floats), first[C.float](out))
 }

@@ -8,19 +8,28 @@
 
 enum { SET_PORTABLE, SET_AVX2, SET_AVX512, SET_DOTPROD };
 
-// A matrix is a run of panels, each of PANEL_COLUMNS outputs. A panel holds int8 weights as [inputs/4][columns][4],
-// then a panel_end.
-enum { PANEL_COLUMNS = 16 };
+// A product takes EXACT_INPUTS of its inputs in float32 and the rest in 8 bits.
+enum { EXACT_INPUTS = 2, PANEL_COLUMNS = 16 };
+
+// Weights are a run of panels, each of PANEL_COLUMNS outputs. A panel holds int8 weights as [inputs/4][columns][4],
+// zero for the exact inputs, and then a panel_end.
 typedef struct {
 	float scale[PANEL_COLUMNS]; // the value of one step of the column's weights
 	float sum[PANEL_COLUMNS];   // of the column's weights, as rounded
 	float bias[PANEL_COLUMNS];
+	float exact[EXACT_INPUTS][PANEL_COLUMNS];
 } panel_end;
 
-// A quantised activation q stands for zero + step * q.
+typedef struct {
+	size_t inputs, outputs;
+	size_t exact[EXACT_INPUTS]; // which inputs
+} matrix_shape;
+
+// A row_summary goes with a row of quantised activations, in which q stands for zero + step * q.
 typedef struct {
 	float zero, step;
-} row_range;
+	float exact[EXACT_INPUTS];
+} row_summary;
 
 // What a product does with its result.
 enum { FINISH_STORE, FINISH_ADD, FINISH_GELU };
@@ -28,15 +37,17 @@ enum { FINISH_STORE, FINISH_ADD, FINISH_GELU };
 // Sizes that every set's vectors and tiles divide: of a matrix's sides, and of an attention head.
 enum { WIDTH_UNIT = 64, HEAD_UNIT = 32 };
 
+// No set's tile has more rows.
+enum { MOST_TILE_ROWS = 8 };
+
 // A kernel_set is every kernel, compiled for one instruction set.
 typedef struct {
 	void (*dots)(const int8_t *query, size_t dim, const int8_t *rows, size_t count, int32_t *out);
 	void (*sign_dots)(const int8_t *query, size_t dim, const uint8_t *bits, size_t count, int32_t *out);
-	void (*quantize)(const float *in, size_t rows, size_t width, int8_t *out, row_range *ranges);
 	void (*normalize)(const float *in, size_t rows, size_t width, const float *gain, const float *bias, float epsilon,
 			  float *out);
-	void (*multiply)(const int8_t *in, const row_range *ranges, size_t rows, const int8_t *matrix, size_t inputs,
-			 size_t outputs, int finish, float *out);
+	void (*multiply)(float *in, size_t rows, matrix_shape shape, const int8_t *panels, int finish, int8_t *levels,
+			 row_summary *summaries, float *out);
 	void (*attend)(const float *qkv, size_t tokens, size_t width, size_t head, float *scratch, float *out);
 } kernel_set;
 

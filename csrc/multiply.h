@@ -1,7 +1,11 @@
 // The int8 matrix product. It takes the matrix a strip of TILE_COLUMNS outputs at a time and runs every row past that
 // strip while it is in cache, so the weights are read from memory once and in order.
+#include "quantize.h"
 
-enum { TILE_COLUMNS = TILE_VECTORS * LANES, PANEL_STEP = 4 * PANEL_COLUMNS };
+enum { TILE_COLUMNS = TILE_VECTORS * LANES, CACHE_LINE = 64 };
+
+// FETCHES is how many prefetches go with each four inputs of a tile: enough for two tiles to fetch a whole strip.
+enum { FETCHES = (2 * TILE_COLUMNS + CACHE_LINE - 1) / CACHE_LINE };
 
 // gelu is x times the normal distribution function, to within 0.0002. The polynomial is a minimax fit on -4..4 that
 // reaches 0 and 1 at the ends.
@@ -16,94 +20,99 @@ INLINE floats gelu(floats x) {
 	return x * (p * t + 0.5f);
 }
 
-// A strip is the columns of a matrix that one tile covers.
+// A strip is the part of a matrix that a column of tiles covers.
 typedef struct {
 	const int8_t *weights[TILE_VECTORS];
-	floats scale[TILE_VECTORS], sum[TILE_VECTORS], bias[TILE_VECTORS];
+	size_t inputs;
+	// Between them, a strip's tiles fetch the next strip into cache at an even pace. After a matrix's last strip
+	// that is usually the start of the next matrix; fetching an address that is not mapped does no harm.
+	uintptr_t ahead;
+	size_t pace;
 } strip;
 
-// A lookahead walks through the weights ahead of their use, fetching them into cache.
-typedef struct {
-	uintptr_t next;
-	size_t stride;
-} lookahead;
-
-// tile multiplies a constant number of rows by a strip.
-INLINE void tile(int rows, const int8_t *in, size_t inputs, const int8_t *const weights[TILE_VECTORS], lookahead *ahead,
-		 ints out[TILE_ROWS][TILE_VECTORS]) {
+// fixed_tile multiplies a constant number of rows by a strip.
+INLINE void fixed_tile(int rows, const int8_t *levels, strip *s, ints out[TILE_ROWS][TILE_VECTORS]) {
 	ints sum[TILE_ROWS][TILE_VECTORS];
 	UNROLL for (int r = 0; r < rows; r++) {
 		UNROLL for (int v = 0; v < TILE_VECTORS; v++) sum[r][v] = (ints){0};
 	}
-	uintptr_t next = ahead->next;
-	const size_t stride = ahead->stride;
-	for (size_t k = 0; k < inputs; k += 4) {
-		bytes w[TILE_VECTORS];
-		UNROLL for (int v = 0; v < TILE_VECTORS; v++) w[v] = load_bytes(weights[v] + k * PANEL_COLUMNS);
-		UNROLL for (int line = 0; line <= TILE_COLUMNS / 64; line++) {
-			__builtin_prefetch((const void *)next, 0, 2);
-			next += stride;
-		}
-		UNROLL for (int r = 0; r < rows; r++) {
-			int32_t four;
-			memcpy(&four, in + r * inputs + k, sizeof four);
-			UNROLL for (int v = 0; v < TILE_VECTORS; v++) sum[r][v] = dot(sum[r][v], (bytes)(four + (ints){0}), w[v]);
+	uintptr_t ahead = s->ahead;
+	for (size_t at = 0; at < s->inputs * PANEL_COLUMNS; levels += TILE_CHUNK) {
+		ROLLED for (const int8_t *p = levels; p < levels + WIDTH_UNIT; p += 4, at += 4 * PANEL_COLUMNS) {
+			bytes w[TILE_VECTORS];
+			UNROLL for (int v = 0; v < TILE_VECTORS; v++) w[v] = load_bytes(s->weights[v] + at);
+			UNROLL for (int i = 0; i < FETCHES; i++) __builtin_prefetch((const void *)(ahead += s->pace), 0, 2);
+			UNROLL for (int r = 0; r < rows; r++) {
+				int32_t four;
+				memcpy(&four, p + r * WIDTH_UNIT, sizeof four);
+				const bytes copies = (bytes)(four + (ints){0});
+				UNROLL for (int v = 0; v < TILE_VECTORS; v++) sum[r][v] = dot(sum[r][v], copies, w[v]);
+			}
 		}
 	}
-	ahead->next = next;
+	s->ahead = ahead;
 	UNROLL for (int r = 0; r < rows; r++) {
 		UNROLL for (int v = 0; v < TILE_VECTORS; v++) out[r][v] = sum[r][v];
 	}
 }
 
-KERNEL __attribute__((noinline)) void any_tile(size_t rows, const int8_t *in, size_t inputs,
-					       const int8_t *const weights[TILE_VECTORS], lookahead *ahead,
-					       ints out[TILE_ROWS][TILE_VECTORS]) {
+KERNEL void tile(size_t rows, const int8_t *levels, strip *s, ints out[TILE_ROWS][TILE_VECTORS]) {
 	UNROLL for (int r = 1; r <= TILE_ROWS; r++) {
-		if (rows == (size_t)r) tile(r, in, inputs, weights, ahead, out);
+		if (rows == (size_t)r) fixed_tile(r, levels, s, out);
 	}
 }
 
-// finish_row turns a row's integer sums into outputs. Every row goes through this one copy of the arithmetic, whatever
-// its place in a tile, so its result cannot depend on the rest of the batch.
-INLINE void finish_row(const ints sums[TILE_VECTORS], row_range range, const int8_t *const weights[TILE_VECTORS],
-		       const float *const ends[TILE_VECTORS], int finish, float *out) {
-	(void)weights;
-	floats y[TILE_VECTORS];
+// END loads a vector's share of a field of the panel_end that follows its weights.
+#define END(s, v, field) load((const float *)(s->weights[v] + s->inputs * PANEL_COLUMNS + offsetof(panel_end, field)))
+
+// finish_tile turns integer sums into outputs. Every row takes the same steps, whatever its place in a tile, so its
+// result cannot depend on the rest of the batch.
+KERNEL void finish_tile(size_t rows, ints sums[TILE_ROWS][TILE_VECTORS], const row_summary *summaries,
+			const strip *restrict s, int finish, float *restrict out, size_t outputs) {
+	floats scale[TILE_VECTORS], sum[TILE_VECTORS], bias[TILE_VECTORS], exact[TILE_VECTORS][EXACT_INPUTS];
 	UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
-		const floats scale = load(ends[v]), sum = load(ends[v] + PANEL_COLUMNS), bias = load(ends[v] + 2 * PANEL_COLUMNS);
-		y[v] = __builtin_convertvector(sums[v], floats) * (scale * range.step) + (sum * range.zero + bias);
+		scale[v] = END(s, v, scale), sum[v] = END(s, v, sum), bias[v] = END(s, v, bias);
+		UNROLL for (int e = 0; e < EXACT_INPUTS; e++) exact[v][e] = END(s, v, exact[e]);
 	}
-	if (finish == FINISH_GELU) {
-		UNROLL for (int v = 0; v < TILE_VECTORS; v++) y[v] = gelu(y[v]);
-	} else if (finish == FINISH_ADD) {
-		UNROLL for (int v = 0; v < TILE_VECTORS; v++) y[v] += load(out + v * LANES);
+	ROLLED for (size_t r = 0; r < rows; r++, out += outputs) {
+		const row_summary row = summaries[r];
+		floats y[TILE_VECTORS];
+		UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
+			y[v] = sum[v] * row.zero + bias[v];
+			UNROLL for (int e = 0; e < EXACT_INPUTS; e++) y[v] += exact[v][e] * row.exact[e];
+			y[v] += __builtin_convertvector(sums[r][v], floats) * (scale[v] * row.step);
+		}
+		if (finish == FINISH_GELU) {
+			UNROLL for (int v = 0; v < TILE_VECTORS; v++) y[v] = gelu(y[v]);
+		} else if (finish == FINISH_ADD) {
+			UNROLL for (int v = 0; v < TILE_VECTORS; v++) y[v] += load(out + v * LANES);
+		}
+		UNROLL for (int v = 0; v < TILE_VECTORS; v++) store(out + v * LANES, y[v]);
 	}
-	UNROLL for (int v = 0; v < TILE_VECTORS; v++) store(out + v * LANES, y[v]);
 }
 
-KERNEL void multiply(const int8_t *in, const row_range *ranges, size_t rows, const int8_t *matrix, size_t inputs,
-		     size_t outputs, int finish, float *out) {
-	const size_t panel_bytes = inputs * PANEL_COLUMNS + sizeof(panel_end), tiles = (rows + TILE_ROWS - 1) / TILE_ROWS;
+// multiply needs room for rows summaries, and for the levels of rows + MOST_TILE_ROWS rows.
+KERNEL void multiply(float *in, size_t rows, matrix_shape shape, const int8_t *panels, int finish, int8_t *levels,
+		     row_summary *summaries, float *out) {
+	const size_t inputs = shape.inputs, outputs = shape.outputs;
+	const size_t panel_bytes = inputs * PANEL_COLUMNS + sizeof(panel_end);
 	const size_t strip_bytes = panel_bytes * TILE_COLUMNS / PANEL_COLUMNS;
-	const size_t fetches = tiles * inputs / 4 * (1 + TILE_COLUMNS / 64);
-	lookahead ahead = {0, smaller(64, (strip_bytes + fetches - 1) / fetches)};
+	const size_t fetches = (rows + TILE_ROWS - 1) / TILE_ROWS * (inputs / 4) * FETCHES;
+	for (size_t row = 0; row < rows; row += TILE_ROWS) {
+		quantize(in + row * inputs, smaller(TILE_ROWS, rows - row), &shape, levels + row * inputs, summaries + row);
+	}
+	strip s = {.inputs = inputs, .pace = smaller(CACHE_LINE, strip_bytes / fetches + 1)};
 	for (size_t column = 0; column < outputs; column += TILE_COLUMNS) {
-		const int8_t *weights[TILE_VECTORS];
-		const float *ends[TILE_VECTORS];
 		UNROLL for (int v = 0; v < TILE_VECTORS; v++) {
 			const size_t c = column + v * LANES;
-			weights[v] = matrix + c / PANEL_COLUMNS * panel_bytes + c % PANEL_COLUMNS * 4;
-			ends[v] = (const float *)(weights[v] + inputs * PANEL_COLUMNS);
+			s.weights[v] = panels + c / PANEL_COLUMNS * panel_bytes + c % PANEL_COLUMNS * 4;
 		}
-		ahead.next = (uintptr_t)matrix + (column / TILE_COLUMNS + 1) * strip_bytes;
-		for (size_t row = 0, left = tiles; left > 0; left--) {
-			const size_t count = (uint32_t)(rows - row) / (uint32_t)left;
+		s.ahead = (uintptr_t)panels + (column / TILE_COLUMNS + 1) * strip_bytes;
+		for (size_t row = 0; row < rows; row += TILE_ROWS) {
+			const size_t count = smaller(TILE_ROWS, rows - row);
 			ints sums[TILE_ROWS][TILE_VECTORS];
-			any_tile(count, in + row * inputs, inputs, weights, &ahead, sums);
-			for (size_t r = 0; r < count; r++, row++) {
-				finish_row(sums[r], ranges[row], weights, ends, finish, out + row * outputs + column);
-			}
+			tile(count, levels + row * inputs, &s, sums);
+			finish_tile(count, sums, summaries + row, &s, finish, out + row * outputs + column, outputs);
 		}
 	}
 }

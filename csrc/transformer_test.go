@@ -29,24 +29,24 @@ func expectNear(t *testing.T, what string, got float32, want, tolerance float64)
 	}
 }
 
+// newMatrix makes a matrix that keeps its last two inputs exact.
 func newMatrix(weights, biases []float32) Matrix {
 	inputs, outputs := len(weights)/len(biases), len(biases)
 	m := Matrix{inputs, outputs, make([]byte, MatrixSize(inputs, outputs))}
-	for i, bias := range biases {
-		m.Set(i, weights[i*inputs:][:inputs], bias)
-	}
+	m.Fill(weights, biases, append(make([]float32, inputs-2), 1, 1))
 	return m
 }
 
-// exactRows returns rows of whole multiples of step, from low to high steps, each of which reaches both ends. Every
-// second value is zero, so quantising such activations or weights loses nothing.
-func exactRows(rng *rand.Rand, rows, width, low, high int, step float32) []float32 {
+// losslessRows returns activations or weights that quantising does not change. Each row holds whole multiples of step
+// from low to high, reaches both ends, has a zero in every pair, and ends with two outliers.
+func losslessRows(rng *rand.Rand, rows, width, low, high int, step float32) []float32 {
 	values := make([]float32, rows*width)
 	for row := range slices.Chunk(values, width) {
 		for i := 0; i < width; i += 2 {
 			row[i+rng.IntN(2)] = float32(low+rng.IntN(high-low+1)) * step
 		}
 		copy(row, []float32{float32(low) * step, 0, 0, float32(high) * step})
+		copy(row[width-2:], randomFloats(rng, 2, 300*float64(step)))
 	}
 	return values
 }
@@ -55,15 +55,17 @@ func TestProductMatchesReference(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		for rows := 1; rows <= 20; rows++ {
 			inputs, outputs := WidthUnit*(1+rng.IntN(4)), WidthUnit*(1+rng.IntN(3))
-			weights, biases := exactRows(rng, outputs, inputs, -127, 127, 1.0/256), randomFloats(rng, outputs, 1)
-			x, before := exactRows(rng, rows, inputs, -100, 155, 1.0/64), randomFloats(rng, rows*outputs, 1)
-			var in Quantized
-			in.Fill(x, inputs)
-			m := newMatrix(weights, biases)
+			weights, biases := losslessRows(rng, outputs, inputs, -127, 127, 1.0/256), randomFloats(rng, outputs, 1)
+			x, before := losslessRows(rng, rows, inputs, -100, 155, 1.0/64), randomFloats(rng, rows*outputs, 1)
+			m, in := newMatrix(weights, biases), slices.Clone(x)
 			stored, added, activated := slices.Clone(before), slices.Clone(before), slices.Clone(before)
-			m.Apply(stored, &in, Store)
-			m.Apply(added, &in, Add)
-			m.Apply(activated, &in, GELU)
+			var s Scratch
+			s.Multiply(stored, in, m, Store)
+			s.Multiply(added, in, m, Add)
+			s.Multiply(activated, in, m, GELU)
+			if !slices.Equal(in, x) {
+				t.Fatal("the input changed")
+			}
 			for i := range before {
 				row, output := i/outputs, i%outputs
 				y := plainDot(x[row*inputs:][:inputs], weights[output*inputs:]) + float64(biases[output])
@@ -78,31 +80,30 @@ func TestProductMatchesReference(t *testing.T) {
 func TestProductDoesNotSaturate(t *testing.T) {
 	eachSet(t, func(t *testing.T, _ *rand.Rand) {
 		for _, weight := range []float32{1, -1, 0} {
-			x := slices.Repeat([]float32{1}, WidthUnit)
-			x[0] = 0 // puts the rest at the highest level
-			var in Quantized
-			in.Fill(x, WidthUnit)
-			out := make([]float32, WidthUnit)
-			newMatrix(slices.Repeat([]float32{weight}, WidthUnit*WidthUnit), out).Apply(out, &in, Store)
-			expectNear(t, "sum", out[0], float64(weight)*(WidthUnit-1), 0.01*WidthUnit)
+			for _, activation := range []float32{1, -1, 0} {
+				out := make([]float32, WidthUnit)
+				m := newMatrix(slices.Repeat([]float32{weight}, WidthUnit*WidthUnit), out)
+				new(Scratch).Multiply(out, slices.Repeat([]float32{activation}, WidthUnit), m, Store)
+				expectNear(t, "sum", out[0], float64(weight*activation)*WidthUnit, 0.01*WidthUnit)
+			}
 		}
 	})
 }
 
-func TestQuantizeRoundsToNearest(t *testing.T) {
+func TestActivationsRoundToNearest(t *testing.T) {
+	const width = 3 * WidthUnit
+	identity := make([]float32, width*width)
+	for i := range width {
+		identity[i*width+i] = 1
+	}
+	m := newMatrix(identity, make([]float32, width))
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
-		const width = 3 * WidthUnit
-		x := slices.Concat(randomFloats(rng, 4*width, 5), make([]float32, width), slices.Repeat([]float32{-3}, width))
-		var q Quantized
-		q.Fill(x, width)
-		for i, v := range x {
-			row, r := x[i/width*width:][:width], q.ranges[i/width]
-			level := float32(q.values[i])
-			if float32(r.zero) == slices.Min(row) { // this set's activations are unsigned
-				level = float32(uint8(q.values[i]))
-			}
+		x, got := randomFloats(rng, 9*width, 5), make([]float32, 9*width)
+		new(Scratch).Multiply(got, x, m, Store)
+		for i, want := range x {
+			row := x[i/width*width:][:width-2]
 			halfStep := float64(slices.Max(row)-slices.Min(row)) / 255 / 2
-			expectNear(t, "value", float32(r.zero)+float32(r.step)*level, float64(v), 1.001*halfStep)
+			expectNear(t, "value", got[i], float64(want), 1.001*halfStep)
 		}
 	})
 }
@@ -130,7 +131,7 @@ func TestAttentionMatchesReference(t *testing.T) {
 			head, spread := HeadUnit*(1+rng.IntN(3)), []float64{0.5, 2, 10}[tokens%3]
 			width := 2 * head
 			qkv, got := randomFloats(rng, 3*tokens*width, spread), make([]float32, tokens*width)
-			new(Attention).Apply(got, qkv, width, head)
+			new(Scratch).Attend(got, qkv, width, head)
 			scores := make([]float64, tokens)
 			for at := 0; at < len(got); at += head {
 				query, column := at/width, at%width
@@ -156,16 +157,14 @@ func TestAttentionMatchesReference(t *testing.T) {
 func TestWrongSizesPanicBeforeReachingC(t *testing.T) {
 	row := make([]float32, WidthUnit)
 	m := newMatrix(make([]float32, WidthUnit*WidthUnit), row)
-	var in Quantized
-	in.Fill(row, WidthUnit)
 	for name, call := range map[string]func(){
 		"rows":      func() { Dots(make([]int8, 8), make([]int8, 8), make([]int32, 2)) },
 		"bits":      func() { SignDots(make([]int8, 8), make([]byte, 1), make([]int32, 2)) },
-		"width":     func() { new(Quantized).Fill(row, 32) },
-		"output":    func() { m.Apply(row[1:], &in, Store) },
-		"matrix":    func() { Matrix{WidthUnit, WidthUnit, m.Data[1:]}.Apply(row, &in, Store) },
+		"input":     func() { new(Scratch).Multiply(row, row[1:], m, Store) },
+		"output":    func() { new(Scratch).Multiply(row[1:], row, m, Store) },
+		"matrix":    func() { new(Scratch).Multiply(row, row, Matrix{WidthUnit, WidthUnit, m.Data[1:]}, Store) },
 		"norm":      func() { Norm{Gain: row, Bias: row[1:]}.Apply(row, row) },
-		"attention": func() { new(Attention).Apply(row, row, WidthUnit, HeadUnit) },
+		"attention": func() { new(Scratch).Attend(row, row, WidthUnit, HeadUnit) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {

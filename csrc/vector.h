@@ -6,14 +6,18 @@
 
 #include "kernels.h"
 
-#define KERNEL static TARGET
+// A KERNEL is compiled alone, so its loops have all the registers to themselves.
+#define KERNEL static __attribute__((noinline)) TARGET
 #define INLINE static inline __attribute__((always_inline)) TARGET
 
 // UNROLL flattens a loop with a constant count, which lets the arrays that it indexes live in registers.
+// ROLLED forbids that.
 #ifdef __clang__
 #define UNROLL _Pragma("clang loop unroll(full)")
+#define ROLLED _Pragma("clang loop unroll(disable)")
 #else
 #define UNROLL _Pragma("GCC unroll 16")
+#define ROLLED _Pragma("GCC unroll 1")
 #endif
 
 enum { VECTOR_BYTES = 4 * LANES };
@@ -43,18 +47,24 @@ INLINE void store(float *p, floats v) { memcpy(p, &v, sizeof v); }
 // splat puts x in every lane. Unlike adding zero, subtracting it changes no value and so costs no instruction.
 INLINE floats splat(float x) { return x - (floats){0}; }
 
-// swap exchanges each lane i with lane i ^ distance.
-INLINE floats swap(floats v, int distance) {
+INLINE ints lane_numbers(void) {
+	static const int32_t numbers[] = {0, 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15};
+	return (ints)load_bytes(numbers);
+}
+
+// pick returns the lanes that a constant order names, those of b being numbered after those of a.
+INLINE floats pick(floats a, floats b, ints order) {
 #ifdef __clang__
-	floats swapped;
-	UNROLL for (int i = 0; i < LANES; i++) swapped[i] = v[i ^ distance];
-	return swapped;
+	floats picked;
+	UNROLL for (int i = 0; i < LANES; i++) picked[i] = order[i] < LANES ? a[order[i]] : b[order[i] - LANES];
+	return picked;
 #else
-	ints order;
-	UNROLL for (int i = 0; i < LANES; i++) order[i] = i ^ distance;
-	return __builtin_shuffle(v, order);
+	return __builtin_shuffle(a, b, order);
 #endif
 }
+
+// swap exchanges each lane i with lane i ^ distance.
+INLINE floats swap(floats v, int distance) { return pick(v, v, lane_numbers() ^ distance); }
 
 // dot adds to each lane of sum the four products of its activations and weights. Activations run from the set's
 // LOWEST_ACTIVATION (0 or -128) to 255 above it. Each pair of products must sum to a value that fits 16 bits.

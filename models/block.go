@@ -17,10 +17,9 @@ type block struct {
 
 // scratch is the memory that blocks work in. It grows to fit and is reused.
 type scratch struct {
-	quantized csrc.Quantized
-	attention csrc.Attention
-	wide      []float32 // queries, keys and values, or the inner layer of the feed-forward network
-	attended  []float32
+	csrc.Scratch
+	wide     []float32 // queries, keys and values, or the inner layer of the feed-forward network
+	attended []float32
 }
 
 // apply advances the hidden states x, a row a token, through the block. The rows form sequences that follow each other
@@ -36,24 +35,19 @@ func (b *block) apply(x []float32, ends []int, s *scratch) {
 func (b *block) attend(x []float32, ends []int, s *scratch) {
 	width := b.qkv.Inputs
 	qkv, attended := resize(&s.wide, 3*len(x)), resize(&s.attended, len(x))
-	s.multiply(qkv, x, b.qkv, csrc.Store)
+	s.Multiply(qkv, x, b.qkv, csrc.Store)
 	start := 0
 	for _, end := range ends {
-		s.attention.Apply(attended[start*width:end*width], qkv[3*start*width:3*end*width], width, b.head)
+		s.Attend(attended[start*width:end*width], qkv[3*start*width:3*end*width], width, b.head)
 		start = end
 	}
-	s.multiply(x, attended, b.merge, csrc.Add)
+	s.Multiply(x, attended, b.merge, csrc.Add)
 }
 
 func (b *block) feed(x []float32, s *scratch) {
 	inner := resize(&s.wide, len(x)/b.up.Inputs*b.up.Outputs)
-	s.multiply(inner, x, b.up, csrc.GELU)
-	s.multiply(x, inner, b.down, csrc.Add)
-}
-
-func (s *scratch) multiply(out, in []float32, m csrc.Matrix, finish csrc.Finish) {
-	s.quantized.Fill(in, m.Inputs)
-	m.Apply(out, &s.quantized, finish)
+	s.Multiply(inner, x, b.up, csrc.GELU)
+	s.Multiply(x, inner, b.down, csrc.Add)
 }
 
 // resize gives a reusable buffer the length n, with unspecified contents, and returns it.

@@ -71,9 +71,7 @@ func (p *packer) pack(source stamp) []byte {
 	copy(n.table, table)
 	p.fail(binary.Write(p.digest, binary.LittleEndian, h.shape))
 	p.embeddings(n)
-	for i := range n.blocks {
-		p.block(fmt.Sprintf("blk.%d.", i), &n.blocks[i])
-	}
+	p.blocks(n.blocks)
 	copy(h.Fingerprint[:], p.digest.Sum(nil))
 	*headerOf(data) = h
 	return data
@@ -144,29 +142,54 @@ func (p *packer) embeddings(n *bert) {
 	p.norm("token_embd_norm", n.norm)
 }
 
-func (p *packer) block(prefix string, b *block) {
-	if p.has(prefix + "attn_qkv.weight") {
-		p.matrix(b.qkv, prefix+"attn_qkv")
-	} else {
-		p.matrix(b.qkv, prefix+"attn_q", prefix+"attn_k", prefix+"attn_v")
+// blocks fills the transformer layers.
+//
+// A few channels of a trained transformer carry values tens of times as large as the rest, which would leave those
+// too few of the 256 levels, so each matrix keeps some inputs exact. The weights show which, with no sample data. In
+// the hidden state they are the channels that the feed-forward networks write to with their largest weights.
+// Elsewhere they are the inputs that are read with the largest weights.
+func (p *packer) blocks(blocks []block) {
+	written := make([]float32, blocks[0].down.Outputs)
+	for i, b := range blocks {
+		layer := fmt.Sprintf("blk.%d.", i)
+		p.matrix(b.merge, nil, layer+"attn_output")
+		for channel, peak := range p.matrix(b.down, nil, layer+"ffn_down") {
+			written[channel] += peak
+		}
+		p.norm(layer+"attn_output_norm", b.attentionNorm)
+		p.norm(layer+"layer_output_norm", b.feedNorm)
 	}
-	p.matrix(b.merge, prefix+"attn_output")
-	p.norm(prefix+"attn_output_norm", b.attentionNorm)
-	p.matrix(b.up, prefix+"ffn_up")
-	p.matrix(b.down, prefix+"ffn_down")
-	p.norm(prefix+"layer_output_norm", b.feedNorm)
+	for i, b := range blocks {
+		layer := fmt.Sprintf("blk.%d.", i)
+		if p.has(layer + "attn_qkv.weight") {
+			p.matrix(b.qkv, written, layer+"attn_qkv")
+		} else {
+			p.matrix(b.qkv, written, layer+"attn_q", layer+"attn_k", layer+"attn_v")
+		}
+		p.matrix(b.up, written, layer+"ffn_up")
+	}
 }
 
-// matrix fills m from linear layers that share its outputs equally, in order.
-func (p *packer) matrix(m csrc.Matrix, layers ...string) {
-	outputs := m.Outputs / len(layers)
-	biases := make([]float32, outputs)
-	for part, layer := range layers {
-		p.floats(layer+".bias", biases, outputs)
-		p.eachRow(layer+".weight", outputs, m.Inputs, func(i int, row []float32) {
-			m.Set(part*outputs+i, row, biases[i])
-		})
+// matrix fills m from linear layers that share its outputs equally, and returns each output's largest weight. It keeps
+// exact the inputs that rank highest in importance or, if that is nil, in their largest weight.
+func (p *packer) matrix(m csrc.Matrix, importance []float32, layers ...string) []float32 {
+	weights, biases := make([]float32, m.Outputs*m.Inputs), make([]float32, m.Outputs)
+	share := m.Outputs / len(layers)
+	for i, layer := range layers {
+		p.floats(layer+".weight", weights[i*share*m.Inputs:][:share*m.Inputs], m.Inputs)
+		p.floats(layer+".bias", biases[i*share:][:share], share)
 	}
+	inputPeaks, outputPeaks := make([]float32, m.Inputs), make([]float32, m.Outputs)
+	for output := range outputPeaks {
+		for input, w := range weights[output*m.Inputs:][:m.Inputs] {
+			inputPeaks[input], outputPeaks[output] = max(inputPeaks[input], w, -w), max(outputPeaks[output], w, -w)
+		}
+	}
+	if importance == nil {
+		importance = inputPeaks
+	}
+	m.Fill(weights, biases, importance)
+	return outputPeaks
 }
 
 func (p *packer) norm(layer string, n csrc.Norm) {
