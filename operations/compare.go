@@ -2,99 +2,115 @@ package operations
 
 import (
 	"cmp"
+	"math"
 	"slices"
-	"strings"
-
-	"github.com/cortext/cortext/internal/prose"
-	"github.com/cortext/cortext/internal/words"
 )
 
 const (
 	// MinResemblance is the cosine between two memories' best passages below which [Comparisons] returns nothing.
-	MinResemblance float32 = 0.2
+	// It lets through 98% of the revisions in our corpus.
+	MinResemblance float32 = 0.25
 	// RevisionThreshold is the judge's probability from which the newer memory supersedes the older.
+	// docs/judge.md says how it was chosen.
 	RevisionThreshold float32 = 0.8
 
-	// noteResemblance is the cosine from which two notes are compared even if they share no word.
-	noteResemblance = 0.3
 	// maxComparisons bounds the passes of the judge for one pair of memories.
 	maxComparisons = 2
-	// maxHolders is the number of statements above which a term says nothing about which of them is meant.
+	// maxHolders is the number of statements above which a word does not tell which of them is meant.
 	// It also keeps the search for pairs linear.
 	maxHolders = 8
 )
 
-// Comparisons returns the pairs of statements, {older, newer}, on which the judge should decide whether one memory
-// outdates another, the likeliest first. It is the cheap test too: for most pairs of memories it returns none.
+// The overlap of topic, as a cosine between sets of words, that two statements need in order to reach the judge.
+// The less else there is to suggest a revision, the more it takes.
+const (
+	overlapIfChanged = 0.15 // the newer speaks of a change
+	overlapIfFigures = 0.25 // each has a figure that the other lacks
+	overlapOtherwise = 0.5
+)
+
+// Comparisons returns the pairs of statements, {older, newer}, from which the judge should decide whether one memory
+// outdates another, the likeliest first. It is the cheap test too: for most turns of a conversation there are none.
+// The cosine is that of the memories' best passages. Time is linear in the length of the texts.
 func Comparisons(older, newer string, cosine float32) [][2]string {
-	if !(cosine >= MinResemblance) {
+	if !(cosine >= MinResemblance) || older == newer {
 		return nil
 	}
-	olds, news := claims(older), claims(newer)
-	holders := map[uint64][]int{}
-	for i, c := range olds {
-		for _, term := range c.topic {
-			holders[term] = append(holders[term], i)
+	olds, oldIsNote := claims(older)
+	news, newIsNote := claims(newer)
+	if oldIsNote && newIsNote {
+		// The cosine is about these very statements, so they need no word in common: "I quit" ends "I work at Acme".
+		if restates(olds[0], news[0]) {
+			return nil
 		}
+		return [][2]string{{olds[0].text, news[0].text}}
 	}
-	type match struct {
-		pair  [2]string
-		score float32
+	var pairs [][2]string
+	for _, m := range bestMatches(olds, news) {
+		pairs = append(pairs, [2]string{olds[m.older].text, news[m.newer].text})
+	}
+	return pairs
+}
+
+// A match is a pair of claims, by their indexes, that is worth judging.
+type match struct {
+	older, newer int
+	promise      float64 // the overlap, as a multiple of what was needed
+}
+
+// bestMatches returns up to maxComparisons matches, best first.
+func bestMatches(olds, news []claim) []match {
+	holders, said := map[uint64][]int{}, map[uint64]bool{}
+	for i, c := range olds {
+		said[c.wording] = true
+		for _, word := range c.topic {
+			holders[word] = append(holders[word], i)
+		}
 	}
 	var best []match
-	for _, n := range news {
-		shared := map[int]int{}
-		if len(olds) == 1 && len(news) == 1 {
-			shared[0] = 0
+	shared := map[int]int{}
+	for j, c := range news {
+		if said[c.wording] {
+			continue
 		}
-		for _, term := range n.topic {
-			if len(holders[term]) <= maxHolders {
-				for _, i := range holders[term] {
+		clear(shared)
+		for _, word := range c.topic {
+			if len(holders[word]) <= maxHolders {
+				for _, i := range holders[word] {
 					shared[i]++
 				}
 			}
 		}
 		for i, count := range shared {
-			o := olds[i]
-			note := len(olds) == 1 && len(news) == 1 && cosine >= noteResemblance
-			if o.text != n.text && (note || count > 0 && n.Change || count > 1) {
-				best = append(best, match{[2]string{o.text, n.text}, float32(count)})
+			if p := promise(olds[i], c, count); p >= 1 {
+				best = append(best, match{i, j, p})
 			}
 		}
 		slices.SortFunc(best, func(a, b match) int {
-			return cmp.Or(cmp.Compare(b.score, a.score), slices.Compare(a.pair[:], b.pair[:]))
+			return cmp.Or(cmp.Compare(b.promise, a.promise), a.newer-b.newer, a.older-b.older)
 		})
 		best = best[:min(len(best), maxComparisons)]
 	}
-	var pairs [][2]string
-	for _, m := range best {
-		pairs = append(pairs, m.pair)
-	}
-	return pairs
+	return best
 }
 
-// A claim is a statement with what the cheap test needs to know of it.
-type claim struct {
-	text  string
-	topic []uint64 // its distinct content words
-	prose.Traits
+// promise returns the overlap of two claims that share so many words of topic, as a multiple of what they need.
+func promise(older, newer claim, shared int) float64 {
+	overlap := float64(shared) / math.Sqrt(float64(len(older.topic)*len(newer.topic)))
+	switch {
+	case newer.change:
+		return overlap / overlapIfChanged
+	case shared < 2:
+		return 0
+	case lacksOne(older.figures, newer.figures) && lacksOne(newer.figures, older.figures):
+		return overlap / overlapIfFigures
+	}
+	return overlap / overlapOtherwise
 }
 
-func claims(text string) []claim {
-	texts := statements(text)
-	if len(text) <= statementBytes && len(texts) > 1 {
-		texts = []string{strings.Join(texts, " ")}
-	}
-	all := make([]claim, len(texts))
-	var terms []words.Term
-	for i, s := range texts {
-		all[i] = claim{text: s, Traits: prose.TraitsOf(s)}
-		terms = words.Append(terms[:0], s)
-		for _, t := range terms {
-			if t.Kind != words.Stop && !slices.Contains(all[i].topic, t.Hash) {
-				all[i].topic = append(all[i].topic, t.Hash)
-			}
-		}
-	}
-	return all
+func restates(older, newer claim) bool { return older.wording == newer.wording }
+
+// lacksOne reports whether some member of others is not in set.
+func lacksOne(set, others []uint64) bool {
+	return slices.ContainsFunc(others, func(x uint64) bool { return !slices.Contains(set, x) })
 }

@@ -1,6 +1,7 @@
 package operations
 
 import (
+	"slices"
 	"strings"
 
 	"github.com/cortext/cortext/internal/prose"
@@ -10,23 +11,20 @@ import (
 // More would bury the one fact that matters, and cost time.
 const statementBytes = 200
 
-// statements returns what a text asserts, in order, in pieces of at most statementBytes: its sentences without
-// whatever only asks or wonders, and the long ones cut between clauses.
-func statements(text string) []string {
-	var all []string
-	for _, sentence := range prose.Sentences(text) {
-		piece := ""
-		for _, clause := range asserted(sentence) {
-			if piece != "" && len(piece)+len(clause) > statementBytes {
-				all, piece = append(all, trimClause(piece)), ""
-			}
-			piece += clause
+// statements returns what a sentence asserts, without whatever only asks or wonders. A long one is cut between clauses
+// into pieces of at most statementBytes.
+func statements(sentence string) []string {
+	pieces := []string{""}
+	for _, clause := range asserted(sentence) {
+		if len(pieces[len(pieces)-1])+len(clause) > statementBytes {
+			pieces = append(pieces, "")
 		}
-		if piece = trimClause(piece); piece != "" {
-			all = append(all, piece)
-		}
+		pieces[len(pieces)-1] += clause
 	}
-	return all
+	for i, piece := range pieces {
+		pieces[i] = trimClause(piece)
+	}
+	return slices.DeleteFunc(pieces, func(piece string) bool { return piece == "" })
 }
 
 func trimClause(s string) string { return strings.Trim(s, " \t\r\n,;-–—") }
