@@ -1,14 +1,6 @@
 package dates
 
-import (
-	"strings"
-
-	"github.com/cortext/cortext/internal/words"
-	"github.com/cortext/cortext/internal/words/scan"
-)
-
-// Four digits outside these bounds are far more often a quantity than a year.
-const minYear, maxYear = 1900, 2099
+import "strings"
 
 // dayFirst reads "3 May", "the 3rd of May, 2023", "3-5 May" and "on the 14th".
 func (p *parser) dayFirst() (Span, bool) {
@@ -34,14 +26,15 @@ func (p *parser) dayFirst() (Span, bool) {
 			return p.days(p.now.Year(), int(p.now.Month())+n, first, last), true
 		}
 	}
+	needsYear := p.Joined && p.accept(".") // "I am 25. May I go?"
 	if p.Joined {
-		p.accept("-", "/", ".")
+		p.accept("-", "/")
 	}
 	if p.kind == month {
 		everyday := p.isEveryday() && !of
 		m := p.advance()
 		year, given := p.year()
-		return p.days(year, m, first, last), given || !everyday || p.atPhraseEnd()
+		return p.days(year, m, first, last), given || !needsYear && (!everyday || p.atPhraseEnd())
 	}
 	p.cursor = afterDays
 	if !introduced || !nth || !p.atPhraseEnd() {
@@ -51,10 +44,10 @@ func (p *parser) dayFirst() (Span, bool) {
 	return p.days(p.now.Year(), int(p.now.Month())+p.cycle, first, last), true
 }
 
-// monthFirst reads "May 3rd, 2023", "March 2023" and "in March".
+// monthFirst reads "May 3rd, 2023", "March 2023", "March to May" and "in March".
 func (p *parser) monthFirst() (Span, bool) {
 	everyday, alone := p.isEveryday(), p.isMonthAlone()
-	abbreviated := p.isAbbreviated()
+	abbreviated, between := p.isAbbreviated(), p.after("between")
 	m := p.advance()
 	afterMonth := p.cursor
 	if abbreviated {
@@ -70,6 +63,14 @@ func (p *parser) monthFirst() (Span, bool) {
 			if given || nth && !spelt || !everyday && !spelt || p.atPhraseEnd() {
 				return p.days(year, m, first, last), true
 			}
+		}
+	}
+	p.cursor, p.recurs = afterMonth, false
+	if p.acceptRange(between) && p.kind == month && !p.isEveryday() && !everyday {
+		last := p.advance()
+		if year, given := p.year(); given || p.kind != digits {
+			length := (last-m+12)%12 + 1
+			return monthsFrom(year, last+1-length, length), true
 		}
 	}
 	p.cursor, p.recurs = afterMonth, false
@@ -93,14 +94,9 @@ func (p *parser) isMonthAlone() bool {
 	case p.isEveryday():
 		return false
 	}
-	verb, next := p.before(2), p.Peek()
-	if isAny(&next, "to", "through") {
-		if end := next.Peek(); lexemeOf(&end).kind == month {
-			return true
-		}
-	}
+	lead := p.before(2)
 	return p.after("by", "before", "after", "through") || p.after("for", "from", "to", "of", "and") &&
-		(p.Is("march") || p.Is("august") || isScheduling(verb.Word()) || verb.End == p.lastEnd)
+		(p.Is("march") || p.Is("august") || lead.Is("month") || isScheduling(lead.Word()) || lead.End == p.lastEnd)
 }
 
 // weekday reads "Friday", "Friday night", "Friday 3 May" and "Friday next week".
@@ -124,7 +120,7 @@ func (p *parser) weekday() (Span, bool) {
 		}
 	}
 	p.cursor, p.recurs, p.impossible, p.second = afterName, true, false, Span{}
-	span := dayOf(days.add(weeks.holding(p.now).From, which+7*p.cycle))
+	span := p.weekdayIn(p.cycle, which)
 	alone = alone || introduced && (titled || p.atPhraseEnd())
 	return p.withDayPart(span), alone
 }
@@ -136,79 +132,21 @@ func (p *parser) seasonOfYear() (Span, bool) {
 	return monthsFrom(year, first, 3), given
 }
 
-// bareYear reads the year of "in 2019", but not of "port 2024" or "in 2000 steps".
+// bareYear reads "in 2019" and "from 2019 to 2021", but not "port 2024" or "in 2000 steps".
 func (p *parser) bareYear() (Span, bool) {
 	if !p.atYear() {
 		return Span{}, false
 	}
 	plain := p.after("in", "since", "during", "until", "till", "throughout", "year") || p.depth > 1
 	likely := p.after("by", "from", "to", "before", "after", "of", "for") && p.value <= p.now.Year()+10
+	ranged, between := p.after("from", "in", "between"), p.after("between")
 	year := p.advance()
+	if afterYear := p.cursor; ranged {
+		if p.acceptRange(between) && p.atYear() && p.value > year {
+			return Span{date(year, 1, 1), date(p.advance()+1, 1, 1)}, p.atPhraseEnd()
+		}
+		p.cursor = afterYear
+	}
 	counts := p.kind == period || strings.HasSuffix(p.Word(), "s") && len(p.Word()) > len("this")
 	return monthsFrom(year, 1, 12), plain && !counts && !p.inCode() || likely && p.atPhraseEnd()
-}
-
-func (p *parser) atYear() bool { return p.kind == digits && minYear <= p.value && p.value <= maxYear }
-
-// year reads the year after a day or month: ", 2023", "of 2023", "last year".
-// If there is none, the date recurs.
-func (p *parser) year() (year int, given bool) {
-	start := p.cursor
-	p.accept(".")
-	sameSentence := p.Start == start.Start || p.kind == digits
-	p.accept(",", "of", "-", "/")
-	switch {
-	case p.atYear():
-		if year = p.advance(); p.kind != period && !p.inCode() {
-			return year, true
-		}
-	case p.kind == shift && sameSentence:
-		if year = p.now.Year() + p.advance(); p.accept("year") {
-			return year, true
-		}
-	}
-	p.cursor, p.recurs = start, true
-	return p.now.Year() + p.cycle, false
-}
-
-// dayNumber reads "3", "3rd", "third" or "twenty-third". It returns 0 for
-// anything that cannot be a day of the month.
-func (p *parser) dayNumber() (n int, nth bool) {
-	switch p.kind {
-	case digits:
-		n = p.advance()
-		if nth = p.Joined && words.IsOrdinalSuffix(p.Text()); nth {
-			p.advance()
-		}
-	case count:
-		tens := p.advance()
-		if p.accept("-"); tens >= 20 && p.kind == ordinal {
-			n, nth = tens+p.advance(), true
-		}
-	case ordinal:
-		n, nth = p.advance(), true
-	}
-	if n > 31 {
-		return 0, false
-	}
-	return n, nth
-}
-
-// lastDay reads the "-5" of "3-5 May", and without one returns first.
-func (p *parser) lastDay(first int) int {
-	start := p.cursor
-	if p.accept("-", "–", "to", "through") && p.Class == scan.Digits {
-		if last, _ := p.dayNumber(); last > first && !p.inCode() && !isAny(&p.Scanner, "am", "pm") {
-			return last
-		}
-	}
-	p.cursor = start
-	return first
-}
-
-// days returns the days from first to last of a month, which may be outside 1 to 12.
-func (p *parser) days(year, month, first, last int) Span {
-	end := date(year, month, last)
-	p.impossible = end.Day() != last
-	return Span{date(year, month, first), end.Add(day)}
 }

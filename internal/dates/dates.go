@@ -2,8 +2,8 @@
 //
 // [Find] is the whole interface. It tries a small grammar at each word: calendar
 // dates (calendar.go, numeric.go) and dates counted from now or from another
-// date (relative.go). A date that comes round again, such as "Friday" or
-// "3 May", is then settled by the tense of its sentence (tense.go).
+// date (relative.go, shifted.go). A date that comes round again, such as "Friday"
+// or "3 May", is then settled by the tense of its sentence (tense.go).
 //
 // All arithmetic is on wall-clock readings held in UTC, where every day has 24
 // hours. Only the result is placed in the caller's zone.
@@ -38,7 +38,7 @@ func Find(text string, now time.Time) []Mention {
 		if p.Class == scan.Unspaced {
 			found = p.appendUnspaced(found)
 		}
-		if p.kind == other {
+		if p.kind == none {
 			p.advance()
 			continue
 		}

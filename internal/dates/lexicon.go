@@ -12,7 +12,7 @@ import (
 type kind uint8
 
 const (
-	other    kind = iota
+	none     kind = iota
 	digits        // the number
 	count         // a number word: the number, or 0 for "few" and the like
 	ordinal       // the number
@@ -24,6 +24,7 @@ const (
 	namedDay      // days from today
 	dayPart       // an index in dayParts
 	third         // 0 for "early", 1 for "mid", 2 for "late"
+	other         // the word "other"
 )
 
 type lexeme struct {
@@ -145,6 +146,8 @@ func lexemeOfWord(word string) lexeme {
 		return lexeme{third, 1}
 	case "late", "end":
 		return lexeme{third, 2}
+	case "other":
+		return lexeme{other, 0}
 	case "a", "an":
 		return lexeme{count, 1}
 	case "couple", "few", "several":

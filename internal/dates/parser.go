@@ -31,7 +31,7 @@ type parser struct {
 	recurs     bool // out: the expression used cycle
 	impossible bool // out: it named a day that does not exist
 	second     Span // out: its other reading, if it has one
-	depth      int
+	depth      int  // expressions being read, one inside another
 }
 
 // read reads the expression at start. Its span is zero if no such day exists.
@@ -70,7 +70,7 @@ func (p *parser) expression() (span Span, ok bool) {
 	case weekday:
 		_ = matches(p.offset(amount{1, 1})) || matches(p.weekday())
 	case period:
-		matches(p.offset(amount{1, 1}))
+		_ = matches(p.offset(amount{1, 1})) || matches(p.thePeriod())
 	case month:
 		matches(p.monthFirst())
 	case season:
@@ -79,6 +79,8 @@ func (p *parser) expression() (span Span, ok bool) {
 		matches(p.namedDay())
 	case third:
 		matches(p.thirdOf())
+	case other:
+		matches(p.otherDay())
 	}
 	p.depth--
 	return span, ok

@@ -31,7 +31,7 @@ func (p *parser) withDayPart(s Span) Span {
 
 // counted reads "3 days ago", "in a few weeks" and "two days before 3 May".
 func (p *parser) counted() (Span, bool) {
-	if p.Joined && p.continuesCode() {
+	if p.continuesCode() {
 		return Span{}, false
 	}
 	start := p.cursor
@@ -45,9 +45,19 @@ func (p *parser) counted() (Span, bool) {
 	}
 	p.cursor = start
 	preposition := p.before(2)
-	ahead := p.after("in") || preposition.Is("in") && p.after("about", "around", "just")
+	half := p.after("half")
+	ahead := p.after("in") && !isAny(&preposition, "once", "twice", "times") ||
+		preposition.Is("in") && p.after("about", "around", "just")
 	p.cursor = afterAmount
 	u := unit(p.advance())
+	switch {
+	case half && u == years:
+		n, u = amount{6, 6}, months
+	case half:
+		return Span{}, false
+	case u == years && p.acceptHalf():
+		n, u = amount{12*n.least + 6, 12*n.most + 6}, months
+	}
 	switch {
 	case p.accept("ago", "back"):
 		return n.from(p.now, u, -1), true
@@ -55,6 +65,16 @@ func (p *parser) counted() (Span, bool) {
 		return n.from(p.now, u, 1), true
 	}
 	return Span{}, false
+}
+
+// acceptHalf consumes "and a half".
+func (p *parser) acceptHalf() bool {
+	start := p.cursor
+	if p.accept("and") && p.accept("a") && p.accept("half") {
+		return true
+	}
+	p.cursor = start
+	return false
 }
 
 // amount reads "3", "twenty-one", "a couple of" or "two or three".
@@ -148,97 +168,4 @@ func (p *parser) offset(n amount) (Span, bool) {
 		return anchor, true
 	}
 	return n.from(edge, u, sign), true
-}
-
-// shifted reads "last week", "this morning", "next March" and "the past 3 days".
-func (p *parser) shifted() (Span, bool) {
-	if p.Is("final") || p.after("my", "his", "their", "our", "your", "its") && !p.Is("this") && p.value == -1 ||
-		p.Is("last") && p.after("will", "to", "can", "could", "should", "would", "might", "must", "not", "only") && p.beforeAmount() {
-		return Span{}, false // "my last year there", "it will last 3 days"
-	}
-	preposition, subject := p.before(2), p.after("i", "we", "he", "she", "they")
-	definite, rolling := p.after("the"), p.Is("past") || p.Is("coming") || p.Is("upcoming")
-	spanned := definite && isAny(&preposition, "in", "over", "for", "during", "within", "from", "of")
-	sign := p.advance()
-	if sign == 0 && p.kind == shift {
-		rolling = p.Is("past")
-		sign = p.advance()
-	}
-	if sign != 0 && (p.kind == digits || p.kind == count) {
-		n, ok := p.amount()
-		if !ok || p.kind != period {
-			return Span{}, false
-		}
-		return p.rolling(unit(p.advance()), sign*n.most), !p.Is("of")
-	}
-	what, everyday, plural := p.lexeme, p.isEveryday(), strings.HasSuffix(p.Word(), "s") && !strings.HasSuffix(p.Word(), "'s")
-	if what.kind == month {
-		if next := p.Peek(); !everyday && lexemeOf(&next).kind == digits {
-			return Span{}, false // "this May 3rd" is read from the month on
-		}
-	}
-	p.advance()
-	// "The next day" and "the last night of the trip" count from the story, not from now.
-	narrative := definite && !rolling && !spanned || definite && p.Is("of")
-	if narrative || everyday && (subject || !p.atPhraseEnd()) {
-		return Span{}, false
-	}
-	switch what.kind {
-	case period:
-		return p.shiftedPeriod(unit(what.value), sign, rolling || spanned), !plural && what.value >= int(days) &&
-			(what.value != int(days) || rolling || spanned)
-	case dayPart:
-		return dayOf(days.add(p.now, sign)).part(what.value), sign == 0 || sign < 0 && what.value >= evening
-	case weekday:
-		return p.withDayPart(p.named(sign, func(n int) Span {
-			return dayOf(days.add(weeks.holding(p.now).From, what.value+7*n))
-		})), true
-	case month:
-		return p.named(sign, func(n int) Span { return monthsFrom(p.now.Year()+n, what.value, 1) }), true
-	case season:
-		return p.named(sign, func(n int) Span { return monthsFrom(p.now.Year()+n, what.value, 3) }), true
-	}
-	return Span{}, false
-}
-
-func (p *parser) beforeAmount() bool {
-	next := p.Peek()
-	kind := lexemeOf(&next).kind
-	return kind == digits || kind == count
-}
-
-func (p *parser) shiftedPeriod(u unit, sign int, rolling bool) Span {
-	switch {
-	case u == weekends && sign == 0:
-		return p.named(0, func(n int) Span { return u.holding(u.add(p.now, n)) })
-	case u == weekends && sign > 0 && rolling:
-		return u.holding(p.now)
-	case u != weekends && sign != 0 && rolling:
-		return p.rolling(u, sign)
-	}
-	return u.holding(u.add(p.now, sign))
-}
-
-// rolling returns the days from today to n units away.
-func (p *parser) rolling(u unit, n int) Span {
-	return Span{dayOf(u.add(p.now, min(n, 0))).From, dayOf(u.add(p.now, max(n, 0))).To}
-}
-
-// named picks among the occurrences of a weekday, month or season. The last is
-// over, the next has not begun, and "this" is the current one or follows the tense.
-func (p *parser) named(sign int, occurrence func(cycle int) Span) Span {
-	if sign == 0 {
-		for cycle := -1; cycle <= 0; cycle++ {
-			if s := occurrence(cycle); !s.From.After(p.now) && s.To.After(p.now) {
-				return s
-			}
-		}
-		p.recurs = true
-		return occurrence(p.cycle)
-	}
-	for cycle := -sign; ; cycle += sign {
-		if s := occurrence(cycle); sign < 0 && !s.To.After(p.now) || sign > 0 && s.From.After(p.now) {
-			return s
-		}
-	}
 }

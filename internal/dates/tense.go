@@ -31,7 +31,10 @@ const (
 func (p *parser) settle(start *cursor) Span {
 	end := p.cursor
 	defer func() { p.cursor = end }()
-	when := p.tense(start.Start)
+	when := unknown
+	if start.Peek().Class != scan.Unspaced { // only English tense is read
+		when = p.tense(start.Start)
+	}
 	// A plan for "Friday", made on a Friday, is for the next.
 	skipToday := start.kind == weekday && (when == future || when == present)
 	var latest, coming Span
@@ -75,7 +78,7 @@ func (p *parser) tense(offset int) tense {
 			return c.tense
 		case ends:
 			c = clause{}
-		default:
+		case s.Start != offset: // "Sat" is no verb
 			c.read(s.Word())
 		}
 	}
@@ -115,7 +118,7 @@ func (c *clause) read(word string) {
 		if c.tense == present {
 			c.tense = future
 		}
-	case "and", "but", "that", "because", "so", "who", "which", ",":
+	case "and", "but", "that", "because", "who", "which", ",":
 		c.fixed, c.scheduling = false, false
 	case "i", "we", "he", "she", "they":
 		c.fixed = c.fixed && c.tense != present // "did I", "will we", but "I'm glad we met"

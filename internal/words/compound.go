@@ -69,12 +69,7 @@ func (a analyser) chainEnd(end int) int {
 // appendChain appends a range, which has no marks of level cut or looser
 // inside it, and then its parts.
 func (a analyser) appendChain(dst []Term, start, end, cut int) []Term {
-	for start < end && levelOf(a.text[start]) != 0 {
-		start++
-	}
-	for start < end && levelOf(a.text[end-1]) != 0 {
-		end--
-	}
+	start, end = a.trim(start, end)
 	if suffix := a.unitStart(start, end); suffix < end {
 		dst = a.appendChain(dst, start, suffix, cut)
 		if !IsOrdinalSuffix(a.text[suffix:end]) {
@@ -90,32 +85,45 @@ func (a analyser) appendChain(dst []Term, start, end, cut int) []Term {
 	case level > underscoreLevel:
 		return a.appendRuns(dst, start, end)
 	case isInitialism(whole):
-		var buf [maxStemmed]byte
-		letters := buf[:0]
+		letters := make([]byte, 0, maxStemmed)
 		for i := 0; i < len(whole); i += 2 {
-			letters = append(letters, whole[i])
+			letters = append(letters, whole[i]|0x20)
 		}
-		hash, _ := lookUp(appendLower(letters[:0], string(letters)))
+		hash, _ := lookUp(letters)
 		return append(dst, term(hash, Word, start, end))
 	case level != hyphenLevel || strings.ContainsAny(whole, "0123456789_"):
 		dst = a.appendExact(dst, Compound, start, end) // but "well-known" is only "well known"
 	}
-	tails := 0
-	if level == pathLevel {
-		tails = strings.Count(a.text[start:end], "/") + strings.Count(a.text[start:end], `\`)
+	return a.appendPieces(dst, start, end, level)
+}
+
+// appendPieces appends what lies between the marks of one level. A memory's path
+// is also found by its trailing parts.
+func (a analyser) appendPieces(dst []Term, start, end, level int) []Term {
+	slashes := 0 // still to come
+	if level == pathLevel && !a.query {
+		slashes = strings.Count(a.text[start:end], "/") + strings.Count(a.text[start:end], `\`)
 	}
-	for from := start; from < end; tails-- {
+	for from := start; from < end; slashes-- {
 		to := a.cutAt(from, end, level)
-		if !a.query && start < from && from < to && 0 < tails && tails < maxTails {
-			tail := strings.TrimLeft(a.text[from:end], "._-:@=/\\")
-			if end-len(tail) < to {
-				dst = a.appendExact(dst, Compound, end-len(tail), end)
-			}
+		if first, last := a.trim(from, to); start < first && first < last && 0 < slashes && slashes < maxTails {
+			dst = a.appendExact(dst, Compound, first, end)
 		}
 		dst = a.appendChain(dst, from, to, level)
 		from = to + 1
 	}
 	return dst
+}
+
+// trim returns a range without the marks at its ends.
+func (a analyser) trim(start, end int) (int, int) {
+	for start < end && levelOf(a.text[start]) != 0 {
+		start++
+	}
+	for start < end && levelOf(a.text[end-1]) != 0 {
+		end--
+	}
+	return start, end
 }
 
 // cutAt returns the place of the first mark of a level in a range, or its end.

@@ -9,6 +9,10 @@ import (
 	"github.com/cortext/cortext/internal/words/scan"
 )
 
+// maxGrowth bounds how many times longer folding makes a character. It stops only
+// "ﷺ", a whole phrase in three bytes, from being spelt out.
+const maxGrowth = 6
+
 // folded is a text in NFKC, without accents or invisible marks. It keeps its
 // letter case, which tells "getUser" from "getuser" and "US" from "us".
 type folded struct {
@@ -26,6 +30,8 @@ func fold(source string) folded {
 		switch {
 		case r < utf8.RuneSelf && (i+1 == len(source) || source[i+1] < utf8.RuneSelf):
 			f.text = append(f.text, byte(r))
+		case isSettled(r) && (i+width == len(source) || isSettled(firstRune(source[i+width:]))):
+			f.text = append(f.text, source[i:i+width]...)
 		case r == utf8.RuneError:
 			f.text = append(f.text, ' ')
 		case isApostrophe(r):
@@ -33,6 +39,9 @@ func fold(source string) folded {
 		default:
 			width = max(width, norm.NFKC.NextBoundaryInString(source[i:], true))
 			scratch = norm.NFKD.AppendString(scratch[:0], source[i:i+width])
+			if len(scratch) > maxGrowth*width {
+				scratch = append(scratch[:0], source[i:i+width]...)
+			}
 			f.appendCharacter(r, scratch)
 		}
 		for len(f.origin) < len(f.text) {
@@ -75,6 +84,18 @@ func (f *folded) source(start, end int32) (int32, int32) {
 		end++
 	}
 	return f.origin[start], f.origin[end]
+}
+
+// isSettled reports whether r is among the common characters that folding
+// leaves alone and that never combine with the one before.
+func isSettled(r rune) bool {
+	return r < utf8.RuneSelf || 0x4E00 <= r && r <= 0x9FFF || scan.IsHangul(r) ||
+		'ぁ' <= r && r <= 'ゖ' || 'ァ' <= r && r <= 'ヺ' || 'А' <= r && r <= 'я'
+}
+
+func firstRune(s string) rune {
+	r, _ := utf8.DecodeRuneInString(s)
+	return r
 }
 
 func isApostrophe(r rune) bool {

@@ -42,7 +42,7 @@ func (a analyser) standsAlone(start, i, next, after, end int) bool {
 	if i == start && next == end {
 		return true
 	}
-	r, _ := utf8.DecodeRuneInString(a.text[i:])
+	r := firstRune(a.text[i:])
 	if scan.IsHangul(r) {
 		return i == start && strings.Contains(koreanParticles, a.text[next:after])
 	}

@@ -3,7 +3,8 @@
 // Start with [Append] and [AppendQuery]. Text is folded (fold.go), scanned, and
 // read as ordinary words (word.go), identifiers and numbers (compound.go) or
 // unspaced script (gram.go). Everything is safe for concurrent use, accepts any
-// bytes, and takes time in proportion to the text.
+// bytes, and takes time in proportion to the text. ASCII text needs no allocation
+// beyond dst, except to stem a word that has not been seen lately.
 //
 // Hashes are stored on disk. A change to the terms of any text needs a rebuild
 // of the search index.
@@ -100,6 +101,8 @@ func term(hash uint64, kind Kind, start, end int) Term {
 func appendLower(dst []byte, s string) []byte {
 	for _, r := range s {
 		switch {
+		case r >= utf8.RuneSelf && scan.IsHan(r):
+			dst = utf8.AppendRune(dst, r)
 		case r >= utf8.RuneSelf:
 			dst = utf8.AppendRune(dst, unicode.ToLower(unicode.ToUpper(r))) // by way of upper case, for Greek ς
 		case 'A' <= r && r <= 'Z':
