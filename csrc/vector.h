@@ -20,6 +20,17 @@
 #define ROLLED _Pragma("GCC unroll 1")
 #endif
 
+// GCC for Windows spills wide vectors with aligned moves to a stack that is aligned to only 16 bytes. These assembler
+// macros replace such moves with their unaligned twins, which are as fast.
+#if defined(_WIN64) && !defined(__clang__) && LANES > 4
+#define UNALIGN(aligned, twin) __asm__(".macro " #aligned " operands:vararg\n" #twin " \\operands\n.endm");
+UNALIGN(vmovaps, vmovups)
+UNALIGN(vmovapd, vmovupd)
+UNALIGN(vmovdqa, vmovdqu)
+UNALIGN(vmovdqa32, vmovdqu32)
+UNALIGN(vmovdqa64, vmovdqu64)
+#endif
+
 enum { VECTOR_BYTES = 4 * LANES };
 
 typedef float floats __attribute__((vector_size(VECTOR_BYTES)));

@@ -34,7 +34,8 @@ func pack(path string, source stamp) ([]byte, error) {
 }
 
 // A packer reads a GGUF file. It keeps the first error, after which it reads no more tensors. All that it reads goes
-// into the fingerprint as decoded values, so neither the file's layout nor its descriptive metadata matter.
+// into the fingerprint as decoded values, so neither the file's layout nor its descriptive metadata matter. The
+// order of reading does, and must stay as it is.
 type packer struct {
 	file   *gguf.File
 	digest hash.Hash

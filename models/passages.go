@@ -17,6 +17,9 @@ const (
 	shortestPassage = 32
 )
 
+// closers may follow the mark that ends a sentence.
+const closers = `"')]’”»」』）`
+
 // A boundary says how good a place is to cut a text.
 type boundary int
 
@@ -37,25 +40,25 @@ func firstPassage(text string, tokens []tokenizer.Token) int {
 	}
 	cut, best := 0, withinCharacter
 	for i := shortestPassage; i <= min(longestPassage, len(tokens)-shortestPassage); i++ {
-		// Looking no further than the tokens on either side keeps the work linear.
-		before, after := text[tokens[i-1].Start:tokens[i].Start], text[tokens[i].Start:tokens[i+1].Start]
-		if b := classify(before, after); b >= best {
+		b := withinCharacter
+		if at := tokens[i].Start; at > tokens[i-1].Start {
+			// Looking only at the nearest tokens keeps the work linear.
+			b = classify(text[tokens[i-2].Start:at], text[at:tokens[i+1].Start])
+		}
+		if b >= best {
 			cut, best = i, b
 		}
 	}
 	return cut
 }
 
-// classify rates the boundary between the texts of two tokens. Tokenizers differ in which one has the space between.
+// classify rates the boundary between two stretches of text. Tokenizers differ in which one gets the space.
 func classify(before, after string) boundary {
-	if before == "" {
-		return withinCharacter
-	}
 	word := strings.TrimRightFunc(before, unicode.IsSpace)
 	trailing, leading := before[len(word):], after[:len(after)-len(strings.TrimLeftFunc(after, unicode.IsSpace))]
 	spaced := trailing != "" || leading != ""
 	newlines := strings.Count(trailing, "\n") + strings.Count(leading, "\n")
-	last, _ := utf8.DecodeLastRuneInString(word)
+	last, _ := utf8.DecodeLastRuneInString(strings.TrimRight(word, closers))
 	switch {
 	case newlines > 1:
 		return betweenParagraphs
