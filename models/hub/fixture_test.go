@@ -80,7 +80,7 @@ func newMirror(t *testing.T, f fault) *mirror {
 		case name == weightsFile && m.downloads.Add(1) == 1 && f != nil:
 			f(w, r, files[name])
 		default:
-			w.Write(files[name])
+			_, _ = w.Write(files[name])
 		}
 	}))
 	t.Cleanup(m.Close)
@@ -89,7 +89,7 @@ func newMirror(t *testing.T, f fault) *mirror {
 
 // hang sends half of the content and then nothing more.
 func hang(w http.ResponseWriter, r *http.Request, content []byte) {
-	w.Write(content[:len(content)/2])
+	_, _ = w.Write(content[:len(content)/2])
 	w.(http.Flusher).Flush()
 	<-r.Context().Done()
 }

@@ -83,15 +83,15 @@ func TestFailedDownloadLeavesNothing(t *testing.T) {
 		"server answered 503": func(w http.ResponseWriter, _ *http.Request, _ []byte) {
 			w.WriteHeader(http.StatusServiceUnavailable)
 		},
-		"received 10 bytes": func(w http.ResponseWriter, _ *http.Request, content []byte) { w.Write(content[:10]) },
+		"received 10 bytes": func(w http.ResponseWriter, _ *http.Request, content []byte) { _, _ = w.Write(content[:10]) },
 		"unexpected EOF": func(w http.ResponseWriter, _ *http.Request, content []byte) {
 			w.Header().Set("Content-Length", strconv.Itoa(len(content)))
-			w.Write(content[:10])
+			_, _ = w.Write(content[:10])
 		},
 		"SHA-256 starts": func(w http.ResponseWriter, _ *http.Request, content []byte) {
 			wrong := bytes.Clone(content)
 			wrong[len(wrong)-1] ^= 1
-			w.Write(wrong)
+			_, _ = w.Write(wrong)
 		},
 		"wrong content": func(w http.ResponseWriter, _ *http.Request, content []byte) {
 			for err := error(nil); err == nil; {
@@ -135,7 +135,7 @@ func TestCancelledDownloadStops(t *testing.T) {
 func TestManyAtOnceShareOneDownload(t *testing.T) {
 	server := newMirror(t, func(w http.ResponseWriter, _ *http.Request, content []byte) {
 		time.Sleep(200 * time.Millisecond) // lets the others arrive
-		w.Write(content)
+		_, _ = w.Write(content)
 	})
 	c := Cache{Dir: t.TempDir(), Endpoint: server.URL}
 	var group sync.WaitGroup
@@ -190,7 +190,7 @@ func TestOfflineFolder(t *testing.T) {
 	); err != nil {
 		t.Fatal(err)
 	}
-	defer os.Chmod(c.Dir, 0o700)
+	defer func() { _ = os.Chmod(c.Dir, 0o700) }()
 	if path, err := c.Fetch(t.Context(), Text); path != text.Path || err != nil {
 		t.Errorf("Fetch = %q, %v; want %q", path, err, text.Path)
 	}

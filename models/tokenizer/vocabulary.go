@@ -43,7 +43,7 @@ func readVocabulary(f *gguf.File) (v vocabulary, err error) {
 	if v.cls, err = v.find(f, []string{"cls", "bos"}, "[CLS]", "<s>"); err != nil {
 		return v, err
 	}
-	// "seperator" is the format's own spelling.
+	// The misspelling is the format's own.
 	if v.sep, err = v.find(f, []string{"seperator", "eos"}, "[SEP]", "</s>"); err != nil {
 		return v, err
 	}

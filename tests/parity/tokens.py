@@ -1,0 +1,86 @@
+"""Check that our tokenizers give the same ids as Hugging Face's.
+
+Needs Go and the Python packages tokenizers and gguf. Exits 1 on any difference.
+"""
+
+import argparse
+import json
+from pathlib import Path
+
+import gguf
+import texts
+from common import MODELS, Reference, Workshop, workshop
+from tokenizers import Tokenizer
+
+# Stands for a user's own model: only its vocabulary is downloaded.
+CASED = Reference(
+    "google-bert/bert-base-multilingual-cased",
+    "3f076fdb1ab68d5b2880cb87a0886f315b8146f8",
+)
+BATCH = 1000  # texts encoded at once, which bounds the reference's memory
+SHOWN = 5  # differences printed for each set of texts
+
+
+def write_cased(path: Path, reference: Tokenizer) -> None:
+    """Write a vocabulary as llama.cpp's older converter does: silent on case and accents."""
+    special = {token.content for token in reference.get_added_tokens_decoder().values()}
+    ids = reference.get_vocab()
+    tokens = sorted(ids, key=ids.__getitem__)
+    writer = gguf.GGUFWriter(path, "bert")
+    writer.add_tokenizer_model("bert")
+    writer.add_token_list([t if t in special else t[2:] if t.startswith("##") else "▁" + t for t in tokens])
+    writer.add_token_types([gguf.TokenType.CONTROL if t in special else gguf.TokenType.NORMAL for t in tokens])
+    writer.write_header_to_file()
+    writer.write_kv_data_to_file()
+    writer.close()
+
+
+def compare(shop: Workshop, model: Path, reference: Tokenizer, label: str, cases: list[str]) -> int:
+    """Print how cases fare and return the number that differ."""
+    request = "".join(json.dumps(text) + "\n" for text in cases).encode()
+    answers = shop.dump("tokens", model, stdin=request).splitlines()
+    tokens = different = 0
+    for start in range(0, len(cases), BATCH):
+        batch = cases[start : start + BATCH]
+        encodings = reference.encode_batch_fast(batch, add_special_tokens=False)
+        for text, encoding, answer in zip(batch, encodings, answers[start : start + BATCH], strict=True):
+            want, got = encoding.ids, json.loads(answer)
+            tokens += len(want)
+            if got != want:
+                different += 1
+                if different <= SHOWN:
+                    print(f"  {text[:200]!a}\n    got  {got[:60]}\n    want {want[:60]}")
+    print(f"{label}: {different} of {len(cases):,} texts differ ({tokens:,} tokens)", flush=True)
+    return different
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("data", nargs="?", type=Path, help="a folder of .txt, .jsonl and .jsonl.gz files")
+    data: Path | None = parser.parse_args().data
+    built_in = {
+        "tricky": texts.TRICKY,
+        "random": list(texts.random_texts()),
+        "every character": list(texts.every_character()),
+    }
+    sets = dict(built_in)
+    if data is not None:
+        sets["data"] = list(dict.fromkeys(texts.folder_texts(data)))
+        if not sets["data"]:
+            parser.error(f"no texts in {data}")
+
+    different = 0
+    with workshop() as shop:
+        for name, model in MODELS.items():
+            path, reference = shop.fetch(name), model.tokenizer()
+            for label, cases in sets.items():
+                different += compare(shop, path, reference, f"{name}, {label}", cases)
+        path, reference = shop.folder / "cased.gguf", CASED.tokenizer()
+        write_cased(path, reference)
+        for label, cases in built_in.items():
+            different += compare(shop, path, reference, f"cased, {label}", cases)
+    raise SystemExit(different > 0)
+
+
+if __name__ == "__main__":
+    main()
