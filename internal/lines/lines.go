@@ -1,6 +1,6 @@
 // Package lines reads the line-oriented input that users hand to Cortext.
 // [Read] splits a stream into lines, and [Decode] reads one as a JSON object.
-// Both refuse what they cannot pass on unaltered.
+// Both refuse what they cannot pass on unaltered. [Batches] reads ahead.
 package lines
 
 import (
