@@ -20,14 +20,18 @@ INLINE ints dot_signed(ints sum, bytes row, bytes query) {
 	return dot(sum, (bytes)_mm256_abs_epi8((__m256i)query), (bytes)_mm256_sign_epi8((__m256i)row, (__m256i)query));
 }
 
-INLINE bytes spread_bits(const uint8_t *bits) {
-	int32_t word;
+// Each lane gets a copy of the row's four bytes and keeps one bit of each, where it lies. The query is transposed to
+// match, once for all the rows that share it.
+INLINE ints dot_bits(ints sum, const uint8_t *bits, bytes query) {
+	const __m256i fours = _mm256_permutevar8x32_epi32((__m256i)query, _mm256_setr_epi32(0, 2, 4, 6, 1, 3, 5, 7));
+	const __m128i across = _mm_setr_epi8(0, 4, 8, 12, 1, 5, 9, 13, 2, 6, 10, 14, 3, 7, 11, 15);
+	const __m256i transposed = _mm256_shuffle_epi8(fours, _mm256_broadcastsi128_si256(across));
+	uint32_t word;
 	memcpy(&word, bits, sizeof word);
-	const int64_t each = 0x0101010101010101;
-	const __m256i copies = _mm256_shuffle_epi8(_mm256_set1_epi32(word), _mm256_setr_epi64x(0, each, 2 * each, 3 * each));
-	const __m256i own_bit = _mm256_and_si256(copies, _mm256_set1_epi64x((int64_t)0x8040201008040201));
-	return (bytes)_mm256_min_epu8(own_bit, _mm256_set1_epi8(1));
+	return dot(sum, (bytes)(word & (0x01010101u << (unsigned_ints)lane_numbers())), (bytes)transposed);
 }
+
+INLINE ints unscale(ints sum) { return sum >> lane_numbers(); }
 
 INLINE four_ints totals(const ints v[4]) {
 	const __m256i halves = _mm256_hadd_epi32(_mm256_hadd_epi32((__m256i)v[0], (__m256i)v[1]),

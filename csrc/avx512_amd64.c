@@ -18,11 +18,21 @@ INLINE ints dot(ints sum, bytes activations, bytes weights) {
 // Flipping the top bit adds 128, which makes the row unsigned.
 INLINE ints dot_signed(ints sum, bytes row, bytes query) { return dot(sum, row ^ INT8_MIN, query); }
 
-INLINE bytes spread_bits(const uint8_t *bits) {
-	__mmask64 mask;
-	memcpy(&mask, bits, sizeof mask);
-	return (bytes)_mm512_maskz_mov_epi8(mask, _mm512_set1_epi8(1));
+// Each 64 bits of the register get a copy of the row's eight bytes and keep one bit of each, where it lies. The query is
+// transposed to match, once for all the rows that share it.
+INLINE ints dot_bits(ints sum, const uint8_t *bits, bytes query) {
+	typedef uint16_t shorts __attribute__((vector_size(VECTOR_BYTES)));
+	const shorts pairs = {0, 4, 8,  12, 16, 20, 24, 28, 1, 5, 9,  13, 17, 21, 25, 29,
+			      2, 6, 10, 14, 18, 22, 26, 30, 3, 7, 11, 15, 19, 23, 27, 31};
+	const __m512i unzip = _mm512_broadcast_i32x4(_mm_setr_epi8(0, 2, 4, 6, 8, 10, 12, 14, 1, 3, 5, 7, 9, 11, 13, 15));
+	const __m512i transposed = _mm512_shuffle_epi8(_mm512_permutexvar_epi16((__m512i)pairs, (__m512i)query), unzip);
+	const __m512i own_bit = _mm512_sllv_epi64(_mm512_set1_epi8(1), _mm512_setr_epi64(0, 1, 2, 3, 4, 5, 6, 7));
+	int64_t word;
+	memcpy(&word, bits, sizeof word);
+	return dot(sum, (bytes)_mm512_and_epi64(own_bit, _mm512_set1_epi64(word)), (bytes)transposed);
 }
+
+INLINE ints unscale(ints sum) { return sum >> (lane_numbers() >> 1); }
 
 INLINE __m512i interleaved_sums(ints a, ints b) {
 	return _mm512_add_epi32(_mm512_unpacklo_epi32((__m512i)a, (__m512i)b),

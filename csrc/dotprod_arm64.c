@@ -23,11 +23,13 @@ INLINE ints dot(ints sum, bytes activations, bytes weights) {
 
 INLINE ints dot_signed(ints sum, bytes row, bytes query) { return dot(sum, row, query); }
 
-INLINE bytes spread_bits(const uint8_t *bits) {
+INLINE ints dot_bits(ints sum, const uint8_t *bits, bytes query) {
 	const uint8x16_t copies = vcombine_u8(vld1_dup_u8(bits), vld1_dup_u8(bits + 1));
 	const uint8x16_t own_bit = vandq_u8(copies, (uint8x16_t)vdupq_n_u64(0x8040201008040201));
-	return (bytes)vminq_u8(own_bit, vdupq_n_u8(1));
+	return dot(sum, (bytes)vminq_u8(own_bit, vdupq_n_u8(1)), query);
 }
+
+INLINE ints unscale(ints sum) { return sum; }
 
 INLINE four_ints totals(const ints v[4]) {
 	return (four_ints)vpaddq_s32(vpaddq_s32((int32x4_t)v[0], (int32x4_t)v[1]),

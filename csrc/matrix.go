@@ -80,7 +80,7 @@ func (m Matrix) Fill(weights, biases, importance []float32) {
 
 // weightStep returns the step that keeps each weight within 127 and, after rounding, the sum of each pair within 128.
 // Two products with activations of up to 255 then fit 16 bits, so AVX2 can use its fastest multiplication and stay
-// exact. The cost in accuracy is too small to measure.
+// exact. It costs a fraction of a bit.
 func weightStep(row []float32) float64 {
 	largest := float32(math.SmallestNonzeroFloat32)
 	for i := 0; i < len(row); i += 2 {

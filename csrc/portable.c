@@ -20,13 +20,15 @@ INLINE ints dot(ints sum, bytes activations, bytes weights) {
 
 INLINE ints dot_signed(ints sum, bytes row, bytes query) { return dot(sum, row, query); }
 
-INLINE bytes spread_bits(const uint8_t *bits) {
+INLINE ints dot_bits(ints sum, const uint8_t *bits, bytes query) {
 	typedef uint64_t words __attribute__((vector_size(VECTOR_BYTES)));
 	const uint64_t each = 0x0101010101010101;
 	const bytes copies = (bytes)(words){bits[0] * each, bits[1] * each};
 	const bytes own_bit = {1, 2, 4, 8, 16, 32, 64, INT8_MIN, 1, 2, 4, 8, 16, 32, 64, INT8_MIN};
-	return (bytes)((copies & own_bit) == own_bit) & 1;
+	return dot(sum, (bytes)((copies & own_bit) == own_bit) & 1, query);
 }
+
+INLINE ints unscale(ints sum) { return sum; }
 
 INLINE four_ints totals(const ints v[4]) {
 	four_ints total = {0};

@@ -84,8 +84,10 @@ INLINE ints dot(ints sum, bytes activations, bytes weights);
 // dot_signed is dot for any values in -127..127. It may add an excess that depends on the query alone.
 INLINE ints dot_signed(ints sum, bytes row, bytes query);
 
-// spread_bits turns VECTOR_BYTES bits, lowest first, into bytes of 0 or 1.
-INLINE bytes spread_bits(const uint8_t *bits);
+// dot_bits adds to the lanes of sum, in any arrangement, the query's values that match set bits. Each lane may come out
+// scaled by a power of two, which unscale removes.
+INLINE ints dot_bits(ints sum, const uint8_t *bits, bytes query);
+INLINE ints unscale(ints sum);
 
 // totals returns the sum of the lanes of each of four vectors.
 INLINE four_ints totals(const ints v[4]);

@@ -94,7 +94,7 @@ func testAccuracy(t *testing.T, model string) {
 	})
 }
 
-// expectPyTorch compares vectors with those from tools/reference/encoder.py. The GGUF file's weights are rounded to
+// expectPyTorch compares vectors with those from tools/reference/bert_vectors.py. The GGUF file's weights are rounded to
 // float16, which is all that may differ.
 func expectPyTorch(t *testing.T, model string, vector func(text string) []float32) {
 	type pin struct {

@@ -1,6 +1,6 @@
 """Print PyTorch's vectors for a few texts, which pin the float32 reference in the encoder's tests.
 
-Usage: python tools/reference/encoder.py > models/testdata/pytorch.json
+Usage: python tools/reference/bert_vectors.py > models/testdata/pytorch.json
 """
 
 import json
