@@ -12,7 +12,7 @@ const (
 	MinResemblance float32 = 0.25
 	// RevisionThreshold is the judge's probability from which the newer memory supersedes the older.
 	// docs/judge.md says how it was chosen.
-	RevisionThreshold float32 = 0.8
+	RevisionThreshold float32 = 0.85
 
 	// maxComparisons bounds the passes of the judge for one pair of memories.
 	maxComparisons = 2

@@ -24,6 +24,7 @@ type model struct {
 	// must change whenever the revision or the converted bytes do.
 	file    string
 	pooling pooling
+	adapter string // merged into the weights; see adapt
 	sources []source
 }
 
@@ -66,8 +67,9 @@ var catalog = []model{
 		role:       "telling corrections from related facts",
 		repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
 		revision:   "233902d25c440f23af6f7d6e94d2946bac0bee0a",
-		file:       "ms-marco-MiniLM-L6-v2-v1-f16.gguf",
+		file:       "revision-judge-6faff9d0-v1-f16.gguf", // with the start of the adapter's SHA-256
 		pooling:    poolRank,
+		adapter:    judgeAdapter,
 		sources: []source{
 			{configFile, 794, "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"},
 			{tokenizerFile, 711396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"},

@@ -8,6 +8,7 @@ import (
 	"os"
 	"path"
 	"path/filepath"
+	"slices"
 
 	"github.com/cortext/cortext/models/gguf"
 )
@@ -26,15 +27,17 @@ const (
 	quantizationVersion = 2
 )
 
+// tokenTypes names the embeddings of token types in GGUF.
+const tokenTypes = "token_types.weight"
+
 // A bertConfig is the part of config.json that shapes the network.
 type bertConfig struct {
-	Layers     uint32  `json:"num_hidden_layers"`
-	Width      uint32  `json:"hidden_size"`
-	Inner      uint32  `json:"intermediate_size"`
-	Heads      uint32  `json:"num_attention_heads"`
-	Positions  uint32  `json:"max_position_embeddings"`
-	TokenTypes uint32  `json:"type_vocab_size"`
-	Epsilon    float32 `json:"layer_norm_eps"`
+	Layers    uint32  `json:"num_hidden_layers"`
+	Width     uint32  `json:"hidden_size"`
+	Inner     uint32  `json:"intermediate_size"`
+	Heads     uint32  `json:"num_attention_heads"`
+	Positions uint32  `json:"max_position_embeddings"`
+	Epsilon   float32 `json:"layer_norm_eps"`
 }
 
 // convert writes the BERT checkpoint in dir as a GGUF file.
@@ -63,12 +66,17 @@ func convert(w io.Writer, m model, dir string) error {
 	if err != nil {
 		return fmt.Errorf("%s: %w", weightsFile, err)
 	}
-	// Each tensor is a function from a row number to f32 values, so a change to the
-	// weights is a wrapper around its Row, applied here, before anything is rounded.
-	tensors, err := bertTensors(weights, m.pooling, int(config.Layers), vocab.size)
+	adapted, err := adapt(weights, m.adapter)
+	if err != nil {
+		return err
+	}
+	tensors, err := bertTensors(adapted, m.pooling, int(config.Layers), vocab.size)
 	if err != nil {
 		return fmt.Errorf("%s: %w", weightsFile, err)
 	}
+	// An adapter may add token types.
+	types := tensors[slices.IndexFunc(tensors, func(t gguf.Source) bool { return t.Name == tokenTypes })].Shape
+	metadata["tokenizer.ggml.token_type_count"] = uint32(types[len(types)-1])
 	return gguf.Write(w, metadata, tensors)
 }
 
@@ -87,7 +95,6 @@ func bertMetadata(m model, config bertConfig) gguf.Metadata {
 		"bert.attention.layer_norm_epsilon": config.Epsilon,
 		"bert.attention.causal":             false,
 		"bert.pooling_type":                 uint32(m.pooling),
-		"tokenizer.ggml.token_type_count":   config.TokenTypes,
 	}
 }
 
@@ -98,10 +105,10 @@ type rename struct {
 }
 
 // bertTensors lists the tensors to write, the token embeddings first.
-func bertTensors(weights *checkpoint, pool pooling, layers, tokens int) ([]gguf.Source, error) {
+func bertTensors(tensor lookup, pool pooling, layers, tokens int) ([]gguf.Source, error) {
 	var tensors []gguf.Source
 	for _, r := range bertRenames(pool, layers) {
-		t, err := weights.tensor(r.from)
+		t, err := tensor(r.from)
 		if err != nil {
 			return nil, err
 		}
@@ -126,7 +133,7 @@ func bertRenames(pool pooling, layers int) []rename {
 	names := []rename{
 		{root + "embeddings.word_embeddings.weight", "token_embd.weight", gguf.F16},
 		{root + "embeddings.position_embeddings.weight", "position_embd.weight", gguf.F32},
-		{root + "embeddings.token_type_embeddings.weight", "token_types.weight", gguf.F32},
+		{root + "embeddings.token_type_embeddings.weight", tokenTypes, gguf.F32},
 	}
 	affine := func(from, to string, typ gguf.Type) {
 		names = append(names, rename{from + ".weight", to + ".weight", typ}, rename{from + ".bias", to + ".bias", gguf.F32})
@@ -144,8 +151,7 @@ func bertRenames(pool pooling, layers int) []rename {
 		affine(from+"output.LayerNorm", to+"layer_output_norm", gguf.F32)
 	}
 	if pool == poolRank {
-		affine(root+"pooler.dense", "cls", gguf.F16)
-		affine("classifier", "cls.output", gguf.F32)
+		affine("classifier", "cls.output", gguf.F32) // the judge's reads the first token directly, with no pooler
 	}
 	return names
 }

@@ -57,7 +57,7 @@ func TestConvertWordPieceClassifier(t *testing.T) {
 	}
 	expect(t, describe, "token_embd.weight", "f16 [2 7] 0 13") // without the spare row
 	expect(t, describe, "blk.0.attn_q.weight", "f16 [2 8] 80 95")
-	expect(t, describe, "cls.output.bias", "f32 [2 8] 384 399")
+	expect(t, describe, "cls.output.bias", "f32 [2 8] 352 367")
 }
 
 func TestConvertUnigram(t *testing.T) {

@@ -8,6 +8,8 @@ import (
 	"math"
 	"slices"
 
+	"github.com/x448/float16"
+
 	"github.com/cortext/cortext/models/gguf"
 )
 
@@ -37,16 +39,19 @@ func readCheckpoint(r io.ReaderAt, size int64) (*checkpoint, error) {
 	return c, nil
 }
 
-// tensor returns the named f32 vector or matrix, whose rows are read when asked for.
+// tensor returns the named vector or matrix, whose rows are read when asked for.
 func (c *checkpoint) tensor(name string) (gguf.Source, error) {
 	e, ok := c.entries[name]
 	if !ok {
 		return gguf.Source{}, fmt.Errorf("tensor %s is missing", name)
 	}
-	if e.Type != "F32" || len(e.Shape) < 1 || len(e.Shape) > 2 {
-		return gguf.Source{}, fmt.Errorf("tensor %s is %s %v, want an F32 vector or matrix", name, e.Type, e.Shape)
+	if e.Type != "F32" && e.Type != "F16" || len(e.Shape) < 1 || len(e.Shape) > 2 {
+		return gguf.Source{}, fmt.Errorf("tensor %s is %s %v, want an F32 or F16 vector or matrix", name, e.Type, e.Shape)
 	}
-	const elementSize = 4
+	elementSize, decode := 4, func(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) }
+	if e.Type == "F16" {
+		elementSize, decode = 2, func(b []byte) float32 { return float16.Frombits(binary.LittleEndian.Uint16(b)).Float32() }
+	}
 	start, end := e.Offsets[0], e.Offsets[1]
 	rest := end - start
 	for _, n := range e.Shape {
@@ -56,7 +61,7 @@ func (c *checkpoint) tensor(name string) (gguf.Source, error) {
 		}
 		rest /= int64(n)
 	}
-	if start < 0 || end < start || end > c.data.Size() || rest != elementSize {
+	if start < 0 || end < start || end > c.data.Size() || rest != int64(elementSize) {
 		return gguf.Source{}, fmt.Errorf("tensor %s of shape %v does not fit bytes %d to %d", name, e.Shape, start, end)
 	}
 	shape := slices.Clone(e.Shape)
@@ -67,7 +72,7 @@ func (c *checkpoint) tensor(name string) (gguf.Source, error) {
 			return err
 		}
 		for j := range dst {
-			dst[j] = math.Float32frombits(binary.LittleEndian.Uint32(raw[elementSize*j:]))
+			dst[j] = decode(raw[elementSize*j:])
 		}
 		return nil
 	}

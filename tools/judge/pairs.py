@@ -1,0 +1,168 @@
+"""Turn the corpus into labelled pairs of statements.
+
+Run as a program, this prints the held-out pairs as JSON Lines, in the form that `evaluate` reads.
+"""
+
+import json
+import random
+import re
+import zlib
+from collections import defaultdict
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import corpus
+from corpus import Block, Filler
+from generate import Generator, sentence
+
+HELD_OUT_SHARE = 10  # one written block in this many is never trained on
+GENERATED_SHARE = 0.45  # of training pairs; the rest come from written blocks
+RARE = 12  # blocks; a word that is in no more than this marks a topic
+TALK = ("friends", "requests")  # files that are small, and yet like most of what is written
+TALK_WEIGHT = 2  # times as often as other blocks
+
+SLOTS = corpus.slot_values()
+VALUE = re.compile(r"\{(day|month|date|time|n|num|big|code|price)\}")
+PRESENT = re.compile(r"\b(is|are|takes|costs|starts|opens|closes|needs|gets|runs|every)\b")
+PAST = re.compile(r"\b(was|were|had|\w+ed|today|last)\b")
+
+
+class Pair(NamedTuple):
+    """Two statements, and whether the newer makes the older outdated."""
+
+    older: str
+    newer: str
+    revises: bool
+
+
+def is_held_out(block: Block) -> bool:
+    """Decide by the block's own text, so that adding blocks moves none across the line."""
+    return zlib.crc32(block.old.encode()) % HELD_OUT_SHARE == 0
+
+
+def words(text: str) -> set[str]:
+    """Return the words of a template, with all slots of one kind as one word."""
+    return set(re.findall(r"[a-z']+", text.lower()))
+
+
+def alike(a: str, b: str) -> bool:
+    """Report whether two templates differ in little more than a value."""
+    return len(words(a) & words(b)) >= 0.7 * len(words(a) | words(b))
+
+
+def nouns(template: str) -> set[str]:
+    """Return the words that follow "the" or a possessive, which are mostly nouns."""
+    found = re.findall(r"\b(?:[Tt]he|[Mm]y|[Oo]ur) ([a-z]{3,})\b", template)
+    return set(found) - {"new", "old", "last", "next", "other", "first"} - set(SLOTS)
+
+
+def states_one_value(template: str) -> bool:
+    """Report whether a template gives one standing value, which another value would replace."""
+    one = len(VALUE.findall(template)) == 1 and "2}" not in template
+    return one and bool(PRESENT.search(template)) and not PAST.search(template)
+
+
+def held_out(seed: int) -> list[Pair]:
+    """Return every pair of the held-out blocks, as written."""
+    rng, pairs = random.Random(seed), []
+    for template in filter(is_held_out, corpus.read()):
+        block = Filler(SLOTS, rng).block(template)
+        pairs += [Pair(block.old, text, True) for text in block.updates]
+        pairs += [Pair(block.old, text, False) for text in block.compatible]
+    return pairs
+
+
+class Sampler:
+    """An endless, seeded supply of training pairs."""
+
+    def __init__(self, seed: int) -> None:
+        self.rng = random.Random(seed)
+        self.generator = Generator(self.rng)
+        self.blocks = [block for block in corpus.read() if not is_held_out(block)]
+        self.weighted = [b for b in self.blocks for _ in range(TALK_WEIGHT if b.file in TALK else 1)]
+        self.by_word: dict[str, list[Block]] = defaultdict(list)
+        for block in self.blocks:
+            for word in words(block.old):
+                self.by_word[word].append(block)
+        self.nouns = sorted({n for b in self.blocks for n in nouns(b.old)})
+
+    def __iter__(self) -> Iterator[Pair]:
+        while True:
+            pair = self.generated() if self.chance(GENERATED_SHARE) else self.written()
+            yield Pair(self.dress(pair.older), self.dress(pair.newer), pair.revises)
+
+    def chance(self, probability: float) -> bool:
+        """Return true with the given probability."""
+        return self.rng.random() < probability
+
+    def plain(self, block: Block) -> Pair:
+        """Return one of the pairs that the block states."""
+        revises = bool(block.updates) and (self.chance(0.52) or not block.compatible)
+        later = block.updates if revises else block.compatible
+        return Pair(block.old, self.rng.choice(later), revises)
+
+    def generated(self) -> Pair:
+        """Return a pair of composed talk, now and then from two unrelated blocks."""
+        pair = self.plain(self.generator.block())
+        if self.chance(0.06):
+            return Pair(self.generator.block().old, pair.newer, False)
+        return pair
+
+    def written(self) -> Pair:
+        """Return a pair that a written block states or implies."""
+        block = self.rng.choice(self.weighted)
+        older, newer, revises = self.plain(block)
+        if self.chance(0.1):
+            older, revises = self.neighbour(block).old, False
+        elif self.chance(0.02):
+            newer, revises = older, False
+        elif self.chance(0.15) and states_one_value(older):
+            newer, revises = VALUE.sub(r"{\g<1>2}", older), True
+            if older.startswith("{name}'s") and self.chance(0.5):
+                newer, revises = newer.replace("{name}", "{name3}"), False
+        elif alike(older, newer) and self.chance(0.4):
+            older, newer = newer, older  # a bare change of value reads the same both ways
+        elif not revises and self.chance(0.12):
+            older, newer = newer, self.rng.choice([older, *block.compatible])
+        elif revises and "{name}" in older and "{name}" in newer and self.chance(0.2):
+            if "{name2}" not in older + newer:
+                newer, revises = newer.replace("{name}", "{name3}"), False
+        shared = sorted(nouns(older) & nouns(newer))
+        if shared and self.chance(0.3):
+            # With its subject renamed throughout, a pair cannot be recognised by rote.
+            noun, other = rf"\b{self.rng.choice(shared)}\b", self.rng.choice(self.nouns)
+            older, newer = re.sub(noun, other, older), re.sub(noun, other, newer)
+        filler = Filler(SLOTS, self.rng)
+        return Pair(filler.text(older), filler.text(newer), revises)
+
+    def neighbour(self, block: Block) -> Block:
+        """Return a block about something else, which often shares one telling word with this."""
+        while True:
+            near = self.by_word[self.rng.choice(sorted(words(block.old)))]
+            other = self.rng.choice(near if self.chance(0.8) else self.blocks)
+            shared = words(other.old) & words(block.old)
+            if other is not block and sum(len(self.by_word[w]) <= RARE for w in shared) <= 1:
+                return other
+
+    def dress(self, text: str) -> str:
+        """Add, whatever the label, the padding and sloppiness of real talk."""
+        say = self.generator.say
+        if self.chance(0.2):
+            first = text.split()[0].lower()
+            keeps_capital = first not in self.by_word or first == "i" or first.startswith("i'")
+            opener = say("opener" if self.chance(0.75) else "amendment")
+            text = f"{opener} {text if keeps_capital else text[0].lower() + text[1:]}"
+        if self.chance(0.08):
+            text = f"{sentence(say('reaction'))} {text}"
+        if self.chance(0.08):
+            aside = say("closer") if self.chance(0.5) else self.generator.chat()[0]
+            text = f"{sentence(text)} {sentence(aside)}"
+        if text.endswith(".") and self.chance(0.2):
+            text = text[:-1] + self.rng.choice(["", "!"])
+        return text
+
+
+if __name__ == "__main__":
+    for held in held_out(seed=0):
+        label = "update" if held.revises else "compatible"
+        print(json.dumps({"label": label, "old": held.older, "new": held.newer}))
