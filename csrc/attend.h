@@ -31,7 +31,9 @@ KERNEL void transpose_queries(const float *queries, size_t stride, size_t count,
 	for (size_t first = 0; first < SPAN; first += LANES) {
 		for (size_t column = 0; column < head; column += LANES) {
 			floats square[LANES];
-			UNROLL for (int i = 0; i < LANES; i++) square[i] = load(queries + smaller(first + i, count - 1) * stride + column);
+			UNROLL for (int i = 0; i < LANES; i++) {
+				square[i] = load(queries + smaller(first + i, count - 1) * stride + column);
+			}
 			// Each round exchanges one bit of the row number with the same bit of the lane number.
 			UNROLL for (int bit = 1; bit < LANES; bit *= 2) {
 				const ints lane = lane_numbers(), upper = (lane & ~bit) + (lane & bit) * (LANES / bit);
@@ -50,7 +52,9 @@ KERNEL void transpose_queries(const float *queries, size_t stride, size_t count,
 // for a few sets of the cache.
 INLINE void gather(const float *rows, size_t stride, size_t tokens, size_t head, float *out) {
 	for (size_t column = 0; column < head; column += SPAN) {
-		for (size_t i = 0; i < tokens; i++) memcpy(out + i * head + column, rows + i * stride + column, SPAN * sizeof(float));
+		for (size_t i = 0; i < tokens; i++) {
+			memcpy(out + i * head + column, rows + i * stride + column, SPAN * sizeof(float));
+		}
 	}
 }
 

@@ -12,7 +12,8 @@ INLINE four_ints four_dots(const int8_t *query, size_t dim, const uint8_t *rows,
 		const bytes q = load_bytes(query + 8 * byte);
 		UNROLL for (int r = 0; r < 4; r++) {
 			const uint8_t *row = rows + r * stride;
-			sum[r] = as_bits ? dot_bits(sum[r], row + byte, q) : dot_signed(sum[r], load_bytes(row + 8 * byte), q);
+			sum[r] = as_bits ? dot_bits(sum[r], row + byte, q)
+					 : dot_signed(sum[r], load_bytes(row + 8 * byte), q);
 		}
 	}
 	UNROLL for (int r = 0; r < 4; r++) sum[r] = as_bits ? unscale(sum[r]) : sum[r];

@@ -4,4 +4,6 @@
 #include "normalize.h"
 #include "scan.h"
 
+_Static_assert((int)TILE_ROWS <= MOST_TILE_ROWS, "Go would give multiply too little scratch");
+
 const kernel_set SET = {dots, sign_dots, normalize, multiply, attend};

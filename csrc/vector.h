@@ -1,7 +1,7 @@
 // The vector types that the kernels are written in, and the operations that need no particular instruction.
 //
 // A set defines TARGET (its function attribute) and LANES (32-bit lanes in a register), includes this file, defines
-// the primitives declared at the end, and then includes set.h.
+// the primitives declared at the end and its tile sizes, and then includes set.h.
 #include <string.h>
 
 #include "kernels.h"

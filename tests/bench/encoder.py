@@ -11,7 +11,7 @@ import os
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from contextlib import ExitStack
 from functools import partial
 from pathlib import Path
@@ -91,7 +91,7 @@ class Peer:
         return {"ms": times, "tokens": ids.size, "vector": mean / np.linalg.norm(mean)}
 
 
-def compare(contestants: dict[str, Callable[[str], Any]], rounds: int, quantile: float) -> None:
+def compare(contestants: Mapping[str, Callable[[str], Any]], rounds: int, quantile: float) -> None:
     """Print milliseconds on one thread. The first contestant is the peer, the second our best."""
     print("| tokens | " + " | ".join(contestants) + " | target |")
     print("|--:|" + "--:|" * len(contestants) + "---|")
