@@ -1,0 +1,122 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"os"
+
+	"github.com/cortext/cortext/cortext"
+)
+
+// An app is what all commands share: the global flags, the output and the engine.
+type app struct {
+	db      string
+	scope   cortext.Scope
+	model   string
+	threads int
+	json    bool
+	quiet   bool
+
+	// out is stdout. It remembers a failed write, which flush then returns, so
+	// code that prints need not check.
+	out      *bufio.Writer
+	progress progress
+	engine   *cortext.Engine
+	path     string // of the engine's store
+}
+
+// outputBytes is what a pipe holds on Linux.
+const outputBytes = 64 << 10
+
+func newApp() *app {
+	return &app{out: bufio.NewWriterSize(&escaper{w: os.Stdout}, outputBytes)}
+}
+
+// close ends the command's output and closes its engine.
+func (a *app) close() error {
+	a.progress.clear()
+	err := a.flush()
+	if a.engine != nil {
+		err = cmp.Or(err, a.engine.Close())
+	}
+	return err
+}
+
+func (a *app) options() cortext.Options {
+	o := cortext.Options{Model: a.model, Threads: a.threads}
+	if a.showsProgress() {
+		o.Progress = a.progress.update
+	}
+	return o
+}
+
+// showsProgress reports whether somebody is there to watch a progress bar.
+func (a *app) showsProgress() bool { return !a.quiet && isTerminal(os.Stderr) }
+
+// locate returns the path of the store, and whether nothing is there.
+func (a *app) locate() (path string, missing bool, err error) {
+	if path = cmp.Or(a.db, os.Getenv("CORTEXT_CLI_DB")); path == "" {
+		if path, err = cortext.DefaultPath(); err != nil {
+			return "", false, err
+		}
+	}
+	_, err = os.Stat(path)
+	return path, errors.Is(err, fs.ErrNotExist), nil // opening reports any other trouble
+}
+
+// create opens the store, and makes it if it is not there.
+func (a *app) create(ctx context.Context) error {
+	path, _, err := a.locate()
+	if err != nil {
+		return err
+	}
+	return a.openAt(ctx, path)
+}
+
+// open opens a store that exists, so that a mistyped path is an error and does
+// not look like an empty store.
+func (a *app) open(ctx context.Context) error {
+	path, missing, err := a.locate()
+	if err != nil {
+		return err
+	}
+	if missing {
+		return fmt.Errorf("there is no store at %s", path)
+	}
+	return a.openAt(ctx, path)
+}
+
+func (a *app) openAt(ctx context.Context, path string) (err error) {
+	a.path = path
+	a.engine, err = cortext.Open(ctx, path, a.options())
+	return err
+}
+
+// within returns f in the scope given by --scope.
+func (a *app) within(f cortext.Filter) cortext.Filter {
+	f.Scope = a.scope
+	return f
+}
+
+// wholeStore refuses --scope for a command that cannot keep to one.
+func (a *app) wholeStore(reason string) error {
+	if a.scope.IsZero() || a.scope.String() == "/" {
+		return nil
+	}
+	return fmt.Errorf("--scope does not apply: %s", reason)
+}
+
+// openWithIDs reads words as IDs, and then opens the store that they are in.
+func (a *app) openWithIDs(ctx context.Context, words []string) (ids []int64, err error) {
+	ids = make([]int64, len(words))
+	for i, word := range words {
+		if ids[i], err = parseID(word); err != nil {
+			return nil, err
+		}
+	}
+	return ids, a.open(ctx)
+}

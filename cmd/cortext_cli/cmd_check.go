@@ -1,0 +1,55 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+
+	"github.com/spf13/cobra"
+)
+
+func newCheckCommand(a *app) *cobra.Command {
+	var repair bool
+	cmd := &cobra.Command{
+		Use:   "check",
+		Short: "Verify the store",
+		Long:  "Verify the whole file: SQLite's integrity and Cortext's own invariants. Any problem makes the exit status 1.",
+		Example: `  cortext_cli check
+  cortext_cli check --repair`,
+		Args:              cobra.NoArgs,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE:              func(cmd *cobra.Command, _ []string) error { return runCheck(cmd.Context(), a, repair) },
+	}
+	cmd.Flags().BoolVar(&repair, "repair", false, "first rebuild all that is derived from the memories")
+	return cmd
+}
+
+func runCheck(ctx context.Context, a *app, repair bool) error {
+	if err := a.open(ctx); err != nil {
+		return err
+	}
+	hint := `"cortext_cli check --repair" rebuilds all that is derived from the memories`
+	if repair {
+		if err := a.engine.Repair(ctx); err != nil {
+			return err
+		}
+		hint = "a repair cannot mend these: restore a copy, or export what is readable and import it into a new store"
+	}
+	problems, err := a.engine.Check(ctx)
+	if err != nil {
+		return err
+	}
+	if len(problems) > 0 {
+		err = hinted{fmt.Errorf("%s has %s", a.path, counted(len(problems), "problem", "problems")), hint}
+	}
+	if a.json {
+		return cmp.Or(a.printJSON(map[string]any{"ok": err == nil, "problems": append([]string{}, problems...)}), err)
+	}
+	for _, problem := range problems {
+		a.printf("%s", oneLine(problem))
+	}
+	if err == nil {
+		a.printf("no problems found")
+	}
+	return err
+}

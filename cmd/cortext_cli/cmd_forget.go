@@ -1,0 +1,99 @@
+package main
+
+import (
+	"bufio"
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"strings"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cortext/cortext/cortext"
+)
+
+type forgetOptions struct {
+	filter cortext.Filter
+	yes    bool
+}
+
+func newForgetCommand(a *app) *cobra.Command {
+	var o forgetOptions
+	cmd := &cobra.Command{
+		Use:   "forget {ID... | FILTERS}",
+		Short: "Erase memories for good",
+		Long: `Erase the memories with these IDs, or all that the filters select. Their bytes
+leave the file, and later imports do not bring them back. There is no undo.
+
+Filters show their count and ask first. "list" with the same filters shows the
+memories themselves.`,
+		Example: `  cortext_cli forget 12 14
+  cortext_cli forget --session onboarding --until 2026-01-31
+  cortext_cli forget --scope users/42 --yes`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, words []string) error {
+			return runForget(cmd.Context(), a, o, words)
+		},
+	}
+	cmd.Flags().BoolVar(&o.yes, "yes", false, "do not ask")
+	addFilterFlags(cmd, &o.filter)
+	return cmd
+}
+
+func runForget(ctx context.Context, a *app, o forgetOptions, words []string) error {
+	ids, err := a.openWithIDs(ctx, words)
+	if err != nil {
+		return err
+	}
+	var gone cortext.Forgotten
+	var refusal error
+	if len(ids) > 0 {
+		gone, err = a.engine.Forget(ctx, a.within(o.filter), ids...)
+	} else {
+		gone, err = a.engine.ForgetAll(ctx, a.within(o.filter), func(count int) bool {
+			if count > 0 && !o.yes {
+				refusal = a.confirm(ctx, fmt.Sprintf("%s in scope %s", memories(count), a.scope))
+			}
+			return refusal == nil
+		})
+	}
+	if err = cmp.Or(refusal, err); err != nil && !errors.Is(err, cortext.ErrNotErased) {
+		return err
+	}
+	return cmp.Or(a.printForgotten(gone), err)
+}
+
+// confirm asks whether to forget what, and returns why not. Only a terminal
+// can agree: a script's stdin may hold anything.
+func (a *app) confirm(ctx context.Context, what string) error {
+	if !isTerminal(os.Stdin) {
+		return fmt.Errorf("this would forget %s, and there is no terminal to ask on: add --yes", what)
+	}
+	fmt.Fprintf(&escaper{w: os.Stderr}, "Forget %s for good? [y/N] ", what)
+	answer, err := bufio.NewReader(interruptible(ctx, os.Stdin)).ReadString('\n')
+	if err != nil {
+		a.say("") // leave the question's line
+	} else if answer = strings.ToLower(strings.TrimSpace(answer)); answer == "y" || answer == "yes" {
+		return nil
+	}
+	return errors.New("nothing was forgotten")
+}
+
+func (a *app) printForgotten(gone cortext.Forgotten) error {
+	if len(gone.IDs) == 0 {
+		a.sayEmpty()
+	}
+	if a.json {
+		return a.printJSON(gone)
+	}
+	a.printf("forgot %s", memories(len(gone.IDs)))
+	if len(gone.Restored) > 0 {
+		a.printf("current again: %s", idList(gone.Restored))
+	}
+	if len(gone.Copies) > 0 {
+		a.printf("the same text remains in: %s", idList(gone.Copies))
+	}
+	return nil
+}

@@ -1,0 +1,176 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"runtime"
+	"strconv"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/lines"
+)
+
+// queriesPerWorker is how many waiting queries each thread takes on between two
+// printings: enough that threads seldom idle, few enough to hold all their hits.
+const queriesPerWorker = 32
+
+type recallOptions struct {
+	query cortext.Query
+	jsonl string
+}
+
+func newRecallCommand(a *app) *cobra.Command {
+	var o recallOptions
+	cmd := &cobra.Command{
+		Use:   "recall {WORDS... | --jsonl FILE}",
+		Short: "Find the memories that answer a question",
+		Long: `Print the memories that best match the words, by wording and by meaning. A memory
+that was corrected ranks below its correction and is marked. A question that
+nothing answers prints no hits.`,
+		Example: `  cortext_cli recall when is the vet appointment
+  cortext_cli recall --scope work --tag billing --since 2026-03-01 "why did invoices fail?"
+  cortext_cli recall --as-of 2026-06-30 --explain "where does Ana live?"
+  echo '{"text": "allergies", "top": 3}' | cortext_cli recall --jsonl -`,
+		Args:              wordsOrJSONL,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		RunE: func(cmd *cobra.Command, words []string) error {
+			return runRecall(cmd.Context(), a, o, words)
+		},
+	}
+	f, q := cmd.Flags(), &o.query
+	addTopFlag(f, &q.Top)
+	f.Var(scoreFlag(&q.MinScore), "min-score", "drop hits below `SCORE`, from 0 to 1; 0 turns the relevance floor off")
+	f.Var(timeFlag(&q.Time, startOfDay), "time", `the `+"`TIME`"+` that "yesterday" is counted from (default now)`)
+	f.Var(textFlag(&q.Asker), "asker", `the `+"`SPEAKER`"+` whom "I" means`)
+	f.Var(timeFlag(&q.AsOf, endOfDay), "as-of", "answer from what had been said by `TIME` (a date includes that day)")
+	f.Var(textFlag((*string)(&q.Mode)), "mode", "search in one `MODE` alone: words or vectors")
+	f.BoolVar(&q.Exact, "exact", false, "compare with every vector, which is slower in a large scope")
+	f.BoolVar(&q.Explain, "explain", false, "show why each hit ranks where it does")
+	addJSONLFlag(f, &o.jsonl)
+	addFilterFlags(cmd, &q.Filter)
+	complete(cmd, "mode", cobra.ShellCompDirectiveNoFileComp, "words", "vectors")
+	return cmd
+}
+
+func scoreFlag(p **float64) setter {
+	return func(value string) error {
+		score, err := strconv.ParseFloat(value, 64)
+		if inRange := 0 <= score && score <= 1; err != nil || !inRange {
+			return errors.New("want a number from 0 to 1")
+		}
+		*p = &score
+		return nil
+	}
+}
+
+func runRecall(ctx context.Context, a *app, o recallOptions, words []string) error {
+	o.query.Scope = a.scope
+	if o.jsonl != "" {
+		return recallJSONL(ctx, a, o)
+	}
+	if err := a.openToRecall(ctx); err != nil {
+		return err
+	}
+	o.query.Text = strings.Join(words, " ")
+	_, err := a.recall(ctx, o.query)
+	return err
+}
+
+// openToRecall makes a missing store, since a program may well ask before its
+// first write, but says so, since the path may be mistyped.
+func (a *app) openToRecall(ctx context.Context) error {
+	path, missing, err := a.locate()
+	if err != nil {
+		return err
+	}
+	if err = a.openAt(ctx, path); err == nil && missing {
+		a.say("there was no store at %s, so it starts empty", path)
+	}
+	return err
+}
+
+// recall answers one query, prints the hits and returns the gauges.
+func (a *app) recall(ctx context.Context, q cortext.Query) (gauges string, err error) {
+	result, err := a.engine.Recall(ctx, q)
+	if err != nil {
+		return "", err
+	}
+	if a.json {
+		return "", a.printJSON(result)
+	}
+	a.printHits(result.Hits)
+	if len(result.Hits) == 0 {
+		a.printf("  (no long-term memories surfaced)")
+		a.sayEmpty()
+	}
+	gauges = fmt.Sprintf("  · retrieved %d · %.0f ms", len(result.Hits), result.TotalMS)
+	a.printGauges(gauges)
+	return gauges, nil
+}
+
+func recallJSONL(ctx context.Context, a *app, o recallOptions) error {
+	in, err := openInput(o.jsonl)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	if err := a.openToRecall(ctx); err != nil {
+		return err
+	}
+	cores := runtime.GOMAXPROCS(0)
+	workers := min(cmp.Or(a.threads, cores), cores)
+	return stream[cortext.Query, cortext.Result]{
+		what:   "recalling",
+		window: workers * queriesPerWorker,
+		decode: func(line []byte) (cortext.Query, error) { return decodeQuery(line, o.query) },
+		answer: func(ctx context.Context, queries []cortext.Query) ([]reply[cortext.Result], error) {
+			return a.recallAll(ctx, queries, workers)
+		},
+	}.serve(ctx, a, in)
+}
+
+// recallAll answers queries side by side. The caller is one of the workers, so
+// a lone query changes no threads.
+func (a *app) recallAll(ctx context.Context, queries []cortext.Query, workers int) ([]reply[cortext.Result], error) {
+	replies := make([]reply[cortext.Result], len(queries))
+	var taken atomic.Int64
+	work := func() {
+		for i := taken.Add(1) - 1; i < int64(len(queries)); i = taken.Add(1) - 1 {
+			replies[i].value, replies[i].err = a.engine.Recall(ctx, queries[i])
+		}
+	}
+	var others sync.WaitGroup
+	for range min(workers, len(queries)) - 1 {
+		others.Go(work)
+	}
+	work()
+	others.Wait()
+	return replies, firstFatal(replies)
+}
+
+// decodeQuery reads a line of --jsonl. Its fields replace those of defaults whole.
+func decodeQuery(line []byte, defaults cortext.Query) (cortext.Query, error) {
+	in := struct {
+		cortext.Query
+		File textOnly `json:"file"`
+	}{Query: defaults}
+	in.Tags, in.Meta, in.MinScore = nil, nil, nil // decoding would write into those of defaults
+	if err := lines.Decode(line, &in); err != nil {
+		return cortext.Query{}, err
+	}
+	if in.Tags == nil {
+		in.Tags = defaults.Tags
+	}
+	if in.Meta == nil {
+		in.Meta = defaults.Meta
+	}
+	in.MinScore = cmp.Or(in.MinScore, defaults.MinScore)
+	return in.Query, refuseEmpty(line, "scope", "kind", "source", "speaker", "session", "modality", "tags", "since", "until", "path", "meta", "as_of")
+}

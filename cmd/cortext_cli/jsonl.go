@@ -1,0 +1,137 @@
+package main
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/lines"
+)
+
+// A stream answers JSON Lines: for each object in, an object out, in order.
+type stream[In, Out any] struct {
+	// what labels the progress bar.
+	what string
+	// window is the most requests to answer at once, which bounds the memory
+	// that their answers take. Zero is all that are waiting.
+	window int
+	decode func(line []byte) (In, error)
+	// answer returns a reply for each request. An error ends the stream once
+	// the replies are printed.
+	answer func(context.Context, []In) ([]reply[Out], error)
+}
+
+type reply[T any] struct {
+	value T
+	err   error
+}
+
+// A failure is the answer to a line that was refused or could not be served.
+type failure struct {
+	Error string `json:"error"`
+	Line  int    `json:"line"`
+}
+
+// serve answers all of in. A bad line does not stop it, but makes it fail in the end.
+func (s stream[In, Out]) serve(ctx context.Context, a *app, in *os.File) error {
+	var t tally
+	err := a.eachBatch(ctx, in, s.what, func(batch []lines.Line) error {
+		window := len(batch)
+		if s.window > 0 {
+			window = s.window
+		}
+		for part := range slices.Chunk(batch, window) {
+			replies, fatal := s.replies(ctx, part)
+			for i, r := range replies {
+				t.add(part[i].Number, r.err)
+				if err := a.printReply(part[i].Number, r.value, r.err); err != nil {
+					return err
+				}
+			}
+			if fatal != nil {
+				return fatal
+			}
+		}
+		return nil
+	})
+	if err != nil {
+		return err
+	}
+	return t.err()
+}
+
+// replies returns a reply for each line, whether or not it decodes.
+func (s stream[In, Out]) replies(ctx context.Context, batch []lines.Line) ([]reply[Out], error) {
+	replies := make([]reply[Out], len(batch))
+	requests := make([]In, 0, len(batch))
+	for i, line := range batch {
+		if line.Err != nil {
+			replies[i].err = line.Err
+		} else if request, err := s.decode(line.Text); err != nil {
+			replies[i].err = err
+		} else {
+			requests = append(requests, request)
+		}
+	}
+	if len(requests) == 0 {
+		return replies, nil
+	}
+	answers, err := s.answer(ctx, requests)
+	for i := range replies {
+		if replies[i].err == nil {
+			replies[i], answers = answers[0], answers[1:]
+		}
+	}
+	return replies, err
+}
+
+func (a *app) printReply(number int, value any, err error) error {
+	if err != nil {
+		value = failure{err.Error(), number}
+	}
+	return a.printJSON(value)
+}
+
+// firstFatal returns the first error that is not the fault of its own request,
+// and so would meet every later one too.
+func firstFatal[T any](replies []reply[T]) error {
+	for _, r := range replies {
+		if r.err != nil && !errors.Is(r.err, cortext.ErrInvalid) {
+			return r.err
+		}
+	}
+	return nil
+}
+
+// textOnly is the field "file" of a request, which is refused with its reason.
+type textOnly struct{}
+
+func (textOnly) UnmarshalJSON(value []byte) error {
+	if string(value) == "null" {
+		return nil
+	}
+	return errors.New(`"file" is not supported: this version takes no pictures or audio, only "text"`)
+}
+
+// refuseEmpty refuses a request in which one of the named fields is given but
+// empty. Decoding takes that for "not given", which would widen a filter.
+func refuseEmpty(line []byte, names ...string) error {
+	var fields map[string]json.RawMessage
+	if err := json.Unmarshal(bytes.TrimSpace(line), &fields); err != nil {
+		return err
+	}
+	for _, name := range names {
+		for field, value := range fields {
+			blank := len(bytes.Trim(value, "\"[]{}, \t")) == 0 || string(value) == "null"
+			if blank && bytes.EqualFold([]byte(field), []byte(name)) {
+				return fmt.Errorf("field %q is empty: give it a value or leave it out", name)
+			}
+		}
+	}
+	return nil
+}

@@ -1,0 +1,160 @@
+package main
+
+import (
+	"cmp"
+	"encoding/json"
+	"fmt"
+	"os"
+	"strings"
+	"unicode/utf8"
+
+	"github.com/cortext/cortext/cortext"
+)
+
+const (
+	// excerptBytes is how much of a text a line shows.
+	excerptBytes = 160
+	// minuteLayout is how a line shows a time, in the reader's zone.
+	minuteLayout = "2006-01-02 15:04"
+)
+
+// printf prints a line of results.
+func (a *app) printf(format string, args ...any) {
+	a.progress.clear()
+	fmt.Fprintf(a.out, format+"\n", args...)
+}
+
+// printJSON prints v as a line of JSON.
+func (a *app) printJSON(v any) error {
+	enc := json.NewEncoder(a.out)
+	enc.SetEscapeHTML(false)
+	return enc.Encode(v)
+}
+
+// say prints a line that is not a result, after the results so far.
+func (a *app) say(format string, args ...any) {
+	a.progress.clear()
+	_ = a.flush() // the last flush reports it
+	fmt.Fprintf(&escaper{w: os.Stderr}, format+"\n", args...)
+}
+
+func (a *app) flush() error {
+	if a.out.Buffered() > 0 && a.progress.visible() && isTerminal(os.Stdout) {
+		a.progress.clear()
+	}
+	return a.out.Flush()
+}
+
+// printEach prints a line of JSON for each value.
+func printEach[T any](a *app, values []T) error {
+	for _, v := range values {
+		if err := a.printJSON(v); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+// printHits prints hits in rank order.
+func (a *app) printHits(hits []cortext.Hit) {
+	for i, h := range hits {
+		marks := supersededMark(h.Memory)
+		if h.Count > 1 {
+			marks += fmt.Sprintf("(%d copies) ", h.Count)
+		}
+		// Long-term memories have no salience; the field keeps the line's format.
+		a.printf("  %d. [%s · rel %.2f · sal 0.00] %s%s", i+1, heading(h.Memory), h.Score, marks, excerpt(h.Text))
+		if h.Explain != nil {
+			a.printExplanation(h.Explain)
+		}
+	}
+}
+
+func (a *app) printExplanation(e *cortext.Explanation) {
+	a.printf("     words: %s · cosine %.2f", cmp.Or(excerpt(strings.Join(e.Words, ", ")), "none"), e.Cosine)
+	for _, reason := range e.Reasons {
+		a.printf("     %+.2f %s", reason.Effect, reason.Name)
+	}
+	if e.Rule != "" {
+		a.printf("     rule: %s", e.Rule)
+	}
+}
+
+// printGauges prints the line that sums up a call.
+func (a *app) printGauges(gauges string) {
+	if !a.quiet {
+		a.printf("%s", gauges)
+	}
+}
+
+// sayEmpty names the scope that held nothing, since a wrong one is the usual cause.
+func (a *app) sayEmpty() { a.say("nothing found in scope %s", a.scope) }
+
+func memoryLine(m cortext.Memory) string {
+	return fmt.Sprintf("[%s] %s%s", heading(m), supersededMark(m), excerpt(m.Text))
+}
+
+func heading(m cortext.Memory) string {
+	return fmt.Sprintf("#%d · %s · %s", m.ID, cmp.Or(excerpt(m.Source), "-"), m.Time.Local().Format(minuteLayout))
+}
+
+func supersededMark(m cortext.Memory) string {
+	if m.SupersededBy == 0 {
+		return ""
+	}
+	return fmt.Sprintf("(superseded by #%d) ", m.SupersededBy)
+}
+
+// excerpt returns the start of text on one line.
+func excerpt(text string) string {
+	var line strings.Builder
+	for word := range strings.FieldsSeq(text) {
+		if line.Len() > 0 {
+			line.WriteByte(' ')
+		}
+		if line.WriteString(word); line.Len() > excerptBytes {
+			return cut(line.String(), excerptBytes) + "..."
+		}
+	}
+	return line.String()
+}
+
+func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
+
+// cut returns at most n bytes of text, in whole characters.
+func cut(text string, n int) string {
+	if len(text) <= n {
+		return text
+	}
+	for n > 0 && !utf8.RuneStart(text[n]) {
+		n--
+	}
+	return text[:n]
+}
+
+// counted returns "1 memory" or "2 memories".
+func counted[N int | int64](n N, one, many string) string {
+	if n == 1 {
+		return "1 " + one
+	}
+	return fmt.Sprintf("%d %s", n, many)
+}
+
+func memories[N int | int64](n N) string { return counted(n, "memory", "memories") }
+
+// idList returns "#1, #2".
+func idList(ids []int64) string {
+	names := make([]string, len(ids))
+	for i, id := range ids {
+		names[i] = fmt.Sprint("#", id)
+	}
+	return strings.Join(names, ", ")
+}
+
+// size returns a number of bytes as people read it.
+func size(n int64) string {
+	if n < 1e6 {
+		return fmt.Sprintf("%.1f kB", float64(n)/1e3)
+	}
+	return fmt.Sprintf("%.1f MB", float64(n)/1e6)
+}

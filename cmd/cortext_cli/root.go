@@ -1,0 +1,86 @@
+package main
+
+import (
+	"context"
+	"fmt"
+	"slices"
+
+	"github.com/spf13/cobra"
+	"github.com/spf13/pflag"
+)
+
+func newRootCommand(a *app) *cobra.Command {
+	root := &cobra.Command{
+		Use:   "cortext_cli",
+		Short: "Local memory for agents, apps, devices and people",
+		Long: `Cortext keeps what you tell it in one SQLite file and recalls the few memories
+that matter, with corrections ahead of what they corrected.
+
+Flags go anywhere. Without a command, it starts the repl.`,
+		Example: `  cortext_cli remember "The vet appointment is on July 12 at 9am."
+  cortext_cli recall "when is the vet appointment?"`,
+		SilenceErrors: true,
+		SilenceUsage:  true,
+	}
+	cobra.EnableCommandSorting = false
+	group := func(title string, commands ...*cobra.Command) {
+		root.AddGroup(&cobra.Group{ID: title, Title: title + ":"})
+		for _, cmd := range commands {
+			cmd.GroupID = title
+			cmd.Flags().SortFlags = false
+			root.AddCommand(cmd)
+		}
+	}
+	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newReplCommand(a), newEmbedCommand(a))
+	group("Browse", newGetCommand(a), newListCommand(a), newTimelineCommand(a), newHistoryCommand(a), newFacetsCommand(a), newStatsCommand(a))
+	group("Correct", newUnlinkCommand(a), newForgetCommand(a), newConsolidateCommand(a))
+	group("Maintain", newExportCommand(a), newImportCommand(a), newCheckCommand(a), newReindexCommand(a), newModelsCommand(a))
+
+	f := root.PersistentFlags()
+	f.Var(textFlag(&a.db), "db", "the store's `FILE` (default $CORTEXT_CLI_DB, else cortext/memory.db in your data folder)")
+	f.Var(scopeFlag(&a.scope), "scope", "the `SCOPE`, a path such as work/acme; a read sees those below it, and / is all (default personal)")
+	f.Var(textFlag(&a.model), "model", "the text `MODEL`: text, multilingual or a GGUF file (default the store's own)")
+	f.Var(countFlag(&a.threads, 1), "threads", "use at most `N` threads (default all cores)")
+	f.BoolVar(&a.json, "json", false, "print JSON, an object a line")
+	f.BoolVar(&a.quiet, "quiet", false, "print no gauges and no progress bars")
+	complete(root, "model", cobra.ShellCompDirectiveDefault, "text", "multilingual")
+
+	root.SetOut(a.out)
+	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
+		return hinted{err, fmt.Sprintf("see %q", cmd.CommandPath()+" --help")}
+	})
+	hoistSwitches(root)
+	return root
+}
+
+// hoistSwitches lets a flag without a value precede its command. Cobra finds
+// the command by the root's flags alone, and assumes that any other flag takes
+// the next word. The copies are never parsed: the command that is found does that.
+func hoistSwitches(root *cobra.Command) {
+	for _, cmd := range root.Commands() {
+		cmd.Flags().VisitAll(func(f *pflag.Flag) {
+			if f.NoOptDefVal != "" && root.Flags().Lookup(f.Name) == nil {
+				hidden := *f
+				hidden.Hidden = true
+				root.Flags().AddFlag(&hidden)
+			}
+		})
+	}
+}
+
+// execute runs the command that args name, or else the repl.
+func (a *app) execute(ctx context.Context, args []string) error {
+	root := newRootCommand(a)
+	root.InitDefaultHelpFlag()
+	wantsHelp := slices.Contains(args, "-h") || slices.Contains(args, "--help")
+	if cmd, _, err := root.Find(args); err == nil && cmd == root && !wantsHelp {
+		args = append([]string{"repl"}, args...)
+	}
+	root.SetArgs(args)
+	return root.ExecuteContext(ctx)
+}
+
+// complete offers values for a flag to the shell.
+func complete(cmd *cobra.Command, flag string, directive cobra.ShellCompDirective, values ...string) {
+	cobra.CheckErr(cmd.RegisterFlagCompletionFunc(flag, cobra.FixedCompletions(values, directive)))
+}
