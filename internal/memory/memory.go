@@ -7,6 +7,7 @@ import (
 	"cmp"
 	"errors"
 	"fmt"
+	"strings"
 	"time"
 )
 
@@ -39,11 +40,18 @@ type Memory struct {
 	SupersededBy int64 `json:"superseded_by,omitempty"`
 }
 
+// ByAssistant reports whether an agent wrote m.
+func (m *Memory) ByAssistant() bool { return strings.EqualFold(m.Speaker, Assistant) }
+
 // Chronological orders memories by when they were said, then by when they were
 // written. Every edge runs forwards in this order, so edges form no cycle.
 func Chronological(a, b Memory) int {
 	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
 }
+
+// A Stub is a memory reduced to the time for which it was current, in Unix
+// microseconds. Until is the greatest int64 for one that still is.
+type Stub struct{ ID, Time, Until int64 }
 
 // An Origin says who decided that one memory supersedes another.
 type Origin string

@@ -1,0 +1,156 @@
+package cortext
+
+import (
+	"bytes"
+	"encoding/json"
+	"slices"
+	"strings"
+	"time"
+	"unicode/utf8"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/prose"
+)
+
+// Limits on input. Past them a call is refused with [ErrInvalid].
+const (
+	MaxTextBytes  = 4 << 20
+	MaxQueryBytes = 64 << 10
+
+	maxLabelBytes = 4 << 10 // of a key, source, speaker, session, kind or tag
+	maxTags       = 256
+	maxMetaBytes  = 64 << 10
+	maxMetaDepth  = 32
+)
+
+// Public returns text without anything from <private> to its </private>, or to
+// the end if it has none, and then open is true. The engine does this to all
+// that it is given. It is for callers that split a stream into texts, where a
+// private part may span several.
+func Public(text string) (public string, open bool) { return prose.Public(text) }
+
+// publicPart checks a string and returns what is not private. Errors name the
+// string and never quote it.
+func publicPart(name, s string, limit int) (string, error) {
+	if len(s) > limit {
+		return "", memory.Invalid("the %s has %d bytes, and the limit is %d", name, len(s), limit)
+	}
+	if !utf8.ValidString(s) {
+		return "", memory.Invalid("the %s is not valid UTF-8", name)
+	}
+	public, _ := prose.Public(s)
+	return public, nil
+}
+
+// publicText is publicPart for a string that must not be blank.
+func publicText(name, s string, limit int) (string, error) {
+	if blank(s) {
+		return "", memory.Invalid("the %s is empty", name)
+	}
+	return publicPart(name, s, limit)
+}
+
+func blank(s string) bool { return strings.TrimSpace(s) == "" }
+
+// admit checks a memory on its way in, by any path, and removes its private
+// parts. It replaces Tags and Meta rather than writing to the caller's.
+func admit(m *Memory) (err error) {
+	if m.Text, err = publicText("text", m.Text, MaxTextBytes); err != nil {
+		return err
+	}
+	// With a part cut out, these would name something else.
+	for _, name := range []string{m.Scope, m.Key} {
+		if public, _ := prose.Public(name); public != name {
+			return memory.Invalid("a scope or a key cannot be private")
+		}
+	}
+	if err := ScopeOf(m.Scope).Validate(); err != nil {
+		return err
+	}
+	if m.Scope == memory.Root {
+		return memory.Invalid(`the scope "/" is for reading; a memory needs a named scope`)
+	}
+	if len(m.Tags) > maxTags {
+		return memory.Invalid("there are %d tags, and the limit is %d", len(m.Tags), maxTags)
+	}
+
+	type label struct {
+		name  string
+		value *string
+	}
+	labels := []label{{"key", &m.Key}, {"source", &m.Source}, {"speaker", &m.Speaker}, {"session", &m.Session}, {"kind", &m.Kind}}
+	tags := slices.Clone(m.Tags)
+	for i := range tags {
+		labels = append(labels, label{"tag", &tags[i]})
+	}
+	for _, l := range labels {
+		if *l.value, err = publicPart(l.name, *l.value, maxLabelBytes); err != nil {
+			return err
+		}
+	}
+	m.Tags = nil
+	for _, tag := range tags {
+		if tag != "" && !slices.Contains(m.Tags, tag) {
+			m.Tags = append(m.Tags, tag)
+		}
+	}
+
+	if _, err := m.Time.MarshalJSON(); err != nil {
+		return memory.Invalid("the time lies outside the years 0 to 9999, or its offset beyond a day")
+	}
+	m.Time = m.Time.Truncate(time.Microsecond)
+	m.Meta, err = admitMeta(m.Meta)
+	return err
+}
+
+// admitMeta returns meta as it will come back from the store.
+func admitMeta(meta Meta) (Meta, error) {
+	if len(meta) == 0 {
+		return nil, nil
+	}
+	data, err := json.Marshal(meta)
+	switch {
+	case err != nil:
+		return nil, memory.Invalid("meta is not JSON: %v", err)
+	case len(data) > maxMetaBytes:
+		return nil, memory.Invalid("meta has %d bytes, and the limit is %d", len(data), maxMetaBytes)
+	case bytes.Contains(bytes.ReplaceAll(data, []byte(`\\`), nil), []byte(`\ufffd`)): // Marshal's mark for a bad byte
+		return nil, memory.Invalid("meta is not valid UTF-8")
+	}
+	var plain Meta
+	if err := json.Unmarshal(data, &plain); err != nil {
+		return nil, memory.Invalid("meta is not JSON: %v", err)
+	}
+	public, err := publicJSON(map[string]any(plain), maxMetaDepth)
+	if err != nil {
+		return nil, err
+	}
+	return public.(map[string]any), nil
+}
+
+// publicJSON removes the private parts of a decoded value's strings, in place.
+func publicJSON(value any, depth int) (_ any, err error) {
+	if depth < 0 {
+		return nil, memory.Invalid("meta is nested more than %d deep", maxMetaDepth)
+	}
+	switch v := value.(type) {
+	case string:
+		value, _ = prose.Public(v)
+	case []any:
+		for i := range v {
+			if v[i], err = publicJSON(v[i], depth-1); err != nil {
+				return nil, err
+			}
+		}
+	case map[string]any:
+		for key := range v {
+			if public, _ := prose.Public(key); public != key {
+				return nil, memory.Invalid("a name in meta cannot be private")
+			}
+			if v[key], err = publicJSON(v[key], depth-1); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return value, nil
+}

@@ -1,0 +1,85 @@
+package cortext
+
+import (
+	"context"
+	"math"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/models"
+)
+
+// An Embedding is a text as the model sees it.
+type Embedding struct {
+	// Embedding has unit length. For a long text it is the mean of its passages.
+	Embedding []float32 `json:"embedding"`
+	Tokens    int       `json:"tokens"`
+	// EncodeMS is this text's share of the call's time.
+	EncodeMS float64 `json:"encode_ms"`
+}
+
+// Embed returns the embedding of each text, less its private parts, and stores
+// nothing. Many texts in one call share all cores.
+func (e *Engine) Embed(ctx context.Context, texts ...string) (embeddings []Embedding, err error) {
+	err = e.call(ctx, func() error {
+		public := make([]string, len(texts))
+		for i, text := range texts {
+			if public[i], err = publicText("text", text, MaxTextBytes); err != nil {
+				return err
+			}
+		}
+		enc, err := e.encoder(ctx)
+		if err != nil {
+			return err
+		}
+		start := time.Now()
+		encoded, err := enc.Encode(ctx, public)
+		if err != nil {
+			return err
+		}
+		each := millisecondsSince(start) / float64(len(texts))
+		for _, passages := range encoded {
+			vector, tokens := pooled(passages)
+			embeddings = append(embeddings, Embedding{vector, tokens, each})
+		}
+		return nil
+	})
+	return embeddings, err
+}
+
+// pooled returns one unit vector for a text's passages, and their tokens.
+func pooled(passages []models.Passage) (vector []float32, tokens int) {
+	if len(passages) == 1 {
+		return passages[0].Vector, passages[0].Tokens
+	}
+	vector = make([]float32, len(passages[0].Vector))
+	for _, p := range passages {
+		tokens += p.Tokens
+		for i, x := range p.Vector {
+			vector[i] += x * float32(p.Tokens)
+		}
+	}
+	var square float64
+	for _, x := range vector {
+		square += float64(x) * float64(x)
+	}
+	for i := range vector {
+		vector[i] /= float32(math.Sqrt(square))
+	}
+	return vector, tokens
+}
+
+// passages encodes texts into the form that the store keeps.
+func (enc *encoder) passages(ctx context.Context, texts []string) ([][]memory.Passage, error) {
+	encoded, err := enc.Encode(ctx, texts)
+	if err != nil {
+		return nil, err
+	}
+	all := make([][]memory.Passage, len(encoded))
+	for i, passages := range encoded {
+		for _, p := range passages {
+			all[i] = append(all[i], memory.Passage{Start: p.Start, End: p.End, Vector: memory.Quantize(p.Vector)})
+		}
+	}
+	return all, nil
+}

@@ -1,0 +1,162 @@
+// Package cortext is local memory for apps, agents, devices and people: text
+// goes into one SQLite file, and the few memories that matter come back in
+// about a millisecond, corrections first.
+//
+// Start with [Open], [Engine.Remember] and [Engine.Recall]. The other methods
+// browse a store ([Engine.List], [Engine.History]), mend it ([Engine.Forget],
+// [Engine.Unlink]) and move it ([Engine.Export], [Engine.Import]).
+//
+// An Engine is safe for concurrent use, and any number of processes may open
+// one file. Each call sees every write that was acknowledged before it began.
+package cortext
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+	"sync"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/store"
+)
+
+// Options configure an [Engine]. The zero value is right for most uses.
+type Options struct {
+	// Model is "text", "multilingual" or the path of a BERT model in GGUF. If
+	// it is empty, a store uses the model that it was made with, and a new one
+	// uses "text". Named models are downloaded when they are first needed.
+	Model string
+	// Threads bounds the cores that bulk work uses. Zero means all of them.
+	Threads int
+	// Progress, if set, hears of long work: downloads in bytes, the rest in memories.
+	Progress func(what string, done, total int64)
+	// Now is the clock. Nil means [time.Now].
+	Now func() time.Time
+
+	// Tests shrink these, to reach merges and time-outs quickly.
+	sizes         store.Sizes
+	erasePatience time.Duration
+}
+
+// An Engine is an open store with its models.
+type Engine struct {
+	options Options
+	store   *store.Store // nil if there is no file
+	shelf   *shelf
+
+	mu      sync.Mutex
+	closed  bool
+	running sync.WaitGroup
+}
+
+// Open opens the store at path, and creates it and its folder if need be. It
+// refuses, untouched, a file that is not a store, one from a newer version, and
+// one whose vectors come from another model than [Options.Model]. With an empty
+// path there is no store, and only [Engine.Embed] works.
+func Open(ctx context.Context, path string, o Options) (*Engine, error) {
+	if o.Threads < 0 {
+		return nil, memory.Invalid("the number of threads is negative")
+	}
+	if o.Now == nil {
+		o.Now = time.Now
+	}
+	if o.Progress == nil {
+		o.Progress = func(string, int64, int64) {}
+	}
+	e := &Engine{options: o, shelf: newShelf(o)}
+	if path == "" {
+		return e, nil
+	}
+	var err error
+	if e.store, err = store.Open(ctx, path, o.sizes); err == nil && o.Model != "" {
+		_, err = e.encoder(ctx)
+	}
+	if err != nil {
+		return nil, fmt.Errorf("open %s: %w", path, errors.Join(err, e.Close()))
+	}
+	return e, nil
+}
+
+// Close waits for the calls that are running and releases the file and the
+// models. Later calls fail with [ErrClosed]; closing again does nothing.
+func (e *Engine) Close() error {
+	e.mu.Lock()
+	wasClosed := e.closed
+	e.closed = true
+	e.mu.Unlock()
+	if wasClosed {
+		return nil
+	}
+	e.running.Wait()
+	err := e.shelf.close()
+	if e.store != nil {
+		err = errors.Join(err, e.store.Close())
+	}
+	return err
+}
+
+// call runs fn unless the engine is closed, and keeps it open meanwhile.
+func (e *Engine) call(ctx context.Context, fn func() error) error {
+	e.mu.Lock()
+	if e.closed {
+		e.mu.Unlock()
+		return ErrClosed
+	}
+	e.running.Add(1)
+	e.mu.Unlock()
+	defer e.running.Done()
+	if err := ctx.Err(); err != nil {
+		return err
+	}
+	return fn()
+}
+
+// use is call for work on the part of the store that a filter selects.
+func (e *Engine) use(ctx context.Context, f Filter, fn func(memory.Selection) error) error {
+	return e.call(ctx, func() error {
+		if e.store == nil {
+			return memory.Invalid("the engine was opened without a file")
+		}
+		if err := f.Validate(); err != nil {
+			return err
+		}
+		return fn(f.Selection())
+	})
+}
+
+// view is use for work that fits in one snapshot.
+func (e *Engine) view(ctx context.Context, f Filter, fn func(*store.Tx, memory.Selection) error) error {
+	return e.use(ctx, f, func(s memory.Selection) error {
+		return e.store.View(ctx, func(tx *store.Tx) error { return fn(tx, s) })
+	})
+}
+
+// wholeByDefault makes a filter with no scope cover the whole store.
+func wholeByDefault(f Filter) Filter {
+	f.Scope = f.Scope.Or(ScopeOf(memory.Root))
+	return f
+}
+
+// DefaultPath returns cortext/memory.db in the user's data folder.
+func DefaultPath() (string, error) {
+	var folder string
+	var err error
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		folder, err = os.UserConfigDir()
+	} else if folder = os.Getenv("XDG_DATA_HOME"); !filepath.IsAbs(folder) {
+		folder, err = os.UserHomeDir()
+		folder = filepath.Join(folder, ".local", "share")
+	}
+	if err != nil {
+		return "", fmt.Errorf("find the data folder: %w", err)
+	}
+	return filepath.Join(folder, "cortext", "memory.db"), nil
+}
+
+func millisecondsSince(start time.Time) float64 {
+	return float64(time.Since(start).Microseconds()) / 1000
+}

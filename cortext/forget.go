@@ -1,0 +1,84 @@
+package cortext
+
+import (
+	"cmp"
+	"context"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/store"
+)
+
+// Forgotten reports the IDs that are gone, the memories that are Restored to
+// being current because only those had superseded them, and the Copies of
+// their texts that remain in the scope.
+type Forgotten = store.Forgotten
+
+// Forget erases memories for good: when it returns with no error, no byte of
+// the file or its log holds their text, words or vectors, and no import will
+// bring them back. If any of the IDs is not selected by the filter, it fails
+// with [ErrNotFound] and forgets none.
+//
+// If a reader holds an old snapshot for ten seconds, the error is
+// [ErrNotErased] and the report is still true.
+func (e *Engine) Forget(ctx context.Context, f Filter, ids ...int64) (Forgotten, error) {
+	return e.forget(ctx, f, func(tx *store.Tx, s memory.Selection) ([]int64, error) {
+		return ids, require(tx, s, ids...)
+	})
+}
+
+// ForgetAll is [Engine.Forget] for all that a filter selects. It refuses a
+// filter that is empty or selects the whole store. Confirm, unless it is nil, is
+// told the count and may decline; what is written after that count is kept.
+func (e *Engine) ForgetAll(ctx context.Context, f Filter, confirm func(count int) bool) (Forgotten, error) {
+	if wholeByDefault(f).Selection().IsAll() {
+		return Forgotten{}, memory.Invalid("the filter is empty: name a scope or a condition to forget by")
+	}
+	var ids []int64
+	err := e.view(ctx, f, func(tx *store.Tx, s memory.Selection) (err error) {
+		ids, err = tx.IDs(s)
+		return err
+	})
+	if err != nil {
+		return Forgotten{}, err
+	}
+	if len(ids) > 0 && confirm != nil && !confirm(len(ids)) {
+		ids = nil
+	}
+	return e.forget(ctx, f, func(tx *store.Tx, s memory.Selection) ([]int64, error) { return tx.Present(s, ids...) })
+}
+
+func (e *Engine) forget(ctx context.Context, f Filter, which func(*store.Tx, memory.Selection) ([]int64, error)) (Forgotten, error) {
+	var report Forgotten
+	err := e.use(ctx, f, func(s memory.Selection) error {
+		var deleted Forgotten
+		err := e.store.Update(ctx, func(tx *store.Tx) error {
+			ids, err := which(tx, s)
+			if err == nil && len(ids) > 0 {
+				deleted, err = tx.Delete(ids, Filter{Scope: f.Scope, Inherit: f.Inherit}.Selection())
+			}
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		report = deleted
+		return e.store.Erase(ctx, cmp.Or(e.options.erasePatience, store.ErasePatience))
+	})
+	for _, list := range []*[]int64{&report.IDs, &report.Restored, &report.Copies} {
+		*list = append([]int64{}, *list...) // so that JSON has [] rather than null
+	}
+	return report, err
+}
+
+// Unlink undoes the edge by which newer supersedes older, for good: neither the
+// judge nor an import will make it again.
+func (e *Engine) Unlink(ctx context.Context, f Filter, older, newer int64) error {
+	return e.use(ctx, f, func(s memory.Selection) error {
+		return e.store.Update(ctx, func(tx *store.Tx) error {
+			if err := require(tx, s, older, newer); err != nil {
+				return err
+			}
+			return tx.Unlink(older, newer)
+		})
+	})
+}

@@ -1,0 +1,168 @@
+package cortext
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"io"
+	"path/filepath"
+	"slices"
+	"sync"
+	"time"
+
+	"github.com/cortext/cortext/models"
+	"github.com/cortext/cortext/models/hub"
+	"github.com/cortext/cortext/store"
+)
+
+// A ModelStatus describes a model that Cortext knows by name.
+type ModelStatus = hub.Status
+
+// Models lists the named models, and says which are in the cache.
+func Models() ([]ModelStatus, error) {
+	cache, err := hub.Default()
+	return cache.List(), err
+}
+
+// FetchModel downloads a named model, unless it is in the cache, and returns its path.
+func FetchModel(ctx context.Context, name string, o Options) (string, error) {
+	cache, err := cacheFor(o)
+	if err != nil {
+		return "", err
+	}
+	return cache.Fetch(ctx, name)
+}
+
+func cacheFor(o Options) (hub.Cache, error) {
+	cache, err := hub.Default()
+	cache.Progress = o.Progress
+	return cache, err
+}
+
+// An encoder is a text model with the identity that a store pins.
+type encoder struct {
+	*models.Encoder
+	id store.Model
+}
+
+// encoder returns the model that the store's vectors call for.
+func (e *Engine) encoder(ctx context.Context) (*encoder, error) {
+	var pinned store.Model
+	if e.store != nil {
+		err := e.store.View(ctx, func(tx *store.Tx) error {
+			pinned = tx.Model()
+			return nil
+		})
+		if err != nil {
+			return nil, err
+		}
+	}
+	enc, err := e.shelf.encoder(ctx, cmp.Or(e.options.Model, pinned.Name, hub.Text))
+	if err != nil {
+		return nil, err
+	}
+	return enc, pinned.Accept(enc.id)
+}
+
+// A shelf opens each model when it is first needed, and keeps it until the
+// engine closes, so that no call ever finds its model gone.
+type shelf struct {
+	options Options
+	mu      sync.Mutex
+	slots   map[string]*slot
+}
+
+type slot struct {
+	turn  chan struct{} // held while looking at the rest; unlike a mutex, it can be given up on
+	model io.Closer
+	err   error
+	retry time.Time
+}
+
+// retryAfter keeps a run of writes from each waiting for a network that is down.
+const retryAfter = 30 * time.Second
+
+func newShelf(o Options) *shelf { return &shelf{options: o, slots: map[string]*slot{}} }
+
+func take[M io.Closer](ctx context.Context, s *shelf, name string, open func(hub.Cache) (M, error)) (model M, err error) {
+	s.mu.Lock()
+	sl := s.slots[name]
+	if sl == nil {
+		sl = &slot{turn: make(chan struct{}, 1)}
+		s.slots[name] = sl
+	}
+	s.mu.Unlock()
+
+	select {
+	case sl.turn <- struct{}{}:
+		defer func() { <-sl.turn }()
+	case <-ctx.Done():
+		return model, ctx.Err()
+	}
+	if sl.model != nil {
+		return sl.model.(M), nil
+	}
+	if time.Now().Before(sl.retry) {
+		return model, sl.err
+	}
+	cache, err := cacheFor(s.options)
+	if err != nil {
+		return model, err
+	}
+	if model, err = open(cache); err == nil {
+		sl.model = model
+	} else if ctx.Err() == nil {
+		sl.err, sl.retry = err, time.Now().Add(retryAfter)
+	}
+	return model, err
+}
+
+func (s *shelf) encoder(ctx context.Context, name string) (*encoder, error) {
+	return take(ctx, s, "encoder "+name, func(cache hub.Cache) (*encoder, error) {
+		path, err := locate(ctx, cache, name)
+		if err != nil {
+			return nil, err
+		}
+		enc, err := models.OpenEncoder(ctx, cache, path, s.options.Threads)
+		if err != nil {
+			return nil, err
+		}
+		if !hub.Known(name) {
+			name = path
+		}
+		return &encoder{enc, store.Model{Name: name, Fingerprint: enc.Fingerprint(), Dimensions: enc.Dim()}}, nil
+	})
+}
+
+// locate returns the file of a text model. One that has to be downloaded brings
+// the judge with it, so that a device that then goes offline has both.
+func locate(ctx context.Context, cache hub.Cache, name string) (string, error) {
+	if name == hub.Judge {
+		return "", errors.New(`"judge" is not a text model: use "text", "multilingual" or the path of a GGUF file`)
+	}
+	if !hub.Known(name) {
+		return filepath.Abs(name)
+	}
+	cached := slices.ContainsFunc(cache.List(), func(m hub.Status) bool { return m.Name == name && m.Cached })
+	path, err := cache.Fetch(ctx, name)
+	if err == nil && !cached {
+		_, _ = cache.Fetch(ctx, hub.Judge) // the first write that needs it tries again, and reports
+	}
+	return path, err
+}
+
+func (s *shelf) judge(ctx context.Context) (*models.Judge, error) {
+	return take(ctx, s, "judge", func(cache hub.Cache) (*models.Judge, error) {
+		return models.OpenJudge(ctx, cache, s.options.Threads)
+	})
+}
+
+// close must not run beside any other call.
+func (s *shelf) close() (err error) {
+	for _, sl := range s.slots {
+		if sl.model != nil {
+			err = errors.Join(err, sl.model.Close())
+		}
+	}
+	return err
+}

@@ -1,0 +1,196 @@
+package cortext
+
+import (
+	"context"
+	"fmt"
+	"slices"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/store"
+)
+
+// A Note is something to remember. Only Text is required.
+type Note struct {
+	// Text is stored verbatim, less anything between <private> and </private>.
+	Text string `json:"text"`
+	// Key names the memory within its scope. Writing to a key again supersedes
+	// what it held, or is a replay if nothing differs.
+	Key   string `json:"key,omitempty"`
+	Scope Scope  `json:"scope,omitzero"`
+	// Time is when it was said. Zero, or a time in the future, means now. A note
+	// that is identical to a memory, its Time included, is a replay.
+	Time   time.Time `json:"time,omitzero"`
+	Source string    `json:"source,omitempty"`
+	// Speaker is who said it: a name, or [Assistant].
+	Speaker string `json:"speaker,omitempty"`
+	// Session groups the turns of one conversation, which then help to find each other.
+	Session string   `json:"session,omitempty"`
+	Kind    string   `json:"kind,omitempty"`
+	Tags    []string `json:"tags,omitempty"`
+	Meta    Meta     `json:"meta,omitempty"`
+	// Replaces is the ID of a memory in the same scope that this one supersedes.
+	Replaces int64 `json:"replaces,omitempty"`
+	// NoRevise leaves the search for what this corrects to [Engine.Consolidate].
+	NoRevise bool `json:"no_revise,omitempty"`
+}
+
+// A Receipt says what became of a note.
+type Receipt struct {
+	ID  int64  `json:"id"`
+	Key string `json:"key"`
+	// Replayed says that the store held this already, as memory ID.
+	Replayed bool `json:"replayed"`
+	// Supersedes lists the memories that this one outdates.
+	Supersedes []int64 `json:"supersedes"`
+	// SupersededBy is set if the store already held something later that outdates it.
+	SupersededBy int64 `json:"superseded_by,omitempty"`
+	// Private says that all of the text was private, so that nothing was stored.
+	Private bool `json:"private,omitempty"`
+	// Warning says why a memory that was stored could not be checked for
+	// corrections. [Engine.Consolidate] catches up.
+	Warning string `json:"warning,omitempty"`
+	// Err says why the note was not stored.
+	Err error `json:"-"`
+}
+
+// Remember stores a note and works out what it corrects. When it returns with
+// no error the memory is on disk, and survives a crash or a loss of power.
+func (e *Engine) Remember(ctx context.Context, n Note) (Receipt, error) {
+	receipts, _ := e.RememberAll(ctx, []Note{n})
+	return receipts[0], receipts[0].Err
+}
+
+// RememberAll is [Engine.Remember] for many notes, in order, and much faster:
+// it encodes on all cores and shares commits. It always returns a receipt for
+// each note. A bad note does not stop the rest; a failure of the store stops
+// those after it. The error is nil only if no receipt has one.
+func (e *Engine) RememberAll(ctx context.Context, notes []Note) ([]Receipt, error) {
+	receipts := make([]Receipt, len(notes))
+	var drafts []*draft
+	for i, n := range notes {
+		receipts[i].Supersedes = []int64{}
+		if d := newDraft(n, &receipts[i]); d != nil {
+			drafts = append(drafts, d)
+		}
+	}
+	err := e.use(ctx, Filter{}, func(memory.Selection) error {
+		return e.write(ctx, drafts, e.put, func(batch []*draft) { e.reviseNew(ctx, batch) })
+	})
+	for _, d := range drafts {
+		if !d.committed {
+			*d.receipt = Receipt{Supersedes: []int64{}, Err: err}
+		}
+	}
+	if i := slices.IndexFunc(receipts, func(r Receipt) bool { return r.Err != nil }); i >= 0 {
+		return receipts, fmt.Errorf("note %d of %d: %w", i+1, len(notes), receipts[i].Err)
+	}
+	return receipts, nil
+}
+
+// A draft is a memory on its way into the store.
+type draft struct {
+	store.Record
+	passages  []memory.Passage
+	replaces  int64
+	revise    bool
+	edges     []exportedEdge // of an imported memory
+	receipt   *Receipt
+	committed bool
+}
+
+// newDraft returns nil, with the reason in the receipt, if there is nothing to store.
+func newDraft(n Note, receipt *Receipt) *draft {
+	d := &draft{replaces: n.Replaces, revise: !n.NoRevise, receipt: receipt}
+	d.Unrevised = true
+	d.Memory = Memory{
+		Key: n.Key, Scope: n.Scope.String(), Time: n.Time, Source: n.Source, Speaker: n.Speaker,
+		Session: n.Session, Kind: n.Kind, Tags: n.Tags, Meta: n.Meta, Modality: memory.Text, Text: n.Text,
+	}
+	if receipt.Err = admit(&d.Memory); receipt.Err != nil {
+		return nil
+	}
+	if receipt.Key, receipt.Private = d.Key, blank(d.Text); receipt.Private {
+		return nil
+	}
+	return d
+}
+
+// A batch shares one commit. It takes the encoder a fraction of a second, and
+// the store a small part of that, during which other processes cannot write.
+const (
+	batchMemories = 512
+	batchBytes    = 128 << 10
+)
+
+// nextBatch returns how many of the drafts make the next batch.
+func nextBatch(drafts []*draft) (n int) {
+	for size := 0; n < min(len(drafts), batchMemories) && size < batchBytes; n++ {
+		size += len(drafts[n].Text)
+	}
+	return n
+}
+
+// write encodes drafts and puts them in the store, a batch at a time, calling
+// then after each commit. One batch is encoded while the one before is stored.
+func (e *Engine) write(ctx context.Context, drafts []*draft, put func(*store.Tx, *draft) error, then func([]*draft)) error {
+	if len(drafts) == 0 {
+		return nil
+	}
+	enc, err := e.encoder(ctx)
+	if err != nil {
+		return err
+	}
+	commit := func(batch []*draft) error {
+		err := e.store.Update(ctx, func(tx *store.Tx) error {
+			if err := tx.Model().Accept(enc.id); err != nil {
+				return err
+			}
+			for _, d := range batch {
+				if err := put(tx, d); err != nil {
+					return err
+				}
+			}
+			return tx.Pin(enc.id)
+		})
+		if err != nil {
+			return err
+		}
+		for _, d := range batch {
+			d.committed, d.passages = true, nil
+		}
+		then(batch)
+		return nil
+	}
+
+	previous := make(chan error, 1)
+	previous <- nil
+	for {
+		n := nextBatch(drafts)
+		batch := drafts[:n]
+		encodeErr := enc.fill(ctx, batch)
+		if err := <-previous; err != nil {
+			return err
+		}
+		if encodeErr != nil {
+			return encodeErr
+		}
+		if drafts = drafts[n:]; len(drafts) == 0 {
+			return commit(batch)
+		}
+		go func() { previous <- commit(batch) }()
+	}
+}
+
+// fill gives drafts their passages.
+func (enc *encoder) fill(ctx context.Context, drafts []*draft) error {
+	texts := make([]string, len(drafts))
+	for i, d := range drafts {
+		texts[i] = d.Text
+	}
+	all, err := enc.passages(ctx, texts)
+	for i, passages := range all {
+		drafts[i].passages = passages
+	}
+	return err
+}

@@ -1,0 +1,110 @@
+package operations
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+// Two hits are rivals when they are similar statements that answer the question
+// about equally well. Between rivals the ranker has nothing to go on, so time
+// decides. This puts a correction first even where no edge says that it is one,
+// in any language.
+const (
+	// rivalHits is how far down the ranking rivals are looked for.
+	rivalHits = 5
+	// For notes. Turns of a conversation are alike far more often without one
+	// correcting the other, and must be closer.
+	noteCosine, noteMargin = 0.5, 3.0
+	turnCosine, turnMargin = 0.8, 1.0
+)
+
+// The rules that move a hit.
+const (
+	ruleNewer      = "newer than a similar statement"
+	ruleComing     = "its date is still to come"
+	ruleSupersedes = "supersedes a hit"
+)
+
+// settleRivals moves each hit ahead of the first rival that it should precede.
+// Scores stay where they are, so that they still fall down the ranking.
+func (r Ranking) settleRivals(q *Question) {
+	top := r[:min(len(r), rivalHits)]
+	for j := 1; j < len(top); j++ {
+		for i := range j {
+			if rule := q.precedes(&top[j], &top[i]); rule != "" {
+				top[j].Rule = rule
+				for k := j; k > i; k-- {
+					top[k], top[k-1] = top[k-1], top[k]
+					top[k].Score, top[k-1].Score = top[k-1].Score, top[k].Score
+				}
+				break
+			}
+		}
+	}
+}
+
+// precedes returns the rule by which a goes ahead of b, or "".
+func (q *Question) precedes(a, b *Hit) string {
+	x, y := a.evidence.card, b.evidence.card
+	cosine, margin := float32(noteCosine), float32(noteMargin)
+	if x.Thread != 0 && y.Thread != 0 {
+		cosine, margin = turnCosine, turnMargin
+	}
+	switch {
+	case b.logit-a.logit > margin, len(q.Dates) > 0, q.asks.Earliest,
+		x.Marks.Has(memory.ByAssistant) && !y.Marks.Has(memory.ByAssistant),
+		x.Questions > y.Questions && share(x.Questions) > 0.5,
+		x.Voice != y.Voice && y.FirstPerson > 0,
+		a.evidence.Vector.Cosine(b.evidence.Vector) < cosine:
+		return ""
+	case q.asks.Upcoming && q.coming(x) && q.bygone(y):
+		return ruleComing
+	case q.asks.Upcoming && q.bygone(x) && q.coming(y):
+		return ""
+	case cmp.Or(cmp.Compare(x.Time, y.Time), cmp.Compare(x.ID, y.ID)) > 0:
+		return ruleNewer
+	}
+	return ""
+}
+
+// Representative picks which of some identical memories, given in chronological
+// order, stands for them all at the time asOf: the nearest to a date in the
+// question, or else the newest that is current, or else the newest.
+func (q *Question) Representative(twins []memory.Stub, asOf int64) int64 {
+	return slices.MaxFunc(twins, func(a, b memory.Stub) int {
+		return cmp.Or(
+			cmp.Compare(q.distance(b.Time), q.distance(a.Time)),
+			cmp.Compare(bit(a.Until > asOf), bit(b.Until > asOf)),
+			cmp.Compare(a.Time, b.Time), cmp.Compare(a.ID, b.ID))
+	}).ID
+}
+
+// WithSuccessors returns the first n hits once every superseded one has been
+// put below what supersedes it. Successors gives those, the latest first.
+//
+// A hit brings along the successors that were current at the time asOf, and its
+// nearest, which may hold what the later ones only amend. They take its score.
+func WithSuccessors(hits []Hit, successors map[int64][]memory.Stub, asOf int64, n int) []Hit {
+	ranked := make(map[int64]Hit, len(hits))
+	for _, h := range hits {
+		ranked[h.ID] = h
+	}
+	var result []Hit
+	placed := make(map[int64]bool, len(hits))
+	for _, h := range hits {
+		later := successors[h.ID]
+		for i, s := range later {
+			successor, isHit := ranked[s.ID]
+			if !placed[s.ID] && (isHit || s.Until > asOf || i == len(later)-1) {
+				successor.ID, successor.Score, successor.Rule = s.ID, h.Score, ruleSupersedes
+				result, placed[s.ID] = append(result, successor), true
+			}
+		}
+		if !placed[h.ID] {
+			result, placed[h.ID] = append(result, h), true
+		}
+	}
+	return result[:min(n, len(result))]
+}

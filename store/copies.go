@@ -1,0 +1,69 @@
+package store
+
+import (
+	"database/sql"
+	"math"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+// digest finds identical texts through an index. Its upper half depends on the
+// text alone and its lower half on who said it where. Equal digests are only a
+// hint: every query also compares the columns themselves.
+func digest(m *memory.Memory) int64 {
+	return int64(xxhash.Sum64String(m.Text)<<32 | xxhash.Sum64String(m.Scope+"\x00"+m.Speaker)>>32)
+}
+
+// twinOf is true of the memories m that have the text, speaker and scope of one.
+const twinOf = "m.digest = ? AND m.scope = ? AND m.speaker = ? AND m.text = ?"
+
+func twinArgs(m *memory.Memory, more ...any) []any {
+	return append([]any{digest(m), m.Scope, m.Speaker, m.Text}, more...)
+}
+
+// Repeated returns those of the IDs whose memories may have twins.
+func (tx *Tx) Repeated(ids ...int64) ([]int64, error) {
+	return collect(tx, column[int64], "SELECT m.id "+fromIDs+
+		"WHERE EXISTS (SELECT 1 FROM memories t WHERE t.digest = m.digest AND t.id <> m.id)", idList(ids))
+}
+
+// Twins returns the selected memories with m's text, speaker and scope, m
+// among them, in chronological order.
+func (tx *Tx) Twins(s memory.Selection, m *memory.Memory) ([]memory.Stub, error) {
+	condition, args := where(s)
+	return collect(tx, scanStub, selectStub+"FROM memories m INDEXED BY memories_by_digest WHERE "+twinOf+
+		" AND "+condition+" ORDER BY m.time, m.id", twinArgs(m, args...)...)
+}
+
+// SaidAt returns the twins of m, and with its key, whose writer gave this time.
+func (tx *Tx) SaidAt(m *memory.Memory, micros int64) ([]memory.Memory, error) {
+	return collect(tx, scanMemory, selectMemory+"FROM memories m INDEXED BY memories_by_digest WHERE "+twinOf+
+		" AND coalesce(m.claimed, m.time) = ? AND m.key = ? AND m.session = ? ORDER BY m.id", twinArgs(m, micros, m.Key, m.Session)...)
+}
+
+// copiesOf returns the selected memories outside ids that have the text of one inside.
+func (tx *Tx) copiesOf(s memory.Selection, ids []int64) ([]int64, error) {
+	condition, args := where(s)
+	return collect(tx.slow(), column[int64], `
+		WITH gone AS MATERIALIZED (SELECT DISTINCT m.digest >> 32 << 32 AS low, m.text `+fromIDs+`)
+		SELECT m.id FROM gone
+		CROSS JOIN memories m INDEXED BY memories_by_digest ON m.digest BETWEEN low AND low | 0xffffffff
+		WHERE m.id NOT IN (SELECT value FROM json_each(?)) AND m.text = gone.text AND `+condition+` ORDER BY m.id`,
+		append([]any{idList(ids), idList(ids)}, args...)...)
+}
+
+// selectStub begins a query whose rows scanStub reads.
+const selectStub = `SELECT m.id, m.time, (SELECT min(n.time) FROM edges e JOIN memories n ON n.id = e.new
+	WHERE e.old = m.id AND NOT e.undone) `
+
+func scanStub(rows *sql.Rows) (s memory.Stub, err error) {
+	var until sql.Null[int64]
+	err = rows.Scan(&s.ID, &s.Time, &until)
+	s.Until = math.MaxInt64
+	if until.Valid {
+		s.Until = until.V
+	}
+	return s, err
+}

@@ -1,0 +1,80 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+const selectEdge = "SELECT e.old, e.new, e.origin, e.confidence, e.undone "
+
+func scanEdge(rows *sql.Rows) (e memory.Edge, err error) {
+	err = rows.Scan(&e.Old, &e.New, &e.Origin, &e.Confidence, &e.Undone)
+	return e, err
+}
+
+// joinable is true when memories o and n may have an edge from o to n.
+const joinable = "o.scope = n.scope AND (o.time, o.id) < (n.time, n.id)"
+
+// Link adds an edge and reports whether that changed anything. It adds none
+// between memories that are gone, lie in different scopes or are in the wrong
+// order. An edge that exists can be undone, or confirmed by a caller, but
+// an undone one never comes back.
+func (tx *Tx) Link(e memory.Edge) (bool, error) {
+	return tx.changed(`
+		INSERT INTO edges SELECT o.id, n.id, ?, ?, ? FROM memories o, memories n WHERE o.id = ? AND n.id = ? AND `+joinable+`
+		ON CONFLICT DO UPDATE SET origin = excluded.origin, confidence = excluded.confidence, undone = excluded.undone
+		WHERE excluded.undone > undone OR (excluded.origin = 'caller' AND origin <> 'caller' AND excluded.undone = undone)`,
+		string(e.Origin), e.Confidence, e.Undone, e.Old, e.New)
+}
+
+// Unlink undoes an edge for good.
+func (tx *Tx) Unlink(older, newer int64) error {
+	changed, err := tx.changed("UPDATE edges SET undone = true WHERE old = ? AND new = ?", older, newer)
+	if err == nil && !changed {
+		return fmt.Errorf("edge from memory %d to memory %d: %w", older, newer, memory.ErrNotFound)
+	}
+	return err
+}
+
+// DropKeyEdge removes the edge between two versions of a key, once another
+// version has come between them.
+func (tx *Tx) DropKeyEdge(older, newer int64) error {
+	return tx.exec("DELETE FROM edges WHERE old = ? AND new = ? AND origin = 'key' AND NOT undone", older, newer)
+}
+
+func (tx *Tx) changed(query string, args ...any) (bool, error) {
+	result, err := tx.conn.ExecContext(tx.running, query, args...)
+	if err != nil {
+		return false, err
+	}
+	n, err := result.RowsAffected()
+	return n > 0, err
+}
+
+// Edges returns the edges from and to a memory, undone ones included.
+func (tx *Tx) Edges(id int64) ([]memory.Edge, error) {
+	return collect(tx, scanEdge, selectEdge+"FROM edges e WHERE e.old = ?1 OR e.new = ?1 ORDER BY e.old, e.new", id)
+}
+
+// Successors returns the selected memories that supersede one, directly or
+// through others, the latest first.
+func (tx *Tx) Successors(s memory.Selection, id int64) ([]memory.Stub, error) {
+	condition, args := where(s)
+	return collect(tx, scanStub, `
+		WITH RECURSIVE later (id) AS (
+			SELECT new FROM edges WHERE old = ? AND NOT undone
+			UNION SELECT new FROM later JOIN edges ON old = id AND NOT undone)
+		`+selectStub+`FROM later CROSS JOIN memories m USING (id) WHERE `+condition+` ORDER BY m.time DESC, m.id DESC`,
+		append([]any{id}, args...)...)
+}
+
+// Lineage returns the edges that lead to a memory and from it, however far.
+func (tx *Tx) Lineage(id int64) ([]memory.Edge, error) {
+	return collect(tx, scanEdge, `
+		WITH RECURSIVE
+			later (id) AS (SELECT ?1 UNION SELECT new FROM later JOIN edges ON old = id AND NOT undone),
+			earlier (id) AS (SELECT ?1 UNION SELECT old FROM earlier JOIN edges ON new = id AND NOT undone)
+		`+selectEdge+`FROM edges e WHERE NOT e.undone AND (e.old IN later OR e.new IN earlier) ORDER BY e.old, e.new`, id)
+}

@@ -1,0 +1,201 @@
+// Package index finds the candidates for a recall among millions of memories
+// without reading their rows. It knows no SQL: the store keeps its blocks and
+// hands them back through a [Source].
+//
+// The index is a list of immutable segments, each covering a range of IDs. A
+// [Builder] makes a segment from rows, and that is the only way to make one:
+// merging, forgetting and repairing all rebuild a range. A [View] of the
+// segments answers [View.Search] and [View.Nearest], loading only the blocks
+// that a query touches and keeping them for the next.
+//
+// Where segments begin and end changes no result, except that vector search
+// becomes approximate in a different way.
+package index
+
+import (
+	"cmp"
+	"fmt"
+	"slices"
+	"sync/atomic"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+// MaxMemories is the most that one segment can hold, since it numbers its
+// memories (its "docs") in 16 bits.
+const MaxMemories = 1 << 16
+
+// cardsPerPage makes a page of cards 7 KB: cheap to read for one card.
+const cardsPerPage = 128
+
+// A Segment indexes the memories of a range of IDs. Its blocks are the header,
+// the pages of cards, the vector cells and the term blocks, in that order.
+type Segment struct {
+	id int64
+	summary
+	firstIDs  []int64  // of each page of cards
+	fences    []uint64 // the first hash of each term block
+	centroids []int8   // of the cells, one after another
+	scales    []float32
+	blocks    []atomic.Pointer[block]
+}
+
+type summary struct {
+	Docs, Passages   int64
+	LastID           int64
+	Earliest, Latest int64 // in Unix microseconds
+}
+
+// An entry of a term block locates one term's postings in the same block.
+// A facet that every doc of the segment has is an entry with no postings.
+type entry struct {
+	Hash       uint64
+	Start, End uint32
+}
+
+// A posting says that a doc holds a term Count times. It repeats the doc's
+// length so that scoring needs no card.
+type posting struct {
+	Doc    uint16
+	Count  uint8
+	Length memory.Length
+}
+
+// Open returns the stored segment with the given ID, reading only its header.
+func Open(src Source, id int64) (*Segment, error) {
+	header, err := readBlock(src, id, 0)
+	if err != nil {
+		return nil, err
+	}
+	return newSegment(id, header), nil
+}
+
+func newSegment(id int64, header block) *Segment {
+	s := &Segment{
+		id:        id,
+		summary:   Cast[summary](header[0])[0],
+		firstIDs:  Cast[int64](header[1]),
+		fences:    Cast[uint64](header[2]),
+		centroids: Cast[int8](header[3]),
+		scales:    Cast[float32](header[4]),
+	}
+	s.blocks = make([]atomic.Pointer[block], 1+len(s.firstIDs)+len(s.scales)+len(s.fences))
+	s.blocks[0].Store(&header)
+	return s
+}
+
+// ID returns the ID that the segment was opened with, or 0 if it was built here.
+func (s *Segment) ID() int64 { return s.id }
+
+// Size returns the number of passages.
+func (s *Segment) Size() int64 { return s.Passages }
+
+// Encode returns the blocks of a segment that was built here, in order.
+func (s *Segment) Encode() [][]byte {
+	blocks := make([][]byte, len(s.blocks))
+	for n := range s.blocks {
+		blocks[n] = s.blocks[n].Load().encode()
+	}
+	return blocks
+}
+
+func readBlock(src Source, segment int64, n int) (block, error) {
+	data, err := src.Block(segment, n)
+	if err != nil {
+		return nil, err
+	}
+	b, ok := decodeBlock(data)
+	if !ok {
+		return nil, fmt.Errorf("%w: block %d of index segment %d is missing or altered", memory.ErrDamaged, n, segment)
+	}
+	return b, nil
+}
+
+// A readError unwinds a search from the innermost loop, where a block is first
+// needed, to the entry point that defers catch. It never leaves the package.
+type readError struct{ error }
+
+func must(err error) {
+	if err != nil {
+		panic(readError{err})
+	}
+}
+
+func catch(err *error) {
+	switch r := recover().(type) {
+	case nil:
+	case readError:
+		*err = r.error
+	default:
+		panic(r)
+	}
+}
+
+// block returns block n, reading it on first use. Searches that race to read
+// the same block store equal values.
+func (s *Segment) block(src Source, n int) block {
+	if b := s.blocks[n].Load(); b != nil {
+		return *b
+	}
+	b, err := readBlock(src, s.id, n)
+	must(err)
+	s.blocks[n].Store(&b)
+	return b
+}
+
+func (s *Segment) page(src Source, n int) []memory.Card {
+	return Cast[memory.Card](s.block(src, 1+n)[0])
+}
+
+func (s *Segment) card(src Source, doc uint16) *memory.Card {
+	return &s.page(src, int(doc/cardsPerPage))[doc%cardsPerPage]
+}
+
+// docsBefore counts the docs whose ID is less than id.
+func (s *Segment) docsBefore(src Source, id int64) int {
+	if id > s.LastID {
+		return int(s.Docs)
+	}
+	n, _ := slices.BinarySearch(s.firstIDs, id)
+	if n == 0 {
+		return 0
+	}
+	at, _ := slices.BinarySearchFunc(s.page(src, n-1), id, func(c memory.Card, id int64) int { return cmp.Compare(c.ID, id) })
+	return (n-1)*cardsPerPage + at
+}
+
+func (s *Segment) cell(src Source, n int) cell {
+	b := s.block(src, 1+len(s.firstIDs)+n)
+	return cell{Cast[uint16](b[0]), Cast[float32](b[1]), b[2]}
+}
+
+// postings returns the docs that hold a term, in order.
+func (s *Segment) postings(src Source, hash uint64) (list []posting, found bool) {
+	n, first := slices.BinarySearch(s.fences, hash)
+	if !first {
+		n--
+	}
+	if n < 0 {
+		return nil, false
+	}
+	b := s.block(src, len(s.blocks)-len(s.fences)+n)
+	entries := Cast[entry](b[0])
+	at, found := slices.BinarySearchFunc(entries, hash, func(e entry, hash uint64) int { return cmp.Compare(e.Hash, hash) })
+	if !found {
+		return nil, false
+	}
+	return Cast[posting](b[1])[entries[at].Start:entries[at].End], true
+}
+
+// from returns the part of a list that begins at doc or after it.
+func from(list []posting, doc uint16) []posting {
+	low, high := 0, len(list)
+	for low < high {
+		if mid := (low + high) / 2; list[mid].Doc < doc {
+			low = mid + 1
+		} else {
+			high = mid
+		}
+	}
+	return list[low:]
+}

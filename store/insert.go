@@ -1,0 +1,153 @@
+package store
+
+import (
+	"crypto/rand"
+	"database/sql"
+	"encoding/hex"
+	"encoding/json"
+	"errors"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+// MaxID leaves room for a passage number beside a memory's ID in 64 bits.
+const MaxID = 1<<(63-partBits) - 1
+
+const uidBytes = 16
+
+// A Record is a memory with what the store keeps about how it was written.
+type Record struct {
+	memory.Memory
+	// Claimed is the time that the writer gave, if that lay in the future.
+	Claimed time.Time `json:"claimed,omitzero"`
+	// Restated is the last time at which it was sent again under its key.
+	Restated time.Time `json:"restated,omitzero"`
+	// Unrevised says that the revision judge has yet to see it.
+	Unrevised bool `json:"unrevised,omitempty"`
+}
+
+// ParseUID returns the bytes of a UID.
+func ParseUID(uid string) ([]byte, error) {
+	raw, err := hex.DecodeString(uid)
+	if err != nil || len(raw) != uidBytes {
+		return nil, memory.Invalid("a uid is %d hexadecimal digits", 2*uidBytes)
+	}
+	return raw, nil
+}
+
+// Insert adds a memory with its passages, and sets its ID and its UID if it has
+// none. It keeps an ID that r already has, if that is higher than any so far.
+func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
+	if r.UID == "" {
+		var random [uidBytes]byte
+		_, _ = rand.Read(random[:]) // never fails
+		r.UID = hex.EncodeToString(random[:])
+	}
+	uid, err := ParseUID(r.UID)
+	if err != nil {
+		return err
+	}
+	tags, err := jsonOrNull(r.Tags, len(r.Tags))
+	if err != nil {
+		return err
+	}
+	meta, err := jsonOrNull(r.Meta, len(r.Meta))
+	if err != nil {
+		return err
+	}
+	_, zone := r.Time.Zone()
+	result, err := tx.conn.ExecContext(tx.running, `
+		INSERT INTO memories (id, uid, scope, key, time, zone, claimed, source, speaker, session, kind, modality, digest, tags, meta, text)
+		VALUES (iif(?1 > coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'memories'), 0), ?1, NULL),
+			?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+		r.ID, uid, r.Scope, r.Key, r.Time.UnixMicro(), zone, sql.Null[int64]{V: r.Claimed.UnixMicro(), Valid: !r.Claimed.IsZero()},
+		r.Source, r.Speaker, r.Session, r.Kind, r.Modality, digest(&r.Memory), tags, meta, r.Text)
+	if err != nil {
+		return err
+	}
+	if r.ID, err = result.LastInsertId(); err != nil {
+		return err
+	}
+	tx.grew = true
+	if r.Unrevised {
+		if err := tx.exec("INSERT INTO unrevised VALUES (?)", r.ID); err != nil {
+			return err
+		}
+	}
+	if !r.Restated.IsZero() {
+		if err := tx.Restate(r.ID, r.Restated); err != nil {
+			return err
+		}
+	}
+	return tx.insertPassages(r.ID, passages)
+}
+
+func jsonOrNull(v any, size int) (sql.Null[string], error) {
+	if size == 0 {
+		return sql.Null[string]{}, nil
+	}
+	data, err := json.Marshal(v)
+	return sql.Null[string]{V: string(data), Valid: true}, err
+}
+
+// Restate notes that a memory was sent again at time t, unless it is known to
+// have been later still.
+func (tx *Tx) Restate(id int64, t time.Time) error {
+	_, zone := t.Zone()
+	return tx.exec(`INSERT INTO restatements VALUES (?, ?, ?)
+		ON CONFLICT DO UPDATE SET time = excluded.time, zone = excluded.zone WHERE excluded.time > time`, id, t.UnixMicro(), zone)
+}
+
+// Unrestate removes what Restate noted.
+func (tx *Tx) Unrestate(id int64) error { return tx.exec("DELETE FROM restatements WHERE id = ?", id) }
+
+// Record returns the record of a stored memory.
+func (tx *Tx) Record(m memory.Memory) (Record, error) {
+	r := Record{Memory: m}
+	var claimed, restated, zone sql.Null[int64]
+	err := tx.row(`SELECT m.claimed, r.time, r.zone, m.id IN unrevised
+		FROM memories m LEFT JOIN restatements r USING (id) WHERE m.id = ?`, m.ID).Scan(&claimed, &restated, &zone, &r.Unrevised)
+	if claimed.Valid {
+		r.Claimed = timeOf(claimed.V, 0)
+	}
+	if restated.Valid {
+		r.Restated = timeOf(restated.V, zone.V)
+	}
+	return r, err
+}
+
+// IsNew reports whether the store has never held a memory.
+func (tx *Tx) IsNew() (fresh bool, err error) {
+	err = tx.row("SELECT NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = 'memories')").Scan(&fresh)
+	return fresh, err
+}
+
+// IDOf returns the ID of the memory with a UID, or 0.
+func (tx *Tx) IDOf(uid string) (id int64, err error) {
+	raw, err := ParseUID(uid)
+	if err != nil {
+		return 0, err
+	}
+	if err = tx.row("SELECT id FROM memories WHERE uid = ?", raw).Scan(&id); errors.Is(err, sql.ErrNoRows) {
+		return 0, nil
+	}
+	return id, err
+}
+
+// UIDOf returns the UID of a stored memory.
+func (tx *Tx) UIDOf(id int64) (uid string, err error) {
+	err = tx.row("SELECT lower(hex(uid)) FROM memories WHERE id = ?", id).Scan(&uid)
+	return uid, err
+}
+
+// Unrevised returns the selected memories that the judge has yet to see, in order.
+func (tx *Tx) Unrevised(s memory.Selection) ([]int64, error) {
+	condition, args := where(s)
+	return collect(tx.slow(), column[int64], "SELECT m.id FROM unrevised u CROSS JOIN memories m USING (id) WHERE "+condition+" ORDER BY u.id", args...)
+}
+
+// MarkRevised notes that the judge has seen these memories.
+func (tx *Tx) MarkRevised(ids []int64) error {
+	return tx.exec("DELETE FROM unrevised WHERE id IN (SELECT value FROM json_each(?))", idList(ids))
+}

@@ -1,0 +1,92 @@
+-- Times are Unix microseconds. An absent label is the empty string.
+
+CREATE TABLE state (
+    one         INTEGER PRIMARY KEY CHECK (one = 1),
+    salt        BLOB    NOT NULL,
+    -- The text model, pinned by the first write.
+    model       TEXT    NOT NULL DEFAULT '',
+    fingerprint TEXT    NOT NULL DEFAULT '',
+    dimensions  INTEGER NOT NULL DEFAULT 0,
+    -- Rises whenever the list of index segments changes.
+    layout      INTEGER NOT NULL DEFAULT 0,
+    -- Rises whenever rows are removed or rewritten rather than added.
+    epoch       INTEGER NOT NULL DEFAULT 0,
+    -- The epoch of a deletion whose bytes may still be in the log, else 0.
+    unerased    INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+INSERT INTO state (one, salt) VALUES (1, randomblob(32));
+
+CREATE TABLE memories (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid      BLOB    NOT NULL UNIQUE CHECK (length(uid) = 16),
+    scope    TEXT    NOT NULL CHECK (scope <> ''),
+    key      TEXT    NOT NULL,
+    time     INTEGER NOT NULL,
+    zone     INTEGER NOT NULL, -- seconds east of UTC
+    claimed  INTEGER,          -- the time that the writer gave, if it lay in the future
+    source   TEXT    NOT NULL,
+    speaker  TEXT    NOT NULL,
+    session  TEXT    NOT NULL,
+    kind     TEXT    NOT NULL,
+    modality TEXT    NOT NULL,
+    digest   INTEGER NOT NULL, -- half a hash of the text, then half of scope and speaker
+    tags     TEXT,             -- a JSON array
+    meta     TEXT,             -- a JSON object
+    text     TEXT    NOT NULL  -- last, so that a long one is read only when asked for
+) STRICT;
+
+CREATE INDEX memories_by_time   ON memories (scope, time);
+CREATE INDEX memories_by_key    ON memories (scope, key, time) WHERE key <> '';
+CREATE INDEX memories_by_digest ON memories (digest, coalesce(claimed, time));
+
+CREATE TABLE passages (
+    id     INTEGER PRIMARY KEY, -- memory id << 20 | passage number
+    start  INTEGER NOT NULL,    -- bytes of the text
+    end    INTEGER NOT NULL,
+    vector BLOB    NOT NULL     -- int8, as sqlite-vec's vec_int8 reads it
+) STRICT;
+
+CREATE TABLE edges (
+    old        INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    new        INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    origin     TEXT    NOT NULL CHECK (origin IN ('key', 'caller', 'judge')),
+    confidence REAL    NOT NULL CHECK (confidence BETWEEN 0 AND 1),
+    undone     INTEGER NOT NULL CHECK (undone IN (0, 1)),
+    PRIMARY KEY (old, new),
+    CHECK (old <> new)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX edges_by_new ON edges (new);
+
+-- The last time at which a keyed memory was sent again unchanged.
+CREATE TABLE restatements (
+    id   INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    time INTEGER NOT NULL,
+    zone INTEGER NOT NULL
+) STRICT;
+
+-- Memories that the revision judge has yet to see.
+CREATE TABLE unrevised (
+    id INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE
+) STRICT;
+
+CREATE TABLE tombstones (
+    uid      BLOB PRIMARY KEY,
+    key_hash BLOB -- of the salt, the scope and the key
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX tombstones_by_key ON tombstones (key_hash) WHERE key_hash IS NOT NULL;
+
+-- The search index, which can always be rebuilt from the tables above. A
+-- segment covers the memories after the previous segment's, up to last_id.
+CREATE TABLE segments (
+    id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    last_id  INTEGER NOT NULL UNIQUE,
+    passages INTEGER NOT NULL
+) STRICT;
+
+CREATE TABLE blocks (
+    id   INTEGER PRIMARY KEY, -- segment id << 20 | block number
+    data BLOB NOT NULL
+) STRICT;

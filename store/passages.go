@@ -1,0 +1,123 @@
+package store
+
+import (
+	"database/sql"
+	"fmt"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/store/index"
+)
+
+// A passage's ID is its memory's ID followed by partBits bits of its number,
+// and likewise for a segment's blocks. The parts of one whole are then one
+// range of one table, and need no second index.
+const partBits = 20
+
+// partsOf returns the bounds of the parts of the wholes from first to last.
+func partsOf(first, last int64) (low, high int64) {
+	return first << partBits, last<<partBits | (1<<partBits - 1)
+}
+
+// A Model identifies the text model that made a store's vectors.
+type Model struct {
+	// Name is a name from the catalogue, or a path.
+	Name        string
+	Fingerprint string
+	Dimensions  int
+}
+
+// Model returns the pinned model, which is zero until the first write.
+func (tx *Tx) Model() Model { return tx.state.Model }
+
+// Accept refuses any model but m, unless m is zero.
+func (m Model) Accept(other Model) error {
+	if m.Fingerprint != "" && m.Fingerprint != other.Fingerprint {
+		return fmt.Errorf("%w: %s, not %s", memory.ErrOtherModel, describe(m), describe(other))
+	}
+	return nil
+}
+
+func describe(m Model) string { return fmt.Sprintf("%s (%.8s)", m.Name, m.Fingerprint) }
+
+// Pin records the model of the store's vectors.
+func (tx *Tx) Pin(m Model) error {
+	if m == tx.state.Model {
+		return nil
+	}
+	tx.state.Model = m
+	return tx.exec("UPDATE state SET model = ?, fingerprint = ?, dimensions = ?", m.Name, m.Fingerprint, m.Dimensions)
+}
+
+func (tx *Tx) insertPassages(id int64, passages []memory.Passage) error {
+	for n, p := range passages {
+		err := tx.exec("INSERT INTO passages VALUES (?, ?, ?, ?)", id<<partBits|int64(n), p.Start, p.End, index.Cast[byte](p.Vector.Code))
+		if err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func (tx *Tx) deletePassages(id int64) error {
+	low, high := partsOf(id, id)
+	return tx.exec("DELETE FROM passages WHERE id BETWEEN ? AND ?", low, high)
+}
+
+// SetPassages replaces a memory's passages. The transaction must then call [Tx.RebuildIndex].
+func (tx *Tx) SetPassages(id int64, passages []memory.Passage) error {
+	if err := tx.deletePassages(id); err != nil {
+		return err
+	}
+	return tx.insertPassages(id, passages)
+}
+
+// Passages returns a memory's passages, in order.
+func (tx *Tx) Passages(id int64) ([]memory.Passage, error) {
+	low, high := partsOf(id, id)
+	return collect(tx, func(rows *sql.Rows) (p memory.Passage, err error) {
+		var code []byte
+		if err := rows.Scan(&p.Start, &p.End, &code); err != nil {
+			return p, err
+		}
+		if len(code) != tx.state.Dimensions {
+			return p, errBadVector(id)
+		}
+		p.Vector = index.VectorOf(index.Cast[int8](code))
+		return p, nil
+	}, "SELECT start, end, vector FROM passages WHERE id BETWEEN ? AND ?", low, high)
+}
+
+func errBadVector(id int64) error {
+	return fmt.Errorf("%w: memory %d has no usable vector", memory.ErrDamaged, id)
+}
+
+// codes runs a query for the IDs and vectors of passages, in order, and joins
+// the vectors of each memory.
+func (tx *Tx) codes(query string, args ...any) (map[int64][]int8, error) {
+	codes := map[int64][]int8{}
+	var id int64
+	var code sql.RawBytes
+	return codes, tx.each(func(rows *sql.Rows) error {
+		if err := rows.Scan(&id, &code); err != nil {
+			return err
+		}
+		if id >>= partBits; len(code) != tx.state.Dimensions {
+			return errBadVector(id)
+		}
+		codes[id] = append(codes[id], index.Cast[int8](code)...)
+		return nil
+	}, query, args...)
+}
+
+// exactNearest returns the memories of the n selected passages nearest to v,
+// by comparing every one in SQL. It shares nothing with the index.
+func (tx *Tx) exactNearest(s memory.Selection, v memory.Vector, n int) ([]int64, error) {
+	condition, args := where(s, index.Cast[byte](v.Code), n)
+	return collect(tx.slow(), column[int64], `SELECT m.id FROM memories m CROSS JOIN passages p ON `+passagesOf("m.id")+`
+		WHERE `+condition+` ORDER BY vec_distance_cosine(vec_int8(p.vector), vec_int8(?)), m.id DESC LIMIT ?`, args...)
+}
+
+// passagesOf is true of the passages p of the memory whose ID is an SQL expression.
+func passagesOf(id string) string {
+	return fmt.Sprintf("p.id >= %[1]s << %[2]d AND p.id < (%[1]s + 1) << %[2]d", id, partBits)
+}

@@ -1,0 +1,117 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/hex"
+	"encoding/json"
+	"fmt"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+// successor is the ID of the earliest memory that supersedes m, or NULL.
+const successor = `(SELECT e.new FROM edges e JOIN memories n ON n.id = e.new
+	WHERE e.old = m.id AND NOT e.undone ORDER BY n.time, n.id LIMIT 1)`
+
+// selectMemory begins a query whose rows scanMemory reads.
+const selectMemory = `SELECT m.id, m.uid, m.scope, m.key, m.time, m.zone, m.source, m.speaker, m.session,
+	m.kind, m.modality, m.tags, m.meta, m.text, coalesce(` + successor + `, 0) `
+
+// fromIDs is the memories m whose IDs are in an idList, in the list's order.
+const fromIDs = "FROM json_each(?) wanted CROSS JOIN memories m ON m.id = wanted.value "
+
+func scanMemory(rows *sql.Rows) (m memory.Memory, err error) {
+	var uid, tags, meta []byte
+	var micros, zone int64
+	err = rows.Scan(&m.ID, &uid, &m.Scope, &m.Key, &micros, &zone, &m.Source, &m.Speaker, &m.Session,
+		&m.Kind, &m.Modality, &tags, &meta, &m.Text, &m.SupersededBy)
+	if err != nil {
+		return m, err
+	}
+	m.UID, m.Time = hex.EncodeToString(uid), timeOf(micros, zone)
+	if tags != nil {
+		err = json.Unmarshal(tags, &m.Tags)
+	}
+	if meta != nil && err == nil {
+		err = json.Unmarshal(meta, &m.Meta)
+	}
+	if err != nil {
+		return m, fmt.Errorf("%w: the tags or meta of memory %d: %w", memory.ErrDamaged, m.ID, err)
+	}
+	return m, nil
+}
+
+func timeOf(micros, zone int64) time.Time {
+	if zone == 0 {
+		return time.UnixMicro(micros).UTC()
+	}
+	return time.UnixMicro(micros).In(time.FixedZone("", int(zone)))
+}
+
+// Memories returns those of the IDs that are selected, in the order given.
+func (tx *Tx) Memories(s memory.Selection, ids ...int64) ([]memory.Memory, error) {
+	condition, args := where(s)
+	return collect(tx, scanMemory, selectMemory+fromIDs+"WHERE "+condition, append([]any{idList(ids)}, args...)...)
+}
+
+// Present returns those of the IDs that are selected, in the order given.
+func (tx *Tx) Present(s memory.Selection, ids ...int64) ([]int64, error) {
+	condition, args := where(s)
+	return collect(tx, column[int64], "SELECT m.id "+fromIDs+"WHERE "+condition, append([]any{idList(ids)}, args...)...)
+}
+
+// IDs returns the IDs of the selected memories, in order.
+func (tx *Tx) IDs(s memory.Selection) ([]int64, error) {
+	condition, args := where(s)
+	return collect(tx.slow(), column[int64], "SELECT m.id FROM memories m WHERE "+condition+" ORDER BY m.id", args...)
+}
+
+// A Moment is a place in the chronological order of memories.
+type Moment struct{ Micros, ID int64 }
+
+// MomentOf returns the place of m.
+func MomentOf(m memory.Memory) Moment { return Moment{m.Time.UnixMicro(), m.ID} }
+
+// A Direction leads through time.
+type Direction bool
+
+// The directions.
+const (
+	Earlier Direction = false
+	Later   Direction = true
+)
+
+// beyond returns the end of a query for the memories m on one side of a
+// moment, the nearest first. Its arguments are the moment and a limit.
+func (d Direction) beyond() string {
+	if d == Later {
+		return " AND (m.time, m.id) > (?, ?) ORDER BY m.time, m.id LIMIT ?"
+	}
+	return " AND (m.time, m.id) < (?, ?) ORDER BY m.time DESC, m.id DESC LIMIT ?"
+}
+
+// Beyond returns up to limit selected memories on one side of a moment, the nearest first.
+func (tx *Tx) Beyond(s memory.Selection, from Moment, d Direction, limit int) ([]memory.Memory, error) {
+	s, err := tx.flattened(s)
+	if err != nil {
+		return nil, err
+	}
+	// Sorting IDs, and only then reading rows, keeps texts out of the sorter.
+	condition, args := where(s, from.Micros, from.ID, limit)
+	ids, err := collect(tx.slow(), column[int64], "SELECT m.id FROM memories m WHERE "+condition+d.beyond(), args...)
+	if err != nil {
+		return nil, err
+	}
+	return tx.Memories(memory.Selection{}, ids...)
+}
+
+// Version returns the memory with m's scope and key that is next to m in time, or nil.
+func (tx *Tx) Version(m *memory.Memory, from Moment, d Direction) (*memory.Memory, error) {
+	found, err := collect(tx, scanMemory, selectMemory+`FROM memories m INDEXED BY memories_by_key
+		WHERE m.scope = ? AND m.key = ? AND m.key <> ''`+d.beyond(), m.Scope, m.Key, from.Micros, from.ID, 1)
+	if len(found) == 0 {
+		return nil, err
+	}
+	return &found[0], err
+}

@@ -1,0 +1,192 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"errors"
+	"slices"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/store/index"
+)
+
+// Sizes, in passages, say when index segments are made and merged.
+type Sizes struct {
+	// Tail is how much may lie outside every segment. A process that starts
+	// has to index that much before it can search.
+	Tail int
+	// Full is the size at which a segment stops growing. It bounds the work of
+	// one merge, and of forgetting one memory, to less than twice as much.
+	Full int
+}
+
+func (s Sizes) orDefault() Sizes {
+	return Sizes{Tail: cmp.Or(s.Tail, 32), Full: min(cmp.Or(s.Full, 1<<14), index.MaxMemories/4)}
+}
+
+// mergeRatio is how many segments of one size it takes to make the next, so a
+// memory is indexed about four times on its way from the tail to a full one.
+const mergeRatio = 8
+
+// A span is a row of the segments table: the memories after one ID up to another.
+type span struct {
+	id, after, last int64
+	passages        int
+}
+
+func (tx *Tx) spans() ([]span, error) {
+	var after int64
+	return collect(tx, func(rows *sql.Rows) (s span, err error) {
+		err = rows.Scan(&s.id, &s.last, &s.passages)
+		s.after, after = after, s.last
+		return s, err
+	}, "SELECT id, last_id, passages FROM segments ORDER BY last_id")
+}
+
+// nextSpan returns the span that follows an ID, cut off once it is full.
+func (tx *Tx) nextSpan(after int64) (s span, err error) {
+	low, high := partsOf(after+1, MaxID)
+	err = tx.row("SELECT coalesce(max(id), 0), count(*) FROM (SELECT id FROM passages WHERE id BETWEEN ? AND ? ORDER BY id LIMIT ?)",
+		low, high, tx.store.sizes.Full).Scan(&s.last, &s.passages)
+	s.after, s.last = after, s.last>>partBits
+	return s, err
+}
+
+func lastOf(spans []span) int64 {
+	if len(spans) == 0 {
+		return 0
+	}
+	return spans[len(spans)-1].last
+}
+
+// build indexes the rows of a span. It returns nil if there are none.
+func (tx *Tx) build(s span) (*index.Segment, error) {
+	low, high := partsOf(s.after+1, s.last)
+	codes, err := tx.codes("SELECT id, vector FROM passages WHERE id BETWEEN ? AND ?", low, high)
+	if err != nil {
+		return nil, err
+	}
+	var b index.Builder
+	var vectors []memory.Vector
+	err = tx.each(func(rows *sql.Rows) error {
+		m, err := scanMemory(rows)
+		if err != nil {
+			return err
+		}
+		if codes[m.ID] == nil {
+			return errBadVector(m.ID)
+		}
+		vectors = vectors[:0]
+		for code := range slices.Chunk(codes[m.ID], tx.state.Dimensions) {
+			vectors = append(vectors, index.VectorOf(code))
+		}
+		b.Add(&m, vectors)
+		return nil
+	}, selectMemory+"FROM memories m WHERE m.id > ? AND m.id <= ? ORDER BY m.id", s.after, s.last)
+	if err != nil {
+		return nil, err
+	}
+	return b.Segment(), nil
+}
+
+// replace puts a segment, unless it is nil, in place of those within a span.
+func (tx *Tx) replace(s span, segment *index.Segment) error {
+	old, err := collect(tx, column[int64], "DELETE FROM segments WHERE last_id > ? AND last_id <= ? RETURNING id", s.after, s.last)
+	if err != nil {
+		return err
+	}
+	for _, id := range old {
+		low, high := partsOf(id, id)
+		if err := tx.exec("DELETE FROM blocks WHERE id BETWEEN ? AND ?", low, high); err != nil {
+			return err
+		}
+	}
+	if segment != nil {
+		err := tx.row("INSERT INTO segments (last_id, passages) VALUES (?, ?) RETURNING id", s.last, segment.Size()).Scan(&s.id)
+		if err != nil {
+			return err
+		}
+		for n, data := range segment.Encode() {
+			if err := tx.exec("INSERT INTO blocks VALUES (?, ?)", s.id<<partBits|int64(n), data); err != nil {
+				return err
+			}
+		}
+	}
+	return tx.exec("UPDATE state SET layout = layout + 1")
+}
+
+func (tx *Tx) rebuild(s span) error {
+	segment, err := tx.build(s)
+	if err != nil {
+		return err
+	}
+	return tx.replace(s, segment)
+}
+
+// RebuildIndex makes the whole index again from the rows.
+func (tx *Tx) RebuildIndex() error {
+	err := tx.exec("DELETE FROM segments; DELETE FROM blocks; UPDATE state SET layout = layout + 1, epoch = epoch + 1")
+	for s := (span{}); err == nil; err = tx.rebuild(s) {
+		if s, err = tx.nextSpan(s.last); err != nil || s.passages == 0 {
+			break
+		}
+	}
+	return err
+}
+
+// merged widens the tail over the last segments, if they are due to be merged with it.
+func (sizes Sizes) merged(spans []span, tail span) span {
+	sum := tail.passages
+	for _, s := range slices.Backward(spans) {
+		if sum >= sizes.Full || s.passages >= sizes.Full {
+			break
+		}
+		if s.passages*(mergeRatio-1) <= sum || s.passages+sum >= sizes.Full {
+			tail.after = s.after
+		}
+		sum += s.passages
+	}
+	return tail
+}
+
+// keepIndexed runs until the store closes. No write waits for it, and nothing
+// is lost when it fails: the rows stay in the tail, and the next write wakes it.
+func (s *Store) keepIndexed() {
+	for range s.grown {
+		for s.indexTail(context.Background()) == nil {
+		}
+	}
+}
+
+var errIndexed = errors.New("the tail is short")
+
+// indexTail moves the tail into a segment. It builds from a snapshot, and takes
+// the write lock only to store the result, if the index has not changed meanwhile.
+func (s *Store) indexTail(ctx context.Context) error {
+	var target span
+	var segment *index.Segment
+	var seen state
+	err := s.View(ctx, func(tx *Tx) error {
+		spans, err := tx.spans()
+		if err != nil {
+			return err
+		}
+		tail, err := tx.nextSpan(lastOf(spans))
+		if err != nil || tail.passages < s.sizes.Tail {
+			return cmp.Or(err, errIndexed)
+		}
+		seen, target = tx.state, s.sizes.merged(spans, tail)
+		segment, err = tx.build(target)
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	return s.Tidy(ctx, func(tx *Tx) error {
+		if tx.state.layout != seen.layout || tx.state.epoch != seen.epoch {
+			return nil
+		}
+		return tx.replace(target, segment)
+	})
+}

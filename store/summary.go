@@ -1,0 +1,56 @@
+package store
+
+import (
+	"database/sql"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+// A Count says how many memories have a value.
+type Count struct {
+	Value string `json:"value"`
+	Count int64  `json:"count"`
+}
+
+// Counts returns the values of a field among the selected memories, the
+// commonest first. The field is a column, or [memory.Tagged].
+func (tx *Tx) Counts(s memory.Selection, field memory.Field) ([]Count, error) {
+	value, from := "m."+columnOf[min(field, memory.OfModality)], "memories m"
+	if field == memory.Tagged {
+		value, from = "tag.value", "memories m, json_each(m.tags) tag"
+	}
+	condition, args := where(s)
+	return collect(tx.slow(), func(rows *sql.Rows) (c Count, err error) {
+		err = rows.Scan(&c.Value, &c.Count)
+		return c, err
+	}, "SELECT "+value+", count(*) FROM "+from+" WHERE "+value+" <> '' AND "+condition+" GROUP BY 1 ORDER BY 2 DESC, 1", args...)
+}
+
+// Totals sum up a selection.
+type Totals struct {
+	Memories   int64 `json:"memories"`
+	Superseded int64 `json:"superseded"`
+	// Unrevised memories have yet to be seen by the revision judge.
+	Unrevised int64     `json:"unrevised"`
+	Scopes    int64     `json:"scopes"`
+	TextBytes int64     `json:"text_bytes"`
+	Earliest  time.Time `json:"earliest,omitzero"`
+	Latest    time.Time `json:"latest,omitzero"`
+}
+
+// Totals sums up the selected memories.
+func (tx *Tx) Totals(s memory.Selection) (t Totals, err error) {
+	condition, args := where(s)
+	var earliest, latest sql.Null[int64]
+	err = tx.slow().row(`SELECT count(*),
+			count(*) FILTER (WHERE EXISTS (SELECT 1 FROM edges WHERE old = m.id AND NOT undone)),
+			count(*) FILTER (WHERE m.id IN unrevised),
+			count(DISTINCT m.scope), coalesce(sum(octet_length(m.text)), 0), min(m.time), max(m.time)
+		FROM memories m WHERE `+condition, args...,
+	).Scan(&t.Memories, &t.Superseded, &t.Unrevised, &t.Scopes, &t.TextBytes, &earliest, &latest)
+	if t.Memories > 0 {
+		t.Earliest, t.Latest = timeOf(earliest.V, 0), timeOf(latest.V, 0)
+	}
+	return t, err
+}

@@ -1,0 +1,73 @@
+package store
+
+import (
+	"slices"
+	"strings"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+// below is true of the scopes below a scope that is given twice. '0' is the
+// character after '/', so "work" does not take in "workshop".
+const below = `(m.scope > ? || '/' AND m.scope < ? || '0')`
+
+// where returns the condition on memories m that makes a selection, and its
+// arguments followed by more.
+func where(s memory.Selection, more ...any) (string, []any) {
+	conditions := []string{"true"}
+	var args []any
+	for _, clause := range s.Clauses {
+		alternatives := make([]string, len(clause))
+		for i, f := range clause {
+			var facetArgs []any
+			alternatives[i], facetArgs = has(f)
+			args = append(args, facetArgs...)
+		}
+		conditions = append(conditions, "("+strings.Join(alternatives, " OR ")+")")
+	}
+	if !s.Since.IsZero() {
+		conditions, args = append(conditions, "m.time >= ?"), append(args, s.Since.UnixMicro())
+	}
+	if !s.Until.IsZero() {
+		conditions, args = append(conditions, "m.time < ?"), append(args, s.Until.UnixMicro())
+	}
+	if s.BeforeID != 0 {
+		conditions, args = append(conditions, "m.id < ?"), append(args, s.BeforeID)
+	}
+	return strings.Join(conditions, " AND "), append(args, more...)
+}
+
+var columnOf = [...]string{
+	memory.InScope: "scope", memory.OfKind: "kind", memory.OfSource: "source",
+	memory.OfSpeaker: "speaker", memory.OfSession: "session", memory.OfModality: "modality",
+}
+
+func has(f memory.Facet) (string, []any) {
+	switch f.Field {
+	case memory.UnderScope:
+		return "m.scope = ? OR " + below, []any{f.Value, f.Value, f.Value}
+	case memory.Tagged:
+		return "EXISTS (SELECT 1 FROM json_each(m.tags) WHERE value = ?)", []any{f.Value}
+	case memory.UnderPath:
+		return "json_type(m.meta, '$.path') = 'text' AND instr(m.meta ->> '$.path' || '/', ? || '/') = 1", []any{f.Value}
+	case memory.WithMeta:
+		return `EXISTS (SELECT 1 FROM json_each(m.meta) j
+			WHERE j.key = ? AND iif(j.type = 'text', j.atom, m.meta -> j.fullkey) = ?)`, []any{f.Key, f.Value}
+	}
+	return "m." + columnOf[f.Field] + " = ?", []any{f.Value}
+}
+
+// flattened returns s with a scope that has none below it selected exactly,
+// which lets SQLite read it in order of time instead of sorting it.
+func (tx *Tx) flattened(s memory.Selection) (memory.Selection, error) {
+	if len(s.Clauses) == 0 || len(s.Clauses[0]) != 1 || s.Clauses[0][0].Field != memory.UnderScope {
+		return s, nil
+	}
+	scope := s.Clauses[0][0].Value
+	var nested bool
+	err := tx.row("SELECT EXISTS (SELECT 1 FROM memories m WHERE "+below+")", scope, scope).Scan(&nested)
+	if !nested {
+		s.Clauses = slices.Concat(memory.Exactly(scope).Clauses, s.Clauses[1:])
+	}
+	return s, err
+}
