@@ -60,13 +60,10 @@ func runEmbed(ctx context.Context, a *app, jsonl string, words []string) error {
 
 // embedAll embeds texts together. One bad text fails a whole call, so it is
 // singled out by halving.
-func (a *app) embedAll(ctx context.Context, texts []string) ([]reply[cortext.Embedding], error) {
+func (a *app) embedAll(ctx context.Context, texts []string) []reply[cortext.Embedding] {
 	embeddings, err := a.engine.Embed(ctx, texts...)
 	if half := len(texts) / 2; half > 0 && errors.Is(err, cortext.ErrInvalid) {
-		left, _ := a.embedAll(ctx, texts[:half])
-		right, _ := a.embedAll(ctx, texts[half:])
-		left = append(left, right...)
-		return left, firstFatal(left)
+		return append(a.embedAll(ctx, texts[:half]), a.embedAll(ctx, texts[half:])...)
 	}
 	replies := make([]reply[cortext.Embedding], len(texts))
 	for i := range replies {
@@ -74,7 +71,7 @@ func (a *app) embedAll(ctx context.Context, texts []string) ([]reply[cortext.Emb
 			replies[i].value = embeddings[i]
 		}
 	}
-	return replies, firstFatal(replies)
+	return replies
 }
 
 func decodeText(line []byte) (string, error) {

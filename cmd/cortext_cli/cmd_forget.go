@@ -53,7 +53,7 @@ func runForget(ctx context.Context, a *app, o forgetOptions, words []string) err
 		gone, err = a.engine.Forget(ctx, a.within(o.filter), ids...)
 	} else {
 		gone, err = a.engine.ForgetAll(ctx, a.within(o.filter), func(count int) bool {
-			if count > 0 && !o.yes {
+			if !o.yes {
 				refusal = a.confirm(ctx, fmt.Sprintf("%s in scope %s", memories(count), a.scope))
 			}
 			return refusal == nil

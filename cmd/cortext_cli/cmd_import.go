@@ -35,7 +35,7 @@ func runImport(ctx context.Context, a *app, path string) error {
 	if err := a.create(ctx); err != nil {
 		return err
 	}
-	n, err := a.engine.Import(ctx, interruptible(ctx, in), func(line int, err error) { a.say("line %d: %v", line, err) })
+	n, err := a.engine.Import(ctx, in, func(line int, err error) { a.say("line %d: %v", line, err) })
 	if err != nil && n.Added == 0 {
 		return err
 	}

@@ -10,8 +10,6 @@ import (
 	"github.com/cortext/cortext/cortext"
 )
 
-func modelNames() []string { return []string{"text", "multilingual", "judge"} }
-
 func newModelsCommand(a *app) *cobra.Command {
 	list := func(*cobra.Command, []string) error { return runModelsList(a) }
 	cmd := &cobra.Command{
@@ -33,7 +31,7 @@ $CORTEXT_MODEL_CACHE_DIR or your cache folder. Nothing else uses the network.`,
 	}, &cobra.Command{
 		Use:       "fetch [NAME...]",
 		Short:     "Download models (default text and judge)",
-		ValidArgs: modelNames(),
+		ValidArgs: []string{"text", "multilingual", "judge"},
 		RunE: func(cmd *cobra.Command, names []string) error {
 			return runModelsFetch(cmd.Context(), a, names)
 		},

@@ -130,7 +130,7 @@ func recallJSONL(ctx context.Context, a *app, o recallOptions) error {
 		what:   "recalling",
 		window: workers * queriesPerWorker,
 		decode: func(line []byte) (cortext.Query, error) { return decodeQuery(line, o.query) },
-		answer: func(ctx context.Context, queries []cortext.Query) ([]reply[cortext.Result], error) {
+		answer: func(ctx context.Context, queries []cortext.Query) []reply[cortext.Result] {
 			return a.recallAll(ctx, queries, workers)
 		},
 	}.serve(ctx, a, in)
@@ -138,7 +138,7 @@ func recallJSONL(ctx context.Context, a *app, o recallOptions) error {
 
 // recallAll answers queries side by side. The caller is one of the workers, so
 // a lone query changes no threads.
-func (a *app) recallAll(ctx context.Context, queries []cortext.Query, workers int) ([]reply[cortext.Result], error) {
+func (a *app) recallAll(ctx context.Context, queries []cortext.Query, workers int) []reply[cortext.Result] {
 	replies := make([]reply[cortext.Result], len(queries))
 	var taken atomic.Int64
 	work := func() {
@@ -152,7 +152,7 @@ func (a *app) recallAll(ctx context.Context, queries []cortext.Query, workers in
 	}
 	work()
 	others.Wait()
-	return replies, firstFatal(replies)
+	return replies
 }
 
 // decodeQuery reads a line of --jsonl. Its fields replace those of defaults whole.

@@ -159,13 +159,13 @@ func rememberJSONL(ctx context.Context, a *app, o rememberOptions) error {
 	}.serve(ctx, a, in)
 }
 
-func (a *app) rememberAll(ctx context.Context, notes []cortext.Note) ([]reply[cortext.Receipt], error) {
-	receipts, err := a.engine.RememberAll(ctx, notes)
+func (a *app) rememberAll(ctx context.Context, notes []cortext.Note) []reply[cortext.Receipt] {
+	receipts, _ := a.engine.RememberAll(ctx, notes) // each receipt has its own error
 	replies := make([]reply[cortext.Receipt], len(receipts))
 	for i, r := range receipts {
 		replies[i] = reply[cortext.Receipt]{r, r.Err}
 	}
-	return replies, err
+	return replies
 }
 
 // decodeNote reads a line of --jsonl. Its fields replace those of defaults whole.

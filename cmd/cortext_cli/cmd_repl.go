@@ -93,10 +93,11 @@ func (r *repl) loop(ctx context.Context) error {
 		if err != nil {
 			return err
 		}
-		if line.Err != nil { // it may have opened a private block
-			return fmt.Errorf("stopped at line %d: %w", line.Number, line.Err)
+		line, ok, err := r.private.add(line)
+		if err != nil {
+			return err
 		}
-		if line, ok := r.private.add(line); ok && r.handle(ctx, line) || ctx.Err() != nil {
+		if ok && r.handle(ctx, line) || ctx.Err() != nil {
 			return ctx.Err()
 		}
 	}

@@ -50,7 +50,9 @@ func runStats(ctx context.Context, a *app, filter cortext.Filter) error {
 		row("latest", s.Latest.Local().Format(minuteLayout))
 	}
 	row("text", size(s.TextBytes))
-	row("file", size(s.FileBytes))
+	if s.FileBytes > 0 {
+		row("file", size(s.FileBytes))
+	}
 	row("model", cmp.Or(s.Model, "none yet"))
 	return nil
 }

@@ -30,7 +30,7 @@ func newTimelineCommand(a *app) *cobra.Command {
 			return runTimeline(cmd.Context(), a, o, words)
 		},
 	}
-	cmd.Flags().Var(countFlag(&o.around, 1), "around", fmt.Sprintf("show `N` memories on each side (default %d)", defaultAround))
+	cmd.Flags().Var(countFlag(&o.around, 0), "around", fmt.Sprintf("show `N` memories on each side (default %d)", defaultAround))
 	addFilterFlags(cmd, &o.filter)
 	return cmd
 }

@@ -3,9 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"os"
-	"strings"
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/lines"
@@ -17,11 +15,11 @@ func ingest(ctx context.Context, a *app, like cortext.Note, in *os.File) error {
 	err := a.eachBatch(ctx, in, "remembering", func(batch []lines.Line) error {
 		var whole []lines.Line
 		for _, line := range batch {
-			if line.Err != nil { // it may have opened a private block
-				return cmp.Or(g.store(ctx, whole), fmt.Errorf("stopped at line %d: %w", line.Number, line.Err))
+			line, ok, err := g.private.add(line)
+			if err != nil {
+				return cmp.Or(g.store(ctx, whole), err)
 			}
-			g.read++
-			if line, ok := g.private.add(line); ok {
+			if g.read++; ok {
 				whole = append(whole, line)
 			}
 		}
@@ -55,19 +53,20 @@ func (g *ingestion) store(ctx context.Context, batch []lines.Line) error {
 		notes[i] = g.like
 		notes[i].Text = string(line.Text)
 	}
-	receipts, fatal := g.app.engine.RememberAll(ctx, notes)
-	for i, r := range receipts {
+	replies := g.app.rememberAll(ctx, notes)
+	fatal := firstFatal(replies)
+	for i, r := range replies {
 		number := batch[i].Number
-		g.tally.add(number, r.Err)
+		g.tally.add(number, r.err)
 		switch {
 		case g.app.json:
-			if err := g.app.printReply(number, r, r.Err); err != nil {
+			if err := g.app.printReply(number, r.value, r.err); err != nil {
 				return err
 			}
-		case r.Err == nil:
-			g.stored += g.print(ctx, r)
+		case r.err == nil:
+			g.stored += g.print(ctx, r.value)
 		case fatal == nil:
-			g.app.say("line %d: %v", number, r.Err)
+			g.app.say("line %d: %v", number, r.err)
 		}
 	}
 	return fatal
@@ -84,35 +83,4 @@ func (g *ingestion) print(ctx context.Context, r cortext.Receipt) int {
 	}
 	g.app.printRevisions(ctx, r)
 	return 1
-}
-
-// A privateBlock joins the lines that a <private> block spans into one, so that
-// the engine sees the whole block and none of its lines is stored alone.
-type privateBlock struct {
-	held lines.Line
-}
-
-// add takes the next line, and returns a line once no block is open.
-func (p *privateBlock) add(line lines.Line) (whole lines.Line, ok bool) {
-	if p.open() {
-		if !strings.Contains(strings.ToLower(string(line.Text)), "private") {
-			return lines.Line{}, false // it has no tag, so all of it is private
-		}
-		line = lines.Line{Number: p.held.Number, Text: append(append(p.held.Text, '\n'), line.Text...)}
-	}
-	if _, open := cortext.Public(string(line.Text)); open {
-		p.held = line
-		return lines.Line{}, false
-	}
-	p.held = lines.Line{}
-	return line, true
-}
-
-func (p *privateBlock) open() bool { return p.held.Text != nil }
-
-// rest returns the line that opened a block which is still open.
-func (p *privateBlock) rest() (lines.Line, bool) { return p.held, p.open() }
-
-func (a *app) sayUnclosed(line lines.Line) {
-	a.say("warning: the <private> on line %d is never closed, so nothing after it is stored", line.Number)
 }

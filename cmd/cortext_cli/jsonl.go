@@ -21,9 +21,8 @@ type stream[In, Out any] struct {
 	// that their answers take. Zero is all that are waiting.
 	window int
 	decode func(line []byte) (In, error)
-	// answer returns a reply for each request. An error ends the stream once
-	// the replies are printed.
-	answer func(context.Context, []In) ([]reply[Out], error)
+	// answer returns a reply for each request.
+	answer func(context.Context, []In) []reply[Out]
 }
 
 type reply[T any] struct {
@@ -65,7 +64,8 @@ func (s stream[In, Out]) serve(ctx context.Context, a *app, in *os.File) error {
 	return t.err()
 }
 
-// replies returns a reply for each line, whether or not it decodes.
+// replies returns a reply for each line, whether or not it decodes, and any
+// error that should end the stream once they are printed.
 func (s stream[In, Out]) replies(ctx context.Context, batch []lines.Line) ([]reply[Out], error) {
 	replies := make([]reply[Out], len(batch))
 	requests := make([]In, 0, len(batch))
@@ -81,13 +81,14 @@ func (s stream[In, Out]) replies(ctx context.Context, batch []lines.Line) ([]rep
 	if len(requests) == 0 {
 		return replies, nil
 	}
-	answers, err := s.answer(ctx, requests)
+	answers := s.answer(ctx, requests)
+	fatal := firstFatal(answers)
 	for i := range replies {
 		if replies[i].err == nil {
 			replies[i], answers = answers[0], answers[1:]
 		}
 	}
-	return replies, err
+	return replies, fatal
 }
 
 func (a *app) printReply(number int, value any, err error) error {
@@ -101,7 +102,7 @@ func (a *app) printReply(number int, value any, err error) error {
 // and so would meet every later one too.
 func firstFatal[T any](replies []reply[T]) error {
 	for _, r := range replies {
-		if r.err != nil && !errors.Is(r.err, cortext.ErrInvalid) {
+		if r.err != nil && !errors.Is(r.err, cortext.ErrInvalid) && !errors.Is(r.err, cortext.ErrNotFound) {
 			return r.err
 		}
 	}

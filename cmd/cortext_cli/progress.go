@@ -2,12 +2,14 @@ package main
 
 import (
 	"os"
+	"path"
 	"slices"
-	"strings"
 	"sync"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
+
+	"github.com/cortext/cortext/cortext"
 )
 
 const (
@@ -28,14 +30,17 @@ type progress struct {
 	drawn bool
 }
 
-// update shows the engine's work: downloads in bytes, the rest in memories.
-func (p *progress) update(what string, done, total int64) {
-	p.show(what, done, total, isDownload(what))
-}
-
-// isDownload reports whether the engine's word for some work names a model.
-func isDownload(what string) bool {
-	return slices.ContainsFunc(modelNames(), func(name string) bool { return strings.HasPrefix(what, name) })
+// listener returns the function that hears of the engine's work. A download is
+// named after its model's repository and counted in bytes, the rest in memories.
+func (p *progress) listener() func(what string, done, total int64) {
+	models, _ := cortext.Models() // without a folder for models, nothing is downloaded
+	return func(what string, done, total int64) {
+		if slices.ContainsFunc(models, func(m cortext.ModelStatus) bool { return path.Base(m.Repository) == what }) {
+			p.show("fetching "+what, done, total, true)
+		} else {
+			p.show(what, done, total, false)
+		}
+	}
 }
 
 // show draws a bar, or only a count if total is not positive.
