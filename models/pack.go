@@ -87,9 +87,12 @@ func (p *packer) shape() shape {
 		p.fail(errors.New("causal attention is not supported"))
 	}
 	number := func(key string) int32 { return int32(get(p, f.Int, "bert."+key)) }
-	rows := func(name string) int32 { return int32(min(get(p, f.Tensor, name).Rows(), math.MaxInt32)) }
-	if p.err != nil {
-		return shape{}
+	rows := func(name string) int32 {
+		tensor := get(p, f.Tensor, name)
+		if p.err != nil {
+			return 0
+		}
+		return int32(min(tensor.Rows(), math.MaxInt32))
 	}
 	s := shape{
 		Width:      number("embedding_length"),

@@ -175,6 +175,7 @@ func TestUnusableModelsAreRefused(t *testing.T) {
 		"56 tokens have only 55 embeddings":             cut("token_embd.weight"),
 		"ffn_up.weight has 63 rows of 64, want 64 of 6": cut("blk.0.ffn_up.weight"),
 		"bert.block_count":                              func(m *tinyModel) { delete(m.metadata, "bert.block_count") },
+		"token_embd.weight":                             func(m *tinyModel) { delete(m.tensors, "token_embd.weight") },
 		"blk.0.attn_k.bias":                             func(m *tinyModel) { delete(m.tensors, "blk.0.attn_k.bias") },
 		"blk.0.attn_v.weight holds NaN":                 func(m *tinyModel) { m.tensors["blk.0.attn_v.weight"][3][5] = zero / zero },
 	} {
