@@ -16,6 +16,9 @@ const (
 
 	// maxComparisons bounds the passes of the judge for one pair of memories.
 	maxComparisons = 2
+	// documentClaims is the number of claims above which a text is a document. Two documents on one subject nearly
+	// always hold some pair that looks like a revision, so only a stated change of a figure counts between them.
+	documentClaims = 16
 	// maxHolders is the number of statements above which a word does not tell which of them is meant.
 	// It also keeps the search for pairs linear.
 	maxHolders = 8
@@ -40,7 +43,7 @@ func Comparisons(older, newer string, cosine float32) [][2]string {
 	news, newIsNote := claims(newer)
 	if oldIsNote && newIsNote {
 		// The cosine is about these very statements, so they need no word in common: "I quit" ends "I work at Acme".
-		if restates(olds[0], news[0]) {
+		if olds[0].wording == news[0].wording {
 			return nil
 		}
 		return [][2]string{{olds[0].text, news[0].text}}
@@ -67,10 +70,11 @@ func bestMatches(olds, news []claim) []match {
 			holders[word] = append(holders[word], i)
 		}
 	}
+	documents := min(len(olds), len(news)) > documentClaims
 	var best []match
 	shared := map[int]int{}
 	for j, c := range news {
-		if said[c.wording] {
+		if said[c.wording] || documents && !c.change {
 			continue
 		}
 		clear(shared)
@@ -82,7 +86,7 @@ func bestMatches(olds, news []claim) []match {
 			}
 		}
 		for i, count := range shared {
-			if p := promise(olds[i], c, count); p >= 1 {
+			if p := promise(olds[i], c, count); p >= 1 && (!documents || figuresDiffer(olds[i], c)) {
 				best = append(best, match{i, j, p})
 			}
 		}
@@ -102,15 +106,16 @@ func promise(older, newer claim, shared int) float64 {
 		return overlap / overlapIfChanged
 	case shared < 2:
 		return 0
-	case lacksOne(older.figures, newer.figures) && lacksOne(newer.figures, older.figures):
+	case figuresDiffer(older, newer):
 		return overlap / overlapIfFigures
 	}
 	return overlap / overlapOtherwise
 }
 
-func restates(older, newer claim) bool { return older.wording == newer.wording }
-
-// lacksOne reports whether some member of others is not in set.
-func lacksOne(set, others []uint64) bool {
-	return slices.ContainsFunc(others, func(x uint64) bool { return !slices.Contains(set, x) })
+// figuresDiffer reports whether each claim has a figure that the other lacks.
+func figuresDiffer(a, b claim) bool {
+	exceeds := func(a, b []uint64) bool {
+		return slices.ContainsFunc(a, func(figure uint64) bool { return !slices.Contains(b, figure) })
+	}
+	return exceeds(a.figures, b.figures) && exceeds(b.figures, a.figures)
 }

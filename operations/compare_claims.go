@@ -29,10 +29,16 @@ func claims(text string) (all []claim, note bool) {
 	for _, sentence := range sentences {
 		texts = append(texts, statements(sentence)...)
 	}
-	if len(texts) > 0 && len(sentences) <= noteSentences && len(text) <= statementBytes {
-		return []claim{claimOf(strings.Join(texts, " "))}, true
+	if len(sentences) <= noteSentences && len(text) <= statementBytes {
+		if c := claimOf(strings.Join(texts, " ")); c.change || len(c.topic)+len(c.figures) > 0 {
+			return []claim{c}, true
+		}
+		return nil, false
 	}
 	for i, s := range texts {
+		if isHeading(s) {
+			continue
+		}
 		// "Sam is my dentist. He retired in May." The second sentence means nothing without the first.
 		if i+1 < len(texts) && refersBack(texts[i+1]) && len(s)+len(texts[i+1]) < statementBytes {
 			s += " " + texts[i+1]
@@ -51,6 +57,10 @@ func withoutCode(text string) string {
 		}
 	}
 	return kept.String()
+}
+
+func isHeading(statement string) bool {
+	return strings.HasPrefix(statement, "#") || strings.HasSuffix(strings.TrimRight(statement, "*"), ":")
 }
 
 func refersBack(statement string) bool {
@@ -96,6 +106,7 @@ func marksEnd(word string) bool {
 func isSmallTalk(word string) bool {
 	switch word {
 	case "thanks", "thank", "hey", "hi", "hello", "oh", "wow", "yeah", "yes", "yep", "ok", "okay", "sure", "well", "please",
+		"bye", "goodbye", "cheers", "later", "soon",
 		"great", "good", "nice", "cool", "awesome", "amazing", "glad", "happy", "sorry", "best", "better", "important",
 		"really", "actually", "definitely", "totally", "always", "never", "still", "even", "pretty", "lot", "bit", "like",
 		"think", "know", "feel", "see", "hear", "look", "looks", "sounds", "mean", "means", "let", "let's", "hope",

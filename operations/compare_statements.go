@@ -3,6 +3,7 @@ package operations
 import (
 	"slices"
 	"strings"
+	"unicode/utf8"
 
 	"github.com/cortext/cortext/internal/prose"
 )
@@ -32,22 +33,25 @@ func trimClause(s string) string { return strings.Trim(s, " \t\r\n,;-–—") }
 // asserted returns the clauses of a sentence that state something. Those before the asking starts do: "I fly on
 // Monday, what should I pack?" So does what the asking takes for granted: "What should I pack, now that I fly on Monday?"
 func asserted(sentence string) []string {
-	all, question := clauses(sentence), prose.IsQuestion(sentence)
+	question := prose.IsQuestion(sentence)
 	var kept []string
 	asking, asked := false, false
-	for _, clause := range all {
-		lower := strings.Map(lowerASCII, clause)
-		if wonders(lower) || question && (prose.IsQuestion(strings.TrimRight(clause, " ,;:.!?")) || supposes(lower)) {
+	for _, clause := range clauses(sentence) {
+		lower := lowerASCII(clause)
+		switch {
+		case wonders(lower), question && (opensWith(lower, "if ") || prose.IsQuestion(strings.TrimRight(clause, " ,;:.!?"))):
 			asking, asked = true, true
+		case opensWith(lower, "i ", "i'", "and i ", "and i'", "but i ", "but i'"):
+			asking = false
 		}
 		if asking {
-			if start := presupposition(lower); start >= 0 && len(lower) == len(clause) {
-				asking, clause = false, strings.TrimRight(clause[start:], "?")
+			start := presupposition(lower)
+			if start < 0 {
+				continue
 			}
+			asking, clause = false, clause[start:]
 		}
-		if !asking {
-			kept = append(kept, clause)
-		}
+		kept = append(kept, strings.TrimRight(clause, "?"))
 	}
 	if question && !asked {
 		return nil // "The vet is on Monday, right?"
@@ -63,9 +67,9 @@ func clauses(sentence string) []string {
 	for i, r := range sentence {
 		end := start
 		switch {
-		case i-start > statementBytes-len("😀") && space > start:
+		case i-start > statementBytes-utf8.UTFMax && space > start:
 			end = space
-		case i-start > statementBytes-len("😀"):
+		case i-start > statementBytes-utf8.UTFMax:
 			end = i
 		case r == '—', r == ' ' && i > 1 && (strings.IndexByte(",;", sentence[i-1]) >= 0 || sentence[i-2:i] == " -"):
 			end = i
@@ -80,28 +84,38 @@ func clauses(sentence string) []string {
 	return append(all, sentence[start:])
 }
 
-func lowerASCII(r rune) rune {
-	if 'A' <= r && r <= 'Z' {
-		return r + 'a' - 'A'
+// lowerASCII leaves every byte at its offset, which [strings.ToLower] does not.
+func lowerASCII(s string) string {
+	lower := []byte(s)
+	for i, c := range lower {
+		if 'A' <= c && c <= 'Z' {
+			lower[i] += 'a' - 'A'
+		}
 	}
-	return r
+	return string(lower)
 }
 
+// wonders reports whether a clause asks, with or without a question mark.
 func wonders(clause string) bool {
-	return firstOf(clause, "i wonder", "'m wondering", "’m wondering", "am wondering", "was wondering", "been wondering",
-		"wondering if", "wondering whether", "not sure if", "not sure whether") >= 0
+	return endOfFirst(clause, "i wonder", "m wondering", "was wondering", "been wondering", "wondering if", "wondering whether",
+		"not sure if", "not sure whether", "trying to understand", "trying to decide", "trying to figure out",
+		"can you ", "could you ") >= 0
 }
 
-func supposes(clause string) bool { return strings.HasPrefix(trimClause(clause), "if ") }
+func opensWith(clause string, openings ...string) bool {
+	clause = trimClause(clause)
+	return slices.ContainsFunc(openings, func(opening string) bool { return strings.HasPrefix(clause, opening) })
+}
 
-// presupposition returns the offset in a clause of what it takes for granted, or -1.
+// presupposition returns the offset of the space before what an asking clause takes for granted, or less than 0.
 func presupposition(clause string) int {
-	return firstOf(clause, " since ", " because ", " now that ", " given ", " considering ", " remind me that ",
-		" remember that ", " note that ", " know that ", " mind that ", " which is ", " which was ", " which has ", " which i ")
+	return endOfFirst(clause, " since ", " because ", " now that ", " given ", " considering ", " remind me that ",
+		" remember that ", " note that ", " know that ", " mind that ", " which is ", " which was ", " which has ",
+		" which i ", " where i ", " how it was ", " how my ", " why my ") - 1
 }
 
-// firstOf returns the offset just after the phrase that comes first in text, or -1.
-func firstOf(text string, phrases ...string) int {
+// endOfFirst returns the offset just after the phrase that comes first in text, or -1.
+func endOfFirst(text string, phrases ...string) int {
 	start, end := len(text), -1
 	for _, phrase := range phrases {
 		if i := strings.Index(text, phrase); i >= 0 && i < start {

@@ -75,14 +75,19 @@ func addProduct(t gguf.Source, changes *checkpoint) (gguf.Source, error) {
 	return t, nil
 }
 
-// matrix reads all the rows of a tensor, of which there is at least one.
+// matrix reads the named matrix.
 func (c *checkpoint) matrix(name string) ([][]float32, error) {
 	t, err := c.tensor(name)
 	if err != nil {
 		return nil, err
 	}
+	return readRows(t)
+}
+
+// readRows reads all the rows of a matrix, of which there is at least one.
+func readRows(t gguf.Source) ([][]float32, error) {
 	if len(t.Shape) != 2 {
-		return nil, fmt.Errorf("tensor %s has shape %v, want a matrix", name, t.Shape)
+		return nil, fmt.Errorf("tensor %s has shape %v, want a matrix", t.Name, t.Shape)
 	}
 	rows := make([][]float32, t.Shape[1])
 	for i := range rows {

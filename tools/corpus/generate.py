@@ -171,7 +171,11 @@ class Generator:
         updates = [self.say(name, x=a, w=w, t=t) for name in ("moved", "moved", "cancelled")]
         others = [self.say(name, x=b, w=w, t=t) for name in ("booked", "moved", "cancelled")]
         updates.append(self.say("booked", x=a, w=w).replace(" a ", " the "))
-        same = [self.say("around", x=a), self.say("booked", x=a, w=v), self.say("aside", x=f"the {a}")]
+        same = [
+            self.say("around", x=a),
+            self.say("booked", x=a, w=v),
+            self.say("aside", x=f"the {a}"),
+        ]
         return self.asking(self.say("booked", x=a, w=v)), updates, others + same
 
     def asking(self, fact: str) -> str:

@@ -63,7 +63,7 @@ class Network:
         3 instead, which spares a small network from having to learn to find it.
         """
         a, b = (self.tokenizer.encode(s, add_special_tokens=False).ids for s in (older, newer))
-        first, last = (self.tokenizer.token_to_id(t) for t in ("[CLS]", "[SEP]"))
+        first, last = self.tokenizer.encode("").ids
         types = [0, *(2 * (p in b) for p in a), 0, *(1 + 2 * (p in a) for p in b), 1]
         return [first, *a, last, *b, last], types
 
@@ -71,8 +71,7 @@ class Network:
         """Return the log odds that each pair is a revision."""
         length = max(len(ids) for ids, _ in batch)
         ids, types = (
-            torch.tensor([row + [0] * (length - len(row)) for row in rows])
-            for rows in zip(*batch, strict=True)
+            torch.tensor([row + [0] * (length - len(row)) for row in rows]) for rows in zip(*batch, strict=True)
         )
         x = self.base["bert.embeddings.word_embeddings.weight"][ids]
         x = x + self.base["bert.embeddings.position_embeddings.weight"][:length]
@@ -88,7 +87,7 @@ class Network:
     def layer(self, name: str, context: Tensor, x: Tensor, mask: Tensor) -> Tensor:
         """Run one transformer block on the tokens x, which attend to the context."""
         q, k, v = (
-            self.linear(f"{name}.attention.self.{part}", t).unflatten(2, (HEADS, -1)).transpose(1, 2)
+            self.linear(f"{name}.attention.self.{part}", t).view(len(t), -1, HEADS, WIDTH // HEADS).transpose(1, 2)
             for part, t in (("query", x), ("key", context), ("value", context))
         )
         mixed = functional.scaled_dot_product_attention(q, k, v, mask).transpose(1, 2).flatten(2)
@@ -102,7 +101,7 @@ class Network:
         a, b = (self.adapter[f"{name}.weight.lora_{factor}"] for factor in "ab")
         rows = x.flatten(0, -2)
         y = torch.addmm(self.adapter[f"{name}.bias"], rows @ a.T, b.T)
-        return y.addmm_(rows, self.base[f"{name}.weight"].T).unflatten(0, x.shape[:-1])
+        return y.addmm_(rows, self.base[f"{name}.weight"].T).view(*x.shape[:-1], -1)
 
     def norm(self, name: str, x: Tensor) -> Tensor:
         """Apply a layer norm."""
@@ -115,6 +114,6 @@ class Network:
         order = sorted(range(len(pairs)), key=lambda i: len(encoded[i][0]))
         result = torch.empty(len(pairs))
         with torch.no_grad():
-            for part in torch.tensor(order).split(32):
+            for part in torch.split(torch.tensor(order), 32):
                 result[part] = self.logits([encoded[i] for i in part]).sigmoid()
         return result.tolist()

@@ -124,9 +124,10 @@ class Sampler:
             older, newer = newer, older  # a bare change of value reads the same both ways
         elif not revises and self.chance(0.12):
             older, newer = newer, self.rng.choice([older, *block.compatible])
-        elif revises and "{name}" in older and "{name}" in newer and self.chance(0.2):
-            if "{name2}" not in older + newer:
-                newer, revises = newer.replace("{name}", "{name3}"), False
+        elif (
+            revises and "{name}" in older and "{name}" in newer and self.chance(0.2) and "{name2}" not in older + newer
+        ):
+            newer, revises = newer.replace("{name}", "{name3}"), False
         shared = sorted(nouns(older) & nouns(newer))
         if shared and self.chance(0.3):
             # With its subject renamed throughout, a pair cannot be recognised by rote.

@@ -48,15 +48,9 @@ def train(network: Network, steps: int, rate: float, seed: int, out: Path) -> No
     """Run AdamW, at a rate that rises and then falls to nothing, saving at every report."""
     factors = [t for name, t in network.adapter.items() if ".lora_" in name]
     whole = [t for name, t in network.adapter.items() if ".lora_" not in name]
-    optimizer = torch.optim.AdamW(
-        [{"params": factors}, {"params": whole, "lr": rate * SMALL_RATE, "weight_decay": 0}],
-        lr=rate,
-        weight_decay=0.05,
-        fused=True,
-    )
-    schedule = torch.optim.lr_scheduler.LambdaLR(
-        optimizer, lambda step: min((step + 1) / WARM_UP, 1 - step / steps)
-    )
+    optimizer = torch.optim.AdamW(factors, lr=rate, weight_decay=0.05, fused=True)
+    optimizer.add_param_group({"params": whole, "lr": rate * SMALL_RATE, "weight_decay": 0})
+    schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / WARM_UP, 1 - step / steps))
     total = 0.0
     for step, (batch, labels) in enumerate(itertools.islice(batches(network, seed), steps), 1):
         targets = torch.tensor(labels).float().clamp(SMOOTHING, 1 - SMOOTHING)
