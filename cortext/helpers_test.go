@@ -1,0 +1,46 @@
+package cortext
+
+import (
+	"context"
+	"errors"
+	"path/filepath"
+	"testing"
+)
+
+// open returns an engine on a new store, which must be sound when the test ends.
+func open(t *testing.T, o Options) *Engine {
+	t.Helper()
+	return openAt(t, newPath(t), o)
+}
+
+func newPath(t *testing.T) string { return filepath.Join(t.TempDir(), "memory.db") }
+
+// openAt is open for a given file. The test may close the engine itself.
+func openAt(t *testing.T, path string, o Options) *Engine {
+	t.Helper()
+	e, err := Open(t.Context(), path, o)
+	if err != nil {
+		t.Fatal(err)
+	}
+	t.Cleanup(func() {
+		// The test's own context is cancelled by now.
+		problems, err := e.Check(context.WithoutCancel(t.Context()))
+		if len(problems) > 0 || err != nil && !errors.Is(err, ErrClosed) {
+			t.Errorf("check at teardown: %q, error %v", problems, err)
+		}
+		if err := e.Close(); err != nil {
+			t.Errorf("close: %v", err)
+		}
+	})
+	return e
+}
+
+// remember stores a note that must be accepted.
+func remember(t *testing.T, e *Engine, n Note) Receipt {
+	t.Helper()
+	receipt, err := e.Remember(t.Context(), n)
+	if err != nil {
+		t.Fatalf("remember %.80q: %v", n.Text, err)
+	}
+	return receipt
+}
