@@ -42,11 +42,11 @@ type Request struct {
 
 const (
 	// seeds is how many candidates words, and then vectors, each put forward.
-	seeds = 50
+	seeds = 60
 	// datedSeeds is the same among the memories near a date in the query.
 	datedSeeds = 12
 	// The best few seeds of each kind also bring their neighbours in the conversation.
-	seedsWithNeighbours = 12
+	seedsWithNeighbours = 20
 	// oversample is how many passages are measured for each one wanted, since
 	// sign bits only estimate the cosine.
 	oversample = 2
@@ -64,6 +64,7 @@ type search struct {
 	*View
 	src         Source
 	selected    selection
+	assistants  selection // what an assistant said, or nil if that does not matter
 	query       memory.Vector
 	terms       []term
 	usualLength float32
@@ -102,6 +103,7 @@ func (v *View) Search(src Source, r Request) (pool *memory.Pool, err error) {
 		}
 	}
 	n, dated := max(seeds, r.Hits), s.near(r.Dates)
+	s.assistants = s.having([]uint64{facetTerm(memory.Facet{Field: memory.OfSpeaker, Value: memory.Assistant})})
 	if r.ByWords {
 		add(s.distinct(n, func(n int) []place { return s.byWords(s.selected, n) }))
 		places = append(places, s.distinct(datedSeeds, func(n int) []place { return s.byWords(dated, n) })...)
@@ -179,6 +181,11 @@ func (s *search) near(spans []dates.Span) selection {
 			terms = appendPeriods(terms, kindWeek, span)
 		}
 	}
+	return s.having(terms)
+}
+
+// having narrows the selection to the memories with one of the facet terms.
+func (s *search) having(terms []uint64) selection {
 	sel := make(selection, len(s.Segments))
 	for i, segment := range s.Segments {
 		sel[i] = segment.withAny(s.src, s.selected[i], terms)

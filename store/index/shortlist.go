@@ -46,3 +46,28 @@ func (l *shortlist) places() []place {
 	}
 	return places
 }
+
+// An assistant's turns are long and repeat the user's words, and would fill the
+// shortlists. They compete for them with a handicap, which ranking never sees.
+const (
+	assistantWords  = 0.6  // multiplies BM25
+	assistantCosine = 0.15 // is taken from the cosine
+)
+
+func (s *search) byAssistant(p place) bool {
+	return s.assistants != nil && s.assistants[p.segment()].has(p.doc())
+}
+
+func (s *search) offerWords(l *shortlist, p place, bm25 float32) {
+	if s.byAssistant(p) {
+		bm25 *= assistantWords
+	}
+	l.offer(p, bm25)
+}
+
+func (s *search) offerCosine(l *shortlist, p place, cosine float32) {
+	if s.byAssistant(p) {
+		cosine -= assistantCosine
+	}
+	l.offer(p, cosine)
+}

@@ -58,7 +58,7 @@ func (s *search) bySigns(sel selection, n, scored, passed int) []place {
 		csrc.SignDots(s.query.Code, c.signs, dots)
 		for i, dot := range dots {
 			if estimate := p.centre + float32(dot)*c.steps[i]*s.query.Scale; estimate >= best.floor {
-				best.offer(placeOf(int(p.segment), c.docs[i]), estimate)
+				s.offerCosine(best, placeOf(int(p.segment), c.docs[i]), estimate)
 			}
 		}
 	}
@@ -114,7 +114,7 @@ func (s *search) byCosine(places []place, n int) []place {
 	s.measure(places)
 	best := newShortlist(n)
 	for _, p := range places {
-		best.offer(p, s.matches[p].cosine)
+		s.offerCosine(best, p, s.matches[p].cosine)
 	}
 	return best.places()
 }

@@ -16,7 +16,9 @@ func (s *Segment) Verify(src Source, fresh *Segment) (err error) {
 	same := fresh != nil && s.summary == fresh.summary &&
 		slices.Equal(s.firstIDs, fresh.firstIDs) && slices.Equal(s.fences, fresh.fences) &&
 		slices.Equal(s.owners(src), fresh.owners(src))
-	equal := func(n, freshN int) bool { return slices.EqualFunc(s.block(src, n), fresh.block(src, freshN), bytes.Equal) }
+	equal := func(n, freshN int) bool {
+		return slices.EqualFunc(s.block(src, n), fresh.block(src, freshN), bytes.Equal)
+	}
 	for n := 1; same && n <= len(s.firstIDs); n++ {
 		same = equal(n, n)
 	}

@@ -99,7 +99,7 @@ func (s *search) byWords(sel selection, n int) []place {
 			for _, list := range [...][]posting{s.terms[i].inText[segment], s.terms[i].inSpeaker[segment]} {
 				for _, p := range list {
 					if score := scores[p.Doc]; score >= best.floor && score > 0 && d.has(p.Doc) {
-						best.offer(placeOf(segment, p.Doc), score)
+						s.offerWords(best, placeOf(segment, p.Doc), score)
 					}
 					scores[p.Doc] = 0
 				}
