@@ -26,7 +26,7 @@ func Decode(text []byte, v any) error {
 	case !utf8.Valid(text):
 		return errors.New("the line is not valid UTF-8")
 	case !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")):
-		return errors.New("the line is not a JSON object")
+		return errors.New("the line is not a JSON object, which each line must be")
 	case hasLoneSurrogate(text):
 		return errors.New(`the line has half of a surrogate pair (\ud800 to \udfff)`)
 	}

@@ -33,14 +33,15 @@ type Line struct {
 }
 
 // Read yields the lines of r, each as soon as it is complete. Lines end in LF,
-// CRLF or the end of the stream, and a byte order mark selects UTF-8 or UTF-16.
-// An error from r is yielded last, in place of the line that it cut short.
+// CRLF, CR or the end of the stream, and a byte order mark selects UTF-8 or
+// UTF-16. An error from r is yielded last, in place of the line that it cut short.
 func Read(r io.Reader) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
 		in, err := decoded(r)
+		s := splitter{in: in}
 		for number := 1; err == nil; number++ {
 			line := Line{Number: number}
-			err = line.read(in)
+			err = s.read(&line)
 			if err != nil && !errors.Is(err, io.EOF) {
 				break
 			}
@@ -65,19 +66,33 @@ func decoded(r io.Reader) (*bufio.Reader, error) {
 	return bufio.NewReaderSize(transform.NewReader(in, unicode.BOMOverride(transform.Nop)), bufferBytes), nil
 }
 
+// A splitter does what a [bufio.Scanner] cannot: go on after a line that is too long.
+type splitter struct {
+	in *bufio.Reader
+	// afterCR makes the next LF part of the last ending, for which a CR cannot wait.
+	afterCR bool
+}
+
 // read fills l, and holds no more than MaxBytes however long the line is.
-func (l *Line) read(in *bufio.Reader) error {
+func (s *splitter) read(l *Line) error {
 	for size := 0; ; {
-		part, err := in.ReadSlice('\n')
-		part = bytes.TrimSuffix(part, []byte("\n"))
+		if _, err := s.in.Peek(1); err != nil {
+			return err
+		}
+		// Neither Peek nor Discard can fail within what is buffered.
+		part, _ := s.in.Peek(s.in.Buffered())
+		used, end := len(part), bytes.IndexAny(part, "\r\n")
+		ends := end >= 0 && (!s.afterCR || part[0] != '\n')
+		if s.afterCR = end >= 0 && part[end] == '\r'; end >= 0 {
+			part, used = part[:end], end+1
+		}
 		if size += len(part); size <= MaxBytes {
 			l.Text = append(l.Text, part...)
 		} else if l.Err == nil {
 			l.Text, l.Err = nil, fmt.Errorf("the line is longer than %d MiB", MaxBytes>>20)
 		}
-		if !errors.Is(err, bufio.ErrBufferFull) {
-			l.Text = bytes.TrimSuffix(l.Text, []byte("\r"))
-			return err
+		if _, _ = s.in.Discard(used); ends {
+			return nil
 		}
 	}
 }

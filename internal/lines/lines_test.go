@@ -34,6 +34,7 @@ func TestRead(t *testing.T) {
 		"\xff\xfe\xe9\x00\r\x00\n\x00b\x00": {"1:é", "2:b"},
 		"\xfe\xff\x00\xe9\x00\n":            {"1:é"},
 		"\xff\n":                            {"1:\xff"},
+		"a\rb\r\r\n\nc\r":                   {"1:a", "2:b", "5:c"},
 		"😀":                                 {"1:😀"},
 	} {
 		if got := collect(iotest.OneByteReader(strings.NewReader(input))); !slices.Equal(got, want) {
@@ -73,9 +74,9 @@ func FuzzRead(f *testing.F) {
 	f.Fuzz(func(t *testing.T, data []byte) {
 		data = append([]byte("no mark "), data...)
 		var want []string
-		for i, line := range bytes.Split(data, []byte("\n")) {
-			if len(bytes.TrimSpace(line)) > 0 {
-				want = append(want, fmt.Sprintf("%d:%s", i+1, bytes.TrimSuffix(line, []byte("\r"))))
+		for i, line := range strings.Split(strings.NewReplacer("\r\n", "\n", "\r", "\n").Replace(string(data)), "\n") {
+			if strings.TrimSpace(line) != "" {
+				want = append(want, fmt.Sprintf("%d:%s", i+1, line))
 			}
 		}
 		if got := collect(bytes.NewReader(data)); !slices.Equal(got, want) {
