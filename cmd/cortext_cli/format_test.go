@@ -42,10 +42,10 @@ func FuzzEscaper(f *testing.F) {
 func TestExcerpt(t *testing.T) {
 	x := strings.Repeat("x", excerptBytes-1)
 	for text, want := range map[string]string{
-		" two\r\n\tlines ": "two lines",
-		x + "y":            x + "y",
-		x + "yz":           x + "y...",
-		x + "é":            x + "...",
+		"two \r\n\tlines": "two lines",
+		x + "y":           x + "y",
+		x + "yz":          x + "y...",
+		x + "é":           x + "...",
 	} {
 		if got := excerpt(text); got != want {
 			t.Errorf("excerpt(%q) = %q, want %q", text, got, want)

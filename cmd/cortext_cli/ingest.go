@@ -3,6 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"os"
 
 	"github.com/cortext/cortext/cortext"
@@ -54,10 +55,13 @@ func (g *ingestion) store(ctx context.Context, batch []lines.Line) error {
 		notes[i].Text = string(line.Text)
 	}
 	replies := g.app.rememberAll(ctx, notes)
-	fatal := firstFatal(replies)
+	var stopped error
 	for i, r := range replies {
 		number := batch[i].Number
 		g.tally.add(number, r.err)
+		if stopped == nil && isFatal(r.err) {
+			stopped = fmt.Errorf("stopped at line %d: %w", number, r.err)
+		}
 		switch {
 		case g.app.json:
 			if err := g.app.printReply(number, r.value, r.err); err != nil {
@@ -65,11 +69,11 @@ func (g *ingestion) store(ctx context.Context, batch []lines.Line) error {
 			}
 		case r.err == nil:
 			g.stored += g.print(ctx, r.value)
-		case fatal == nil:
+		case !isFatal(r.err):
 			g.app.say("line %d: %v", number, r.err)
 		}
 	}
-	return fatal
+	return stopped
 }
 
 // print says what is worth saying of one line, and returns how many memories it added.

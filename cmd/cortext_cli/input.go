@@ -1,10 +1,13 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"io"
+	"math"
 	"os"
+	"slices"
 
 	"golang.org/x/term"
 
@@ -34,45 +37,28 @@ func interruptible(ctx context.Context, r io.Reader) io.Reader {
 	return pr
 }
 
+// watchedLines is the most lines between two steps of a progress bar: about a
+// second's work.
+const watchedLines = 1024
+
 // eachBatch hands do the lines of in that are waiting, and flushes what it printed.
 func (a *app) eachBatch(ctx context.Context, in *os.File, what string, do func([]lines.Line) error) error {
-	advance := a.inputProgress(in, what)
+	step, advance := math.MaxInt, func([]lines.Line) {}
+	if a.showsProgress() && !isTerminal(in) {
+		step, advance = watchedLines, a.progress.follow(in, what)
+	}
 	for batch, err := range lines.Batches(ctx, in) {
 		if err != nil {
 			return err
 		}
-		if err := do(batch); err != nil {
-			return err
+		for part := range slices.Chunk(batch, step) {
+			if err := cmp.Or(do(part), a.flush()); err != nil {
+				return err
+			}
+			advance(part)
 		}
-		if err := a.flush(); err != nil {
-			return err
-		}
-		advance(batch)
 	}
 	return nil
-}
-
-// inputProgress returns a function that counts a batch as done: against the
-// size of a file, or in lines for a pipe.
-func (a *app) inputProgress(in *os.File, what string) func([]lines.Line) {
-	info, err := in.Stat()
-	if err != nil || !a.showsProgress() || isTerminal(in) {
-		return func([]lines.Line) {}
-	}
-	var done int64
-	advance := func(batch []lines.Line) {
-		if !info.Mode().IsRegular() {
-			done += int64(len(batch))
-			a.progress.show(what, done, 0, false)
-			return
-		}
-		for _, line := range batch {
-			done += int64(len(line.Text) + len("\n"))
-		}
-		a.progress.show(what, done, info.Size(), true)
-	}
-	advance(nil)
-	return advance
 }
 
 // A tally counts lines, and turns any that failed into the command's error.
@@ -87,7 +73,7 @@ func (t *tally) add(number int, err error) {
 		return
 	}
 	if t.failed++; t.first == nil {
-		t.first = fmt.Errorf("line %d: %w", number, err)
+		t.first = fmt.Errorf("line %d: %v", number, err) //nolint:errorlint // hints for a whole command do not fit one line
 	}
 }
 

@@ -2,12 +2,14 @@ package main
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"encoding/json"
 	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"strings"
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/lines"
@@ -40,11 +42,7 @@ type failure struct {
 func (s stream[In, Out]) serve(ctx context.Context, a *app, in *os.File) error {
 	var t tally
 	err := a.eachBatch(ctx, in, s.what, func(batch []lines.Line) error {
-		window := len(batch)
-		if s.window > 0 {
-			window = s.window
-		}
-		for part := range slices.Chunk(batch, window) {
+		for part := range slices.Chunk(batch, cmp.Or(s.window, len(batch))) {
 			replies, fatal := s.replies(ctx, part)
 			for i, r := range replies {
 				t.add(part[i].Number, r.err)
@@ -82,10 +80,13 @@ func (s stream[In, Out]) replies(ctx context.Context, batch []lines.Line) ([]rep
 		return replies, nil
 	}
 	answers := s.answer(ctx, requests)
-	fatal := firstFatal(answers)
+	var fatal error
 	for i := range replies {
 		if replies[i].err == nil {
 			replies[i], answers = answers[0], answers[1:]
+			if fatal == nil && isFatal(replies[i].err) {
+				fatal = replies[i].err
+			}
 		}
 	}
 	return replies, fatal
@@ -98,15 +99,10 @@ func (a *app) printReply(number int, value any, err error) error {
 	return a.printJSON(value)
 }
 
-// firstFatal returns the first error that is not the fault of its own request,
-// and so would meet every later one too.
-func firstFatal[T any](replies []reply[T]) error {
-	for _, r := range replies {
-		if r.err != nil && !errors.Is(r.err, cortext.ErrInvalid) && !errors.Is(r.err, cortext.ErrNotFound) {
-			return r.err
-		}
-	}
-	return nil
+// isFatal reports whether err is not the fault of its own request, and so would
+// meet every later one too.
+func isFatal(err error) bool {
+	return err != nil && !errors.Is(err, cortext.ErrInvalid) && !errors.Is(err, cortext.ErrNotFound)
 }
 
 // textOnly is the field "file" of a request, which is refused with its reason.
@@ -128,11 +124,16 @@ func refuseEmpty(line []byte, names ...string) error {
 	}
 	for _, name := range names {
 		for field, value := range fields {
-			blank := len(bytes.Trim(value, "\"[]{}, \t")) == 0 || string(value) == "null"
-			if blank && bytes.EqualFold([]byte(field), []byte(name)) {
+			if strings.EqualFold(field, name) && isEmpty(value) {
 				return fmt.Errorf("field %q is empty: give it a value or leave it out", name)
 			}
 		}
 	}
 	return nil
+}
+
+func isEmpty(value json.RawMessage) bool {
+	var compact bytes.Buffer
+	_ = json.Compact(&compact, value) // it was parsed already
+	return slices.Contains([]string{`null`, `""`, `[]`, `[""]`, `{}`}, compact.String())
 }

@@ -57,6 +57,8 @@ func (a *app) report(err error) {
 	switch h, ok := errors.AsType[hinted](err); {
 	case ok:
 		a.say("hint: %s", h.hint)
+	case errors.Is(err, cortext.ErrNotFound):
+		a.say("hint: this looked in scope %s; --scope names another", a.scope)
 	case errors.Is(err, cortext.ErrOtherModel):
 		a.say(`hint: leave out --model to use the store's own, or convert the store with "cortext_cli reindex --model NAME"`)
 	case errors.Is(err, cortext.ErrDamaged):

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"os"
 	"path"
 	"slices"
@@ -10,6 +11,7 @@ import (
 	"github.com/schollz/progressbar/v3"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/lines"
 )
 
 const (
@@ -18,7 +20,7 @@ const (
 	// progressInterval is the least time between two drawings.
 	progressInterval = 100 * time.Millisecond
 	// progressWidth leaves room for a label and the figures in 80 columns.
-	progressWidth = 20
+	progressWidth = 12
 )
 
 // A progress draws one bar at a time on stderr. It is safe for concurrent use.
@@ -35,10 +37,33 @@ type progress struct {
 func (p *progress) listener() func(what string, done, total int64) {
 	models, _ := cortext.Models() // without a folder for models, nothing is downloaded
 	return func(what string, done, total int64) {
-		if slices.ContainsFunc(models, func(m cortext.ModelStatus) bool { return path.Base(m.Repository) == what }) {
-			p.show("fetching "+what, done, total, true)
+		if i := slices.IndexFunc(models, func(m cortext.ModelStatus) bool { return path.Base(m.Repository) == what }); i >= 0 {
+			p.show("fetching "+models[i].Name, done, total, true)
 		} else {
 			p.show(what, done, total, false)
+		}
+	}
+}
+
+// follow returns a function that counts lines of in as done: in bytes against
+// the size of a file, and one by one for a pipe. A pipe is shown only while it
+// has a backlog, since a program that talks line by line is not long work.
+func (p *progress) follow(in *os.File, what string) func([]lines.Line) {
+	var done, size int64
+	if info, err := in.Stat(); err == nil && info.Mode().IsRegular() {
+		size = info.Size()
+	}
+	p.show(what, 0, size, size > 0)
+	return func(batch []lines.Line) {
+		for _, line := range batch {
+			if done++; size > 0 { // the one is its line ending
+				done += int64(len(line.Text))
+			}
+		}
+		if size > 0 || len(batch) == watchedLines {
+			p.show(what, done, size, size > 0)
+		} else {
+			p.clear()
 		}
 	}
 }
@@ -47,30 +72,35 @@ func (p *progress) listener() func(what string, done, total int64) {
 func (p *progress) show(what string, done, total int64, inBytes bool) {
 	p.mu.Lock()
 	defer p.mu.Unlock()
-	if finished := 0 < total && total <= done; finished || what != p.what {
+	if 0 < total && total <= done {
 		p.erase()
-		p.what, p.began, p.bar = what, time.Now(), nil
-	}
-	if time.Since(p.began) < progressDelay {
+		p.what = ""
 		return
 	}
-	if total <= 0 {
-		total = -1
+	if what != p.what {
+		p.erase()
+		p.what, p.began, p.bar = what, time.Now(), newBar(what, total, inBytes)
 	}
-	if p.bar == nil {
-		p.bar = progressbar.NewOptions64(total,
-			progressbar.OptionSetWriter(os.Stderr),
-			progressbar.OptionSetDescription(what),
-			progressbar.OptionSetWidth(progressWidth),
-			progressbar.OptionThrottle(progressInterval),
-			progressbar.OptionSetSpinnerChangeInterval(0), // no goroutine draws behind our back
-			progressbar.OptionShowBytes(inBytes),
-			progressbar.OptionShowTotalBytes(total > 0),
-			progressbar.OptionShowCount(),
-		)
+	if time.Since(p.began) >= progressDelay {
+		_ = p.bar.Set64(done) // a bar that cannot be drawn is no reason to stop the work
+		p.drawn = true
 	}
-	_ = p.bar.Set64(done) // a bar that cannot be drawn is no reason to stop the work
-	p.drawn = true
+}
+
+func newBar(what string, total int64, inBytes bool) *progressbar.ProgressBar {
+	const unknown = -1
+	bar := progressbar.NewOptions64(cmp.Or(total, unknown),
+		progressbar.OptionSetWriter(os.Stderr),
+		progressbar.OptionSetDescription(what),
+		progressbar.OptionSetWidth(progressWidth),
+		progressbar.OptionThrottle(progressInterval),
+		progressbar.OptionSetSpinnerChangeInterval(0), // so that no goroutine draws unasked
+		progressbar.OptionShowBytes(inBytes),
+		progressbar.OptionShowTotalBytes(total > 0),
+		progressbar.OptionShowCount(),
+	)
+	bar.StartWithoutRender()
+	return bar
 }
 
 func (p *progress) visible() bool {
