@@ -75,20 +75,21 @@ class Peer:
         self.tokenizer = Tokenizer.from_file(fetch("tokenizer.json"))
         self.tokenizer.no_padding()
 
-    def burst(self, text: str) -> Any:
+    def feed(self, text: str) -> dict[str, Any]:
         ids = np.array([self.tokenizer.encode(text).ids], dtype=np.int64)
-        feed = {
-            "input_ids": ids,
-            "attention_mask": np.ones_like(ids),
-            "token_type_ids": np.zeros_like(ids),
-        }
-        times = []
+        return {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
+
+    def embed(self, text: str) -> Any:
+        mean = self.session.run(None, self.feed(text))[0][0].mean(axis=0)
+        return mean / np.linalg.norm(mean)
+
+    def burst(self, text: str) -> Any:
+        feed, times = self.feed(text), []
         for _ in range(WARM_UP + BURST):
             start = time.perf_counter()
-            states = self.session.run(None, feed)[0]
+            self.session.run(None, feed)
             times.append((time.perf_counter() - start) * 1000)
-        mean = states[0].mean(axis=0)
-        return {"ms": times, "tokens": ids.size, "vector": mean / np.linalg.norm(mean)}
+        return {"ms": times, "tokens": feed["input_ids"].size, "vector": self.embed(text)}
 
 
 def compare(contestants: Mapping[str, Callable[[str], Any]], rounds: int, quantile: float) -> None:

@@ -1,0 +1,76 @@
+# Needs Go, make and a C compiler. `make help` lists the targets.
+
+# sqlite-vec includes <sqlite3.h>, which go-sqlite3 ships under another name.
+# A copy on the include path spares a system package and keeps the two in step.
+HEADER := .cache/include/sqlite3.h
+CGO_CFLAGS ?= -O2 -g
+override CGO_CFLAGS += "-I$(CURDIR)/$(dir $(HEADER))" -DSQLITE_DEFAULT_MEMSTATUS=0
+export CGO_CFLAGS
+export CGO_ENABLED := 1
+
+CLI := bin/cortext_cli$(shell go env GOEXE)
+DEMO := $(CLI) --db .cache/demo/memory.db --quiet
+VENV ?= .cache/venv
+PYTHON := $(VENV)/bin/python
+# A folder of evaluation sets, in the format that docs/ranking.md describes.
+DATA ?= data
+
+.PHONY: build demo test test-heavy test-race lint bench ranker cflags clean help
+
+build: $(HEADER) ## build bin/cortext_cli
+	go build -o $(CLI) ./cmd/cortext_cli
+
+demo: build ## store a few notes in a scratch store and ask about them
+	@rm -rf .cache/demo
+	@$(DEMO) remember "Bailey is allergic to bee stings and needs Benadryl within 10 minutes." >/dev/null
+	@$(DEMO) remember "The vet appointment for Bailey is on July 12 at 9am with Dr. Okafor." >/dev/null
+	@$(DEMO) remember "Correction: the vet appointment was moved to July 14 at 2pm." >/dev/null
+	$(DEMO) recall "when is the vet appointment?" --top 2
+	$(DEMO) recall "what do I do if the dog gets stung?" --top 1
+
+test: build ## run the tests that need only the small text models
+	$(CLI) models fetch text judge
+	go test ./...
+
+test-heavy: $(HEADER) ## add the multilingual model and the long property tests
+	go test -tags heavy -timeout 20m ./...
+
+test-race: $(HEADER) ## run the tests under the race detector
+	go test -race -timeout 20m ./...
+
+lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golangci-lint)
+	go vet -tags heavy ./...
+	golangci-lint run --build-tags heavy
+	for file in csrc/*.c; do $(CC) -Wall -Wextra -Werror -fsyntax-only $$file || exit; done
+	$(VENV)/bin/ruff check
+	$(VENV)/bin/ruff format --check
+	$(VENV)/bin/mypy
+
+bench: build $(VENV)/ready ## reproduce the figures in docs/benchmarks.md, beside their peers
+	$(PYTHON) tests/bench/encoder.py
+	$(PYTHON) tests/bench/scale.py --data $(DATA) $(SCALE)
+
+ranker: $(HEADER) $(VENV)/ready ## validate the ranker by conversation and refit it
+	$(PYTHON) tools/ranker/notes.py .cache/notes/conversations.jsonl.gz
+	go run ./tools/ranker/collect .cache/ranker .cache/notes/conversations.jsonl.gz $(wildcard $(DATA)/*/conversations.jsonl.gz)
+	$(PYTHON) tools/ranker/fit.py .cache/ranker
+	$(PYTHON) tools/ranker/fit.py .cache/ranker --output operations/weights.json
+
+cflags: $(HEADER) ## print the CGO_CFLAGS for building a Go program that imports Cortext
+	@echo '$(CGO_CFLAGS)'
+
+clean: ## remove what make has made
+	rm -rf bin .cache
+
+help:
+	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
+
+$(HEADER): go.mod
+	@go mod download github.com/mattn/go-sqlite3
+	@mkdir -p $(@D)
+	@cat "$$(go list -m -f '{{.Dir}}' github.com/mattn/go-sqlite3)/sqlite3-binding.h" >$@
+
+$(VENV)/ready: tools/requirements.txt
+	python3 -m venv $(VENV)
+	$(PYTHON) -m pip install --quiet -r $<
+	@touch $@
