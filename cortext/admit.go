@@ -95,12 +95,26 @@ func admit(m *Memory) (err error) {
 		}
 	}
 
-	if _, err := m.Time.MarshalJSON(); err != nil {
-		return memory.Invalid("the time lies outside the years 0 to 9999, or its offset beyond a day")
+	if err := admitTime(&m.Time); err != nil {
+		return err
 	}
-	m.Time = m.Time.Truncate(time.Microsecond)
 	m.Meta, err = admitMeta(m.Meta)
 	return err
+}
+
+// admitTime makes t what RFC 3339 can carry, so that an export holds it exactly.
+func admitTime(t *time.Time) error {
+	const minute = 60 // seconds; local mean times, before about 1900, have offsets in between
+	if _, offset := t.Zone(); offset%minute != 0 {
+		*t = t.In(time.FixedZone("", offset/minute*minute))
+	}
+	*t = t.Truncate(time.Microsecond)
+	for _, shown := range []time.Time{*t, t.UTC()} {
+		if _, err := shown.MarshalJSON(); err != nil {
+			return memory.Invalid("the time lies outside the years 0 to 9999, or its offset beyond a day")
+		}
+	}
+	return nil
 }
 
 // admitMeta returns meta as it will come back from the store.

@@ -3,7 +3,6 @@ package cortext
 import (
 	"cmp"
 	"context"
-	"errors"
 	"io"
 	"slices"
 
@@ -81,13 +80,13 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 		return nil, memory.Invalid("the line has no uid or no time, so it is not from an export; new notes go to remember")
 	}
 	if x.Modality = cmp.Or(x.Modality, memory.Text); x.Modality != memory.Text {
-		return nil, memory.Invalid("the modality %q is not supported", x.Modality)
+		return nil, memory.Invalid("the only modality that can be imported is %q", memory.Text)
 	}
 	_, err := store.ParseUID(x.UID)
 	for _, edge := range x.Edges {
 		err = cmp.Or(err, edge.validate())
 	}
-	if err := cmp.Or(err, admit(&x.Memory)); err != nil {
+	if err := cmp.Or(err, admit(&x.Memory), admitTime(&x.Claimed), admitTime(&x.Restated)); err != nil {
 		return nil, err
 	}
 	// An ID near the limit would leave the store none for later memories.
@@ -95,6 +94,8 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 		x.ID = 0
 	}
 	x.Unrevised = x.Unrevised || !im.restoring
+	// A key's edges follow from the versions that this store holds, which may be others.
+	x.Edges = slices.DeleteFunc(x.Edges, func(e exportedEdge) bool { return e.Origin == memory.ByKey && !e.Undone })
 	return &draft{Record: x.Record, edges: x.Edges, receipt: new(Receipt)}, nil
 }
 
@@ -177,7 +178,7 @@ func link(tx *store.Tx, edges []exportedEdge) (loose []exportedEdge, err error) 
 	for _, x := range edges {
 		older, oldErr := tx.IDOf(x.Old)
 		newer, newErr := tx.IDOf(x.New)
-		if err := errors.Join(oldErr, newErr); err != nil {
+		if err := cmp.Or(oldErr, newErr); err != nil {
 			return nil, err
 		}
 		if older == 0 || newer == 0 {

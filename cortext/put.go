@@ -1,6 +1,7 @@
 package cortext
 
 import (
+	"cmp"
 	"errors"
 	"fmt"
 	"math"
@@ -25,46 +26,80 @@ func (e *Engine) put(tx *store.Tx, d *draft) error {
 
 var endOfTime = store.Moment{Micros: math.MaxInt64}
 
-func (e *Engine) tryPut(tx *store.Tx, d *draft) (err error) {
+func (e *Engine) tryPut(tx *store.Tx, d *draft) error {
 	given := d.Time
 	e.date(&d.Record)
-
-	var latest, replaced *Memory
-	if d.Key != "" {
-		if latest, err = tx.Version(&d.Memory, endOfTime, store.Earlier); err != nil {
-			return err
-		}
+	latest, err := tx.Version(&d.Memory, endOfTime, store.Earlier)
+	if err != nil {
+		return err
 	}
+	var replaced *Memory
 	if d.replaces != 0 {
 		if replaced, err = one(tx, memory.Exactly(d.Scope), d.replaces); err != nil {
 			return fmt.Errorf("replace %w", err)
 		}
 	}
 	for _, old := range []*Memory{latest, replaced} {
-		switch {
-		case old == nil:
-		case !operations.MaySupersede(old, &d.Memory):
-			return memory.Invalid("an assistant cannot supersede memory %d, which is a person's", old.ID)
-		case old.Time.After(d.Time) && (given.IsZero() || !d.Claimed.IsZero()):
+		if old != nil && old.Time.After(d.Time) && (given.IsZero() || !d.Claimed.IsZero()) {
 			d.Time = old.Time // the clock has stepped back, but this is still the later word
-		case old.Time.After(d.Time) && old == replaced:
-			return memory.Invalid("memory %d was said after the note that is to replace it", old.ID)
 		}
+	}
+	if replaced != nil && replaced.Time.After(d.Time) {
+		return memory.Invalid("memory %d was said after the note that is to replace it", replaced.ID)
+	}
+	if err := d.maySupersede(replaced); err != nil {
+		return err
 	}
 
 	stored, err := replayOf(tx, d, given, latest)
 	if err != nil {
 		return err
 	}
-	if stored != nil {
-		d.receipt.ID, d.receipt.Replayed, d.receipt.SupersededBy = stored.ID, true, stored.SupersededBy
-	} else if err := insert(tx, d); err != nil {
+	// To replace something later than itself, a memory has to be said again.
+	if stored == nil || replaced != nil && memory.Chronological(*stored, *replaced) < 0 {
+		err = add(tx, d, latest)
+	} else {
+		err = replay(tx, d, stored, latest)
+	}
+	if err != nil || replaced == nil {
 		return err
 	}
-	if replaced == nil {
+	edge := Edge{Old: replaced.ID, New: d.receipt.ID, Origin: memory.ByCaller, Confidence: 1}
+	added, err := tx.Link(edge)
+	if added {
+		d.receipt.note(edge)
+	}
+	return err
+}
+
+func (d *draft) maySupersede(old *Memory) error {
+	if old != nil && !operations.MaySupersede(old, &d.Memory) {
+		return memory.Invalid("an assistant cannot supersede memory %d, which is a person's", old.ID)
+	}
+	return nil
+}
+
+// add inserts a note, unless it may not supersede the version of its key before it.
+func add(tx *store.Tx, d *draft, before *Memory) (err error) {
+	if before != nil && before.Time.After(d.Time) {
+		if before, err = tx.Version(&d.Memory, store.Moment{Micros: d.Time.UnixMicro() + 1}, store.Earlier); err != nil {
+			return err
+		}
+	}
+	if err := d.maySupersede(before); err != nil {
+		return err
+	}
+	return insert(tx, d)
+}
+
+// replay answers a note with the memory that it repeats. If that is what its
+// key holds, it also notes how lately it was said, for reinstate.
+func replay(tx *store.Tx, d *draft, stored, latest *Memory) error {
+	d.receipt.ID, d.receipt.Replayed, d.receipt.SupersededBy = stored.ID, true, stored.SupersededBy
+	if stored != latest || !d.Time.After(latest.Time) {
 		return nil
 	}
-	return d.link(tx, Edge{Old: replaced.ID, New: d.receipt.ID, Origin: memory.ByCaller, Confidence: 1})
+	return tx.Restate(latest.ID, d.Time)
 }
 
 // date gives a record with no time, or a future one, the time of writing.
@@ -92,9 +127,6 @@ func replayOf(tx *store.Tx, d *draft, given time.Time, latest *Memory) (*Memory,
 	if latest == nil || latest.SupersededBy != 0 || !d.sameContent(*latest) {
 		return nil, nil
 	}
-	if d.Time.After(latest.Time) {
-		return latest, tx.Restate(latest.ID, d.Time)
-	}
 	return latest, nil
 }
 
@@ -109,62 +141,40 @@ func insert(tx *store.Tx, d *draft) error {
 	if err := tx.Insert(&d.Record, d.passages); err != nil {
 		return err
 	}
-	if d.receipt.ID = d.ID; d.Key == "" {
-		return nil
-	}
-	before, err := tx.Version(&d.Memory, store.MomentOf(d.Memory), store.Earlier)
+	d.receipt.ID = d.ID
+	edges, err := tx.Chain(&d.Memory)
 	if err != nil {
 		return err
 	}
-	after, err := tx.Version(&d.Memory, store.MomentOf(d.Memory), store.Later)
-	if err != nil {
-		return err
+	for _, edge := range edges {
+		d.receipt.note(edge)
 	}
-	if after != nil {
-		if err := d.link(tx, Edge{Old: d.ID, New: after.ID, Origin: memory.ByKey, Confidence: 1}); err != nil {
-			return err
-		}
-	}
-	if before == nil {
-		return nil
-	}
-	if after != nil {
-		if err := tx.DropKeyEdge(before.ID, after.ID); err != nil {
-			return err
-		}
-	}
-	if err := d.link(tx, Edge{Old: before.ID, New: d.ID, Origin: memory.ByKey, Confidence: 1}); err != nil {
-		return err
-	}
-	return reinstate(tx, *before, d)
+	return reinstate(tx, d)
 }
 
 // reinstate handles A, B, A arriving as A, A, B. The second A was a replay, but
 // now that B has come between them it is news, and gets a memory of its own.
-func reinstate(tx *store.Tx, a Memory, b *draft) error {
-	first, err := tx.Record(a)
+func reinstate(tx *store.Tx, b *draft) error {
+	a, err := tx.Version(&b.Memory, store.MomentOf(b.Memory), store.Earlier)
+	if a == nil {
+		return err
+	}
+	first, err := tx.Record(*a)
 	if err != nil || !first.Restated.After(b.Time) {
 		return err
 	}
-	again := &draft{Record: store.Record{Memory: a}, receipt: new(Receipt)}
+	again := &draft{Record: store.Record{Memory: *a, Unrevised: true}, receipt: new(Receipt)}
 	again.ID, again.UID, again.Time = 0, "", first.Restated
 	if again.passages, err = tx.Passages(a.ID); err != nil {
 		return err
 	}
-	if err := errors.Join(tx.Unrestate(a.ID), insert(tx, again)); err != nil {
+	if err := cmp.Or(tx.Unrestate(a.ID), insert(tx, again)); err != nil {
 		return err
 	}
-	b.receipt.SupersededBy = again.ID
-	return nil
-}
-
-// link adds an edge from or to a draft, and notes it in the receipt.
-func (d *draft) link(tx *store.Tx, edge Edge) error {
-	added, err := tx.Link(edge)
-	if added {
-		d.receipt.note(edge)
+	if slices.Contains(again.receipt.Supersedes, b.ID) {
+		b.receipt.SupersededBy = again.ID
 	}
-	return err
+	return nil
 }
 
 func (r *Receipt) note(edge Edge) {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"errors"
 	"fmt"
@@ -38,7 +39,7 @@ func (tx *Tx) Check() (problems []string, err error) {
 		"SELECT 'a row of ' || \"table\" || ' refers to no memory' FROM pragma_foreign_key_check WHERE \"table\" <> 'edges'",
 		"SELECT format('memory %d lacks a usable vector', m.id) FROM memories m WHERE " + unembedded(),
 		"SELECT format('passage %d belongs to no memory', p.id) FROM passages p WHERE " + strayPassage,
-		"SELECT format('the edge from %d to %d does not run forwards within one scope', e.old, e.new) FROM edges e WHERE " + strayEdge,
+		"SELECT format('the edge from %d to %d crosses scopes, runs backwards or lacks standing', e.old, e.new) FROM edges e WHERE " + strayEdge,
 		"SELECT format('memory %d was forgotten', m.id) FROM tombstones JOIN memories m USING (uid)",
 		"SELECT format('block %d belongs to no index segment', id) FROM blocks WHERE id >> 20 NOT IN (SELECT id FROM segments)",
 	} {
@@ -112,7 +113,7 @@ func (tx *Tx) Mend() (unembeddedIDs []int64, err error) {
 	}
 	for id, right := range stale {
 		// What was changed from outside no longer matches its vectors either.
-		if err := errors.Join(tx.exec("UPDATE memories SET digest = ? WHERE id = ?", right, id), tx.deletePassages(id)); err != nil {
+		if err := cmp.Or(tx.exec("UPDATE memories SET digest = ? WHERE id = ?", right, id), tx.deletePassages(id)); err != nil {
 			return nil, err
 		}
 	}

@@ -14,18 +14,22 @@ func scanEdge(rows *sql.Rows) (e memory.Edge, err error) {
 	return e, err
 }
 
+// isAssistant, after a speaker, is [memory.Memory.ByAssistant].
+const isAssistant = "LIKE '" + memory.Assistant + "'"
+
 // joinable is true when memories o and n may have an edge from o to n.
-const joinable = "o.scope = n.scope AND (o.time, o.id) < (n.time, n.id)"
+const joinable = "o.scope = n.scope AND (o.time, o.id) < (n.time, n.id) AND (o.speaker " + isAssistant + " OR n.speaker NOT " + isAssistant + ")"
 
 // Link adds an edge and reports whether that changed anything. It adds none
 // between memories that are gone, lie in different scopes or are in the wrong
-// order. An edge that exists can be undone, or confirmed by a caller, but
-// an undone one never comes back.
+// order, nor from a person's to an assistant's. An edge that exists can be
+// undone, or confirmed (a key's by the judge, either by a caller), but an
+// undone one never comes back.
 func (tx *Tx) Link(e memory.Edge) (bool, error) {
 	return tx.changed(`
 		INSERT INTO edges SELECT o.id, n.id, ?, ?, ? FROM memories o, memories n WHERE o.id = ? AND n.id = ? AND `+joinable+`
 		ON CONFLICT DO UPDATE SET origin = excluded.origin, confidence = excluded.confidence, undone = excluded.undone
-		WHERE excluded.undone > undone OR (excluded.origin = 'caller' AND origin <> 'caller' AND excluded.undone = undone)`,
+		WHERE excluded.undone > undone OR (excluded.undone = undone AND origin <> 'caller' AND excluded.origin NOT IN ('key', origin))`,
 		string(e.Origin), e.Confidence, e.Undone, e.Old, e.New)
 }
 
@@ -36,12 +40,6 @@ func (tx *Tx) Unlink(older, newer int64) error {
 		return fmt.Errorf("edge from memory %d to memory %d: %w", older, newer, memory.ErrNotFound)
 	}
 	return err
-}
-
-// DropKeyEdge removes the edge between two versions of a key, once another
-// version has come between them.
-func (tx *Tx) DropKeyEdge(older, newer int64) error {
-	return tx.exec("DELETE FROM edges WHERE old = ? AND new = ? AND origin = 'key' AND NOT undone", older, newer)
 }
 
 func (tx *Tx) changed(query string, args ...any) (bool, error) {

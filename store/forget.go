@@ -1,19 +1,13 @@
 package store
 
 import (
-	"context"
 	"crypto/hmac"
 	"crypto/sha256"
 	"database/sql"
-	"fmt"
 	"slices"
-	"time"
 
 	"github.com/cortext/cortext/internal/memory"
 )
-
-// ErasePatience is how long [Store.Erase] waits for readers.
-const ErasePatience = 10 * time.Second
 
 // Forgotten says what deleting some memories did.
 type Forgotten struct {
@@ -38,11 +32,8 @@ func (tx *Tx) Delete(ids []int64, copiesIn memory.Selection) (f Forgotten, err e
 	if err != nil {
 		return f, err
 	}
-	if err := tx.bury(f.IDs); err != nil {
-		return f, err
-	}
 	for _, id := range f.IDs {
-		if err := tx.deleteRows(id); err != nil {
+		if err := tx.deleteOne(id); err != nil {
 			return f, err
 		}
 	}
@@ -62,17 +53,38 @@ func (tx *Tx) Delete(ids []int64, copiesIn memory.Selection) (f Forgotten, err e
 			}
 		}
 	}
+	tx.grew = true // an indexer that this overtakes gives up
 	return f, tx.exec("UPDATE state SET layout = layout + 1, epoch = epoch + 1, unerased = epoch + 1")
 }
 
-// deleteRows removes one memory. What it superseded passes to its successors,
-// so that taking a link out of a chain brings no stale fact back. The versions
-// of a key that were unlinked stay so.
+// deleteOne replaces a memory with its tombstone.
+func (tx *Tx) deleteOne(id int64) error {
+	m := memory.Memory{ID: id}
+	var uid []byte
+	var micros int64
+	err := tx.row("SELECT uid, scope, key, time, speaker FROM memories WHERE id = ?", id).Scan(&uid, &m.Scope, &m.Key, &micros, &m.Speaker)
+	if err != nil {
+		return err
+	}
+	m.Time = timeOf(micros, 0)
+	hash, err := tx.keyHash(m.Scope, m.Key)
+	if err != nil {
+		return err
+	}
+	if err := tx.exec("INSERT OR IGNORE INTO tombstones VALUES (?, ?)", uid, hash); err != nil {
+		return err
+	}
+	return tx.unchain(&m, func() error { return tx.deleteRows(id) })
+}
+
+// deleteRows removes a memory's rows. What it superseded passes to its
+// successors, so that taking a link out of a chain brings no stale fact back.
+// Such an edge is as weak as the weaker of the two that it replaces.
 func (tx *Tx) deleteRows(id int64) error {
 	err := tx.exec(`INSERT OR IGNORE INTO edges
-		SELECT a.old, b.new, b.origin, min(a.confidence, b.confidence), a.undone OR b.undone
-		FROM edges a, edges b WHERE a.new = ?1 AND b.old = ?1
-			AND (NOT a.undone AND NOT b.undone OR a.origin = 'key' AND b.origin = 'key')`, id)
+		SELECT a.old, b.new, iif('judge' IN (a.origin, b.origin), 'judge', 'caller'), min(a.confidence, b.confidence), false
+		FROM edges a, edges b WHERE a.new = ?1 AND b.old = ?1 AND NOT a.undone AND NOT b.undone
+			AND (a.origin <> 'key' OR b.origin <> 'key')`, id)
 	if err != nil {
 		return err
 	}
@@ -80,21 +92,6 @@ func (tx *Tx) deleteRows(id int64) error {
 		return err
 	}
 	return tx.exec("DELETE FROM memories WHERE id = ?", id)
-}
-
-func (tx *Tx) bury(ids []int64) error {
-	return tx.each(func(rows *sql.Rows) error {
-		var uid []byte
-		var scope, key string
-		if err := rows.Scan(&uid, &scope, &key); err != nil {
-			return err
-		}
-		hash, err := tx.keyHash(scope, key)
-		if err != nil {
-			return err
-		}
-		return tx.exec("INSERT OR IGNORE INTO tombstones VALUES (?, ?)", uid, hash)
-	}, "SELECT m.uid, m.scope, m.key "+fromIDs, idList(ids))
 }
 
 // keyHash names a key without holding it. It is NULL for no key.
@@ -121,51 +118,4 @@ func (tx *Tx) WasForgotten(m *memory.Memory) (forgotten bool, err error) {
 	}
 	err = tx.row("SELECT EXISTS (SELECT 1 FROM tombstones WHERE uid = ? OR key_hash = ?)", uid, hash).Scan(&forgotten)
 	return forgotten, err
-}
-
-// Erase leaves no byte of deleted memories in the file or its log. If readers
-// prevent that for the whole of patience, it returns [memory.ErrNotErased], and
-// every later write tries again.
-func (s *Store) Erase(ctx context.Context, patience time.Duration) error {
-	var epoch int64
-	err := s.View(ctx, func(tx *Tx) error {
-		epoch = tx.state.unerased
-		return nil
-	})
-	if err == nil && epoch != 0 {
-		err = s.erase(ctx, epoch, patience)
-	}
-	if err != nil {
-		return fmt.Errorf("%w: %w", memory.ErrNotErased, err)
-	}
-	return nil
-}
-
-// erase copies the log, in which the deleted bytes were overwritten, into the
-// file, and empties it. That has to wait for readers of older snapshots.
-func (s *Store) erase(ctx context.Context, epoch int64, patience time.Duration) error {
-	return s.connected(ctx, func(tx *Tx) error {
-		err := whileBusy(ctx, patience, func() error {
-			// A passive checkpoint waits for nobody, so a write that finds the
-			// reader still there loses no time, nor makes other writers wait.
-			for _, mode := range []string{"PASSIVE", "TRUNCATE"} {
-				var busy, logged, copied int
-				if err := tx.row("PRAGMA wal_checkpoint("+mode+")").Scan(&busy, &logged, &copied); err != nil {
-					return err
-				}
-				if busy != 0 || copied < logged && patience == 0 {
-					return errBusy
-				}
-			}
-			return nil
-		})
-		if codeOf(err) == errBusy.Code {
-			return fmt.Errorf("a reader has held the store for %v; the next write will finish", patience)
-		}
-		if err == nil {
-			// If this fails, the next write merely erases again.
-			_ = tx.exec("UPDATE state SET unerased = 0 WHERE unerased = ?", epoch)
-		}
-		return err
-	})
 }

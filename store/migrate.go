@@ -27,12 +27,16 @@ func (s *Store) migrate(ctx context.Context) error {
 	return s.connected(ctx, func(tx *Tx) error {
 		// Other processes may be doing the same, and changing the journal
 		// mode fails at once rather than waiting for them.
-		return whileBusy(ctx, lockPatience, func() error {
+		return whileBusy(ctx, func() error {
 			version, err := tx.version(len(names))
-			if err != nil || version == len(names) {
+			if err != nil {
 				return err
 			}
-			if err := tx.exec("PRAGMA journal_mode = WAL; BEGIN IMMEDIATE"); err != nil {
+			// A copy made by VACUUM INTO has the tables but not the mode.
+			if err := tx.exec("PRAGMA journal_mode = WAL"); err != nil || version == len(names) {
+				return err
+			}
+			if err := tx.exec("BEGIN IMMEDIATE"); err != nil {
 				return err
 			}
 			if err := tx.apply(names); err != nil {

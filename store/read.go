@@ -105,13 +105,3 @@ func (tx *Tx) Beyond(s memory.Selection, from Moment, d Direction, limit int) ([
 	}
 	return tx.Memories(memory.Selection{}, ids...)
 }
-
-// Version returns the memory with m's scope and key that is next to m in time, or nil.
-func (tx *Tx) Version(m *memory.Memory, from Moment, d Direction) (*memory.Memory, error) {
-	found, err := collect(tx, scanMemory, selectMemory+`FROM memories m INDEXED BY memories_by_key
-		WHERE m.scope = ? AND m.key = ? AND m.key <> ''`+d.beyond(), m.Scope, m.Key, from.Micros, from.ID, 1)
-	if len(found) == 0 {
-		return nil, err
-	}
-	return &found[0], err
-}

@@ -159,7 +159,12 @@ func (s *Store) keepIndexed() {
 	}
 }
 
-var errIndexed = errors.New("the tail is short")
+// Reasons for the indexer to rest. Whoever overtook it carries on instead, so
+// that closing does not wait for as long as another process keeps writing.
+var (
+	errIndexed   = errors.New("the tail is short")
+	errOvertaken = errors.New("the index has changed")
+)
 
 // indexTail moves the tail into a segment. It builds from a snapshot, and takes
 // the write lock only to store the result, if the index has not changed meanwhile.
@@ -185,7 +190,7 @@ func (s *Store) indexTail(ctx context.Context) error {
 	}
 	return s.Tidy(ctx, func(tx *Tx) error {
 		if tx.state.layout != seen.layout || tx.state.epoch != seen.epoch {
-			return nil
+			return errOvertaken
 		}
 		return tx.replace(target, segment)
 	})

@@ -20,6 +20,7 @@ import (
 	"runtime"
 	"strings"
 	"sync"
+	"sync/atomic"
 
 	vec "github.com/asg017/sqlite-vec-go-bindings/cgo"
 	"github.com/mattn/go-sqlite3"
@@ -38,11 +39,12 @@ const pragmas = `
 
 // A Store is an open file. It is safe for concurrent use.
 type Store struct {
-	db     *sql.DB
-	path   string
-	sizes  Sizes
-	writer chan struct{} // held by the one transaction of this process that may write
-	views  viewCache
+	db      *sql.DB
+	path    string
+	sizes   Sizes
+	writer  chan struct{} // held by the one transaction of this process that may write
+	views   viewCache
+	stalled atomic.Value // the stall of the last attempt to erase
 
 	grown   chan struct{} // tells the indexer that rows were added
 	indexer sync.WaitGroup
@@ -100,8 +102,17 @@ var creating sync.Mutex
 func create(path string) error {
 	creating.Lock()
 	defer creating.Unlock()
-	if info, err := os.Stat(path); err == nil && info.IsDir() {
+	switch info, err := os.Stat(path); {
+	case err != nil:
+	case info.IsDir():
 		return errors.New("it is a folder, not a file")
+	case !info.Mode().IsRegular() || info.Size() == 1: // SQLite takes one byte for none, and overwrites it
+		return errNotAStore
+	case info.Size() == 0:
+		_ = os.Chmod(path, 0o600) // as mktemp or touch left it; if it is another user's, they chose the mode
+		return nil
+	default:
+		return nil
 	}
 	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
 		return err

@@ -1,11 +1,14 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"database/sql"
 	"errors"
 	"fmt"
+	"slices"
 	"strconv"
+	"syscall"
 	"time"
 
 	"github.com/mattn/go-sqlite3"
@@ -73,16 +76,16 @@ func (s *Store) write(ctx context.Context, synchronous string, fn func(*Tx) erro
 	if err != nil {
 		return err
 	}
+	if done.state.unerased != 0 {
+		// Finish what a Forget could not, before waking the indexer makes
+		// another reader. This write stands either way.
+		_ = s.connected(ctx, (*Tx).erase)
+	}
 	if done.grew {
 		select {
 		case s.grown <- struct{}{}:
 		default:
 		}
-	}
-	if done.state.unerased != 0 {
-		// Finish what a Forget could not. This write stands either way, and
-		// the mark stays until some write succeeds.
-		_ = s.erase(ctx, done.state.unerased, 0)
 	}
 	return nil
 }
@@ -95,10 +98,10 @@ func (s *Store) transact(ctx context.Context, begin string, fn func(*Tx) error) 
 				_, _ = tx.conn.ExecContext(tx.running, "ROLLBACK") // fails if SQLite has rolled back already
 			}
 		}()
-		if err := whileBusy(ctx, lockPatience, func() error { return tx.exec(begin) }); err != nil {
+		if err := whileBusy(ctx, func() error { return tx.exec(begin) }); err != nil {
 			return err
 		}
-		if err := whileBusy(ctx, lockPatience, tx.readState); err != nil {
+		if err := whileBusy(ctx, tx.readState); err != nil {
 			return err
 		}
 		if err := fn(tx); err != nil {
@@ -113,7 +116,7 @@ func (s *Store) transact(ctx context.Context, begin string, fn func(*Tx) error) 
 // connected runs fn on a connection, outside any transaction.
 func (s *Store) connected(ctx context.Context, fn func(*Tx) error) error {
 	tx := &Tx{store: s, ctx: ctx, running: context.Background()}
-	err := whileBusy(ctx, lockPatience, func() (err error) {
+	err := whileBusy(ctx, func() (err error) {
 		tx.conn, err = s.db.Conn(ctx)
 		return err
 	})
@@ -131,16 +134,14 @@ func (tx *Tx) readState() error {
 	).Scan(&s.Name, &s.Fingerprint, &s.Dimensions, &s.layout, &s.epoch, &s.unerased, &s.lastID)
 }
 
-var errBusy = sqlite3.Error{Code: sqlite3.ErrBusy}
-
 func codeOf(err error) sqlite3.ErrNo {
 	e, _ := errors.AsType[sqlite3.Error](err)
 	return e.Code
 }
 
 // whileBusy repeats try while another connection is in its way.
-func whileBusy(ctx context.Context, patience time.Duration, try func() error) error {
-	for deadline := time.Now().Add(patience); ; time.Sleep(time.Millisecond) {
+func whileBusy(ctx context.Context, try func() error) error {
+	for deadline := time.Now().Add(lockPatience); ; time.Sleep(time.Millisecond) {
 		if err := try(); codeOf(err) != sqlite3.ErrBusy || !time.Now().Before(deadline) {
 			return err
 		}
@@ -149,6 +150,9 @@ func whileBusy(ctx context.Context, patience time.Duration, try func() error) er
 		}
 	}
 }
+
+// noRoom are the ways in which a disk, a quota or a limit on file sizes runs out.
+var noRoom = []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG}
 
 // explain puts SQLite's commoner complaints in a user's terms.
 func explain(err error) error {
@@ -159,6 +163,10 @@ func explain(err error) error {
 		return fmt.Errorf("%w: %v", memory.ErrDamaged, err) //nolint:errorlint // explained once, so the code must not show through
 	case sqlite3.ErrFull:
 		return errors.New("the disk is full")
+	case sqlite3.ErrIoErr:
+		if e, _ := errors.AsType[sqlite3.Error](err); slices.Contains(noRoom, e.SystemErrno) {
+			return fmt.Errorf("the disk is full: %w", e.SystemErrno)
+		}
 	case sqlite3.ErrReadonly, sqlite3.ErrCantOpen:
 		return errors.New("the file or its folder is read-only or cannot be read")
 	case sqlite3.ErrBusy:
@@ -194,7 +202,7 @@ func (tx *Tx) each(fn func(*sql.Rows) error, query string, args ...any) error {
 	}
 	defer rows.Close()
 	for rows.Next() {
-		if err := errors.Join(tx.ctx.Err(), fn(rows)); err != nil {
+		if err := cmp.Or(tx.ctx.Err(), fn(rows)); err != nil {
 			return err
 		}
 	}

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"encoding/json"
 	"maps"
 	"slices"
 	"strings"
@@ -40,6 +41,9 @@ func (f Filter) Validate() error {
 	}
 	if len(f.Tags)+len(f.Meta) > maxConditions {
 		return Invalid("the filter has more than %d tags and meta values", maxConditions)
+	}
+	if _, err := json.Marshal(f.Meta); err != nil {
+		return Invalid("the filter's meta is not JSON: %v", err)
 	}
 	return f.Scope.Validate()
 }

@@ -21,6 +21,6 @@ func metaValue(v any) string {
 	if s, ok := v.(string); ok {
 		return s
 	}
-	data, _ := json.Marshal(v) // v was decoded from JSON
+	data, _ := json.Marshal(v) // v was decoded from JSON, or has passed Filter.Validate
 	return string(data)
 }
