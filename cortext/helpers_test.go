@@ -1,6 +1,7 @@
 package cortext
 
 import (
+	"bytes"
 	"context"
 	"errors"
 	"path/filepath"
@@ -43,4 +44,30 @@ func remember(t *testing.T, e *Engine, n Note) Receipt {
 		t.Fatalf("remember %.80q: %v", n.Text, err)
 	}
 	return receipt
+}
+
+// rememberAll stores notes that must all be accepted.
+func rememberAll(t *testing.T, e *Engine, notes []Note) []Receipt {
+	t.Helper()
+	receipts, err := e.RememberAll(t.Context(), notes)
+	if err != nil {
+		t.Fatal(err)
+	}
+	return receipts
+}
+
+func requireSound(t *testing.T, e *Engine) {
+	t.Helper()
+	if problems, err := e.Check(t.Context()); len(problems) > 0 || err != nil {
+		t.Fatalf("check: %q, error %v", problems, err)
+	}
+}
+
+func exportOf(t *testing.T, e *Engine) []byte {
+	t.Helper()
+	var out bytes.Buffer
+	if err := e.Export(t.Context(), Filter{}, &out); err != nil {
+		t.Fatal(err)
+	}
+	return out.Bytes()
 }
