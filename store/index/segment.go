@@ -104,8 +104,9 @@ func readBlock(src Source, segment int64, n int) (block, error) {
 	if err != nil {
 		return nil, err
 	}
+	const headerArrays = 5 // a whole block in the wrong place passes its checksum
 	b, ok := decodeBlock(data)
-	if !ok {
+	if !ok || (n == 0) != (len(b) == headerArrays) {
 		return nil, fmt.Errorf("%w: block %d of index segment %d is missing or altered", memory.ErrDamaged, n, segment)
 	}
 	return b, nil
