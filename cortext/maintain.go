@@ -2,6 +2,7 @@ package cortext
 
 import (
 	"context"
+	"errors"
 	"slices"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -15,6 +16,9 @@ func (e *Engine) Check(ctx context.Context) (problems []string, err error) {
 		problems, err = tx.Check()
 		return err
 	})
+	if errors.Is(err, ErrDamaged) { // too badly even to begin, or to finish
+		return append(problems, err.Error()), nil
+	}
 	return problems, err
 }
 

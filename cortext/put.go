@@ -104,7 +104,11 @@ func replay(tx *store.Tx, d *draft, stored, latest *Memory) error {
 
 // date gives a record with no time, or a future one, the time of writing.
 func (e *Engine) date(r *store.Record) {
-	switch now := e.options.Now().Truncate(time.Microsecond); {
+	now := e.options.Now().Truncate(time.Microsecond)
+	if r.Restated.After(now) {
+		r.Restated = now
+	}
+	switch {
 	case r.Time.IsZero():
 		r.Time = now
 	case r.Time.After(now):

@@ -143,15 +143,14 @@ func (e *Engine) write(ctx context.Context, drafts []*draft, put func(*store.Tx,
 	}
 	commit := func(batch []*draft) error {
 		err := e.store.Update(ctx, func(tx *store.Tx) error {
-			if err := tx.Model().Accept(enc.id); err != nil {
-				return err
+			err := tx.Model().Accept(enc.id)
+			if err == nil {
+				err = tx.Pin(enc.id)
 			}
-			for _, d := range batch {
-				if err := put(tx, d); err != nil {
-					return err
-				}
+			for i := 0; err == nil && i < len(batch); i++ {
+				err = put(tx, batch[i])
 			}
-			return tx.Pin(enc.id)
+			return err
 		})
 		if err != nil {
 			return err

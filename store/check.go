@@ -13,9 +13,9 @@ import (
 // maxProblems is how many problems of one kind are worth listing.
 const maxProblems = 20
 
-// unembedded is true of a memory m whose passages are not all there and usable.
+// unembedded is true of a memory m whose passages do not cover its text, or are not all usable.
 func unembedded() string {
-	return `(SELECT count(*) = 0 OR count(*) <> max(p.id) - min(p.id) + 1 OR max(length(p.vector) <> (SELECT dimensions FROM state))
+	return `(SELECT total(p.end - p.start) <> octet_length(m.text) OR max(length(p.vector) <> (SELECT dimensions FROM state))
 		FROM passages p WHERE ` + passagesOf("m.id") + ")"
 }
 
@@ -40,6 +40,7 @@ func (tx *Tx) Check() (problems []string, err error) {
 		"SELECT format('memory %d lacks a usable vector', m.id) FROM memories m WHERE " + unembedded(),
 		"SELECT format('passage %d belongs to no memory', p.id) FROM passages p WHERE " + strayPassage,
 		"SELECT format('the edge from %d to %d crosses scopes, runs backwards or lacks standing', e.old, e.new) FROM edges e WHERE " + strayEdge,
+		"SELECT format('memory %d has no edge to the next version of its key', old) " + unchained,
 		"SELECT format('memory %d was forgotten', m.id) FROM tombstones JOIN memories m USING (uid)",
 		"SELECT format('block %d belongs to no index segment', id) FROM blocks WHERE id >> 20 NOT IN (SELECT id FROM segments)",
 	} {
@@ -95,13 +96,14 @@ func (tx *Tx) staleDigests() (map[int64]int64, error) {
 	}, "SELECT id, digest, scope, speaker, text FROM memories")
 }
 
-// Mend rebuilds SQLite's indexes and the digests, and drops rows that belong to
-// no memory. It returns the memories that need [Tx.SetPassages].
+// Mend rebuilds SQLite's indexes, the digests and the edges of keys, and drops rows
+// that belong to no memory. It returns the memories that need [Tx.SetPassages].
 func (tx *Tx) Mend() (unembeddedIDs []int64, err error) {
 	tx = tx.slow()
 	err = tx.exec(`REINDEX;
 		DELETE FROM passages AS p WHERE ` + strayPassage + `;
 		DELETE FROM edges AS e WHERE ` + strayEdge + `;
+		INSERT INTO edges SELECT old, new, 'key', 1, false ` + unchained + `;
 		DELETE FROM unrevised WHERE id NOT IN (SELECT id FROM memories);
 		DELETE FROM restatements WHERE id NOT IN (SELECT id FROM memories)`)
 	if err != nil {

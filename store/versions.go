@@ -1,6 +1,8 @@
 package store
 
 import (
+	"cmp"
+
 	"github.com/cortext/cortext/internal/memory"
 )
 
@@ -27,13 +29,18 @@ func (tx *Tx) nearestVersion(m *memory.Memory, from Moment, d Direction, ofPerso
 	return &found[0], err
 }
 
-// edgeToHeir returns the edge from a version to its heir, if it has one.
-func (tx *Tx) edgeToHeir(m *memory.Memory) (e memory.Edge, found bool, err error) {
-	heir, err := tx.nearestVersion(m, MomentOf(*m), Later, !m.ByAssistant())
-	if heir == nil {
-		return e, false, err
-	}
-	return memory.Edge{Old: m.ID, New: heir.ID, Origin: memory.ByKey, Confidence: 1}, true, err
+// heirs is a table of each version, as old, with its heir, as new.
+const heirs = `(SELECT o.id AS old, (SELECT n.id FROM memories n INDEXED BY memories_by_key
+	WHERE n.key = o.key AND n.key <> '' AND ` + joinable + ` ORDER BY n.time, n.id LIMIT 1) AS new FROM memories o WHERE o.key <> '') `
+
+// unchained is the rows of heirs whose edge is missing.
+const unchained = "FROM " + heirs + "h WHERE new NOT NULL AND NOT EXISTS (SELECT 1 FROM edges e WHERE e.old = h.old AND e.new = h.new)"
+
+// edgeToHeir returns the edge from a version to its heir, which is 0 if it has none.
+func (tx *Tx) edgeToHeir(m *memory.Memory) (memory.Edge, error) {
+	e := memory.Edge{Old: m.ID, Origin: memory.ByKey, Confidence: 1}
+	err := tx.row("SELECT coalesce(new, 0) FROM "+heirs+"WHERE old = ?", m.ID).Scan(&e.New)
+	return e, err
 }
 
 // forebears returns the versions whose heir m is, the later first.
@@ -55,21 +62,25 @@ func (tx *Tx) forebears(m *memory.Memory) ([]*memory.Memory, error) {
 // Chain links a memory that was just inserted in among the versions of its key,
 // and returns the edges that it made.
 func (tx *Tx) Chain(m *memory.Memory) (made []memory.Edge, err error) {
+	if m.Key == "" {
+		return nil, nil
+	}
 	forebears, err := tx.forebears(m)
 	if err != nil {
 		return nil, err
 	}
 	for _, version := range append(forebears, m) {
-		edge, found, err := tx.edgeToHeir(version)
-		if err == nil && found {
-			err = tx.exec("DELETE FROM edges WHERE old = ? AND origin = 'key' AND NOT undone", version.ID)
-		}
-		if err == nil && found {
-			_, err = tx.Link(edge)
-			made = append(made, edge)
-		}
+		edge, err := tx.edgeToHeir(version)
 		if err != nil {
 			return nil, err
+		}
+		if err := tx.exec("DELETE FROM edges WHERE old = ? AND origin = 'key' AND NOT undone", edge.Old); err != nil {
+			return nil, err
+		}
+		if added, err := tx.Link(edge); err != nil {
+			return nil, err
+		} else if added {
+			made = append(made, edge)
 		}
 	}
 	return made, nil
@@ -79,14 +90,14 @@ func (tx *Tx) Chain(m *memory.Memory) (made []memory.Edge, err error) {
 // of its key. Where m was unlinked on either side, the new edge is undone too.
 func (tx *Tx) unchain(m *memory.Memory, remove func() error) error {
 	forebears, err := tx.forebears(m)
-	if err != nil {
-		return err
+	if len(forebears) == 0 || err != nil {
+		return cmp.Or(err, remove())
 	}
 	edges, err := tx.Edges(m.ID)
 	if err != nil {
 		return err
 	}
-	unlinked := map[int64]bool{}
+	unlinked := map[int64]bool{} // by the other end
 	for _, e := range edges {
 		unlinked[e.Old+e.New-m.ID] = e.Undone
 	}
@@ -94,8 +105,8 @@ func (tx *Tx) unchain(m *memory.Memory, remove func() error) error {
 		return err
 	}
 	for _, version := range forebears {
-		edge, found, err := tx.edgeToHeir(version)
-		if err == nil && found {
+		edge, err := tx.edgeToHeir(version)
+		if err == nil && edge.New != 0 {
 			err = tx.exec("INSERT OR IGNORE INTO edges VALUES (?, ?, 'key', 1, ?)", edge.Old, edge.New, unlinked[edge.Old] || unlinked[edge.New])
 		}
 		if err != nil {
