@@ -50,10 +50,10 @@ func everything(t *testing.T, e *Engine) (all []Memory) {
 	}
 }
 
-// finds reports whether a search for a word, in any scope, returns a memory that holds it.
+// finds reports whether a word search, in any scope, returns a memory that holds it.
 func finds(t *testing.T, e *Engine, word string) bool {
 	t.Helper()
-	result, err := e.Recall(t.Context(), Query{Text: word, Filter: Filter{Scope: ScopeOf("/")}, MinScore: new(0.0), Top: 20})
+	result, err := e.Recall(t.Context(), Query{Text: word, Filter: Filter{Scope: ScopeOf("/")}, Mode: ByWords, MinScore: new(0.0)})
 	if err != nil {
 		t.Errorf("recall %q: %v", word, err)
 	}

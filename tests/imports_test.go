@@ -1,0 +1,86 @@
+// Package tests holds what spans the packages.
+package tests
+
+import (
+	"go/parser"
+	"go/token"
+	"io/fs"
+	"os"
+	"path"
+	"slices"
+	"strings"
+	"testing"
+)
+
+const module = "github.com/cortext/cortext/"
+
+// mayImport gives, for each layer, the other layers that it may import. A
+// package's layer is the longest of these names that its path lies within.
+// "C" is cgo, and "SQL" is database/sql or a SQLite module.
+var mayImport = map[string][]string{
+	"cmd":             {"cortext", "internal/lines"},
+	"cortext":         {"operations", "store", "models", "internal"},
+	"operations":      {"internal"},
+	"store":           {"store/index", "internal", "SQL"},
+	"store/index":     {"csrc", "internal"},
+	"models":          {"csrc"},
+	"csrc":            {"C"},
+	"internal":        {},
+	"internal/lines":  {},
+	"internal/memory": {},
+}
+
+func within(name string, folders ...string) bool {
+	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name+"/", folder+"/") })
+}
+
+func layerOf(name string) (layer string) {
+	for folder := range mayImport {
+		if within(name, folder) && len(folder) > len(layer) {
+			layer = folder
+		}
+	}
+	return layer
+}
+
+// dependency returns an import as mayImport names it, or "" if any layer may have it.
+func dependency(imported string) string {
+	switch name, ours := strings.CutPrefix(imported, module); {
+	case ours || name == "C":
+		return name
+	case within(name, "database/sql") || strings.Contains(name, "sqlite"):
+		return "SQL"
+	}
+	return ""
+}
+
+func TestImportsRunOneWay(t *testing.T) {
+	root, seen := os.DirFS(".."), map[string]bool{}
+	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+		switch {
+		case err != nil:
+			return err
+		case entry.IsDir() && (name != "." && name[0] == '.' || within(name, "tests", "tools")):
+			return fs.SkipDir
+		case path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go"):
+			return nil
+		}
+		layer := layerOf(name)
+		if seen[layer] = true; layer == "" {
+			t.Errorf("%s lies in no layer", name)
+		}
+		file, err := parser.ParseFile(token.NewFileSet(), path.Join("..", name), nil, parser.ImportsOnly)
+		if err != nil {
+			return err
+		}
+		for _, spec := range file.Imports {
+			if used := dependency(strings.Trim(spec.Path.Value, `"`)); used != "" && layerOf(used) != layer && !within(used, mayImport[layer]...) {
+				t.Errorf("%s imports %s, but %s may import only %v", name, spec.Path.Value, layer, mayImport[layer])
+			}
+		}
+		return nil
+	})
+	if err != nil || len(seen) != len(mayImport) {
+		t.Errorf("found the layers %v, error %v", seen, err)
+	}
+}
