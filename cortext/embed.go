@@ -69,6 +69,16 @@ func pooled(passages []models.Passage) (vector []float32, tokens int) {
 	return vector, tokens
 }
 
+// vector encodes a query.
+func (enc *encoder) vector(ctx context.Context, text string) (memory.Vector, error) {
+	encoded, err := enc.Encode(ctx, []string{text})
+	if err != nil {
+		return memory.Vector{}, err
+	}
+	vector, _ := pooled(encoded[0])
+	return memory.Quantize(vector), nil
+}
+
 // passages encodes texts into the form that the store keeps.
 func (enc *encoder) passages(ctx context.Context, texts []string) ([][]memory.Passage, error) {
 	encoded, err := enc.Encode(ctx, texts)

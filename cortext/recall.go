@@ -88,17 +88,16 @@ func (e *Engine) Recall(ctx context.Context, q Query) (Result, error) {
 		if err != nil {
 			return err
 		}
-		encoded, err := enc.Encode(ctx, []string{q.Text})
+		legible, err := enc.Legible(q.Text)
 		if err != nil {
 			return err
 		}
-		vector, _ := pooled(encoded[0])
-		r := newRecall(&q, s, e.options.Now())
+		r := newRecall(&q, s, e.options.Now(), legible)
 		return e.store.View(ctx, func(tx *store.Tx) error {
 			if err := tx.Model().Accept(enc.id); err != nil {
 				return err
 			}
-			result.Hits, err = r.run(tx, memory.Quantize(vector))
+			result.Hits, err = r.run(tx, func(text string) (memory.Vector, error) { return enc.vector(ctx, text) })
 			return err
 		})
 	})
@@ -133,7 +132,7 @@ type recall struct {
 	floor     float64
 }
 
-func newRecall(q *Query, s memory.Selection, now time.Time) *recall {
+func newRecall(q *Query, s memory.Selection, now time.Time, legible float32) *recall {
 	r := &recall{Query: q, selection: s, asOf: math.MaxInt64 - 1, top: cmp.Or(q.Top, defaultTop), floor: operations.DefaultFloor}
 	if q.MinScore != nil {
 		r.floor = *q.MinScore
@@ -147,11 +146,15 @@ func newRecall(q *Query, s memory.Selection, now time.Time) *recall {
 	if !q.Time.IsZero() {
 		now = q.Time
 	}
-	r.question = operations.Ask(q.Text, q.Asker, now)
+	r.question = operations.Ask(q.Text, q.Asker, now, legible)
 	return r
 }
 
-func (r *recall) run(tx *store.Tx, vector memory.Vector) ([]Hit, error) {
+func (r *recall) run(tx *store.Tx, embed func(string) (memory.Vector, error)) ([]Hit, error) {
+	vector := func(terms []memory.Term) (memory.Vector, error) {
+		v, err := embed(r.question.Wording(terms))
+		return r.question.Weaken(v), err
+	}
 	pool, err := tx.Search(index.Request{
 		Selection: r.selection, Terms: r.question.Terms, Vector: vector, Dates: r.question.Dates,
 		Hits: r.top, ByWords: r.Mode != ByVectors, ByVector: r.Mode != ByWords,

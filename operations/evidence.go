@@ -22,10 +22,15 @@ type evidence struct {
 	timing timing
 
 	own, window, wide, session wording
-	sessionCosine              float32
-	near                       [2*memory.Context + 1]neighbour // itself in the middle
-	rarest, exact, name        float32                         // see readTerms
-	byWords, byCosine, byTime  int                             // how many candidates beat it
+	rarest, exact, name        float32 // see readTerms
+
+	inSession      float32 // 1 if it has neighbours
+	sessionCosine  float32
+	near           [2*memory.Context + 1]neighbour // itself in the middle
+	given, takenUp float32                         // the weight of its terms that earlier, and later, turns hold too
+
+	byWords, byCosine, byTime int     // how many candidates beat it
+	seniority                 float32 // the share of the nearest few that were written after it
 }
 
 type neighbour struct {
@@ -51,7 +56,8 @@ type field struct {
 }
 
 const (
-	usualRank = 30
+	usualRank  = 30
+	nearestFew = 10
 	// The window is the two turns before and the one after; wide reaches this far both ways.
 	wideReach = 5
 )
@@ -81,6 +87,12 @@ func weigh(q *Question, pool *memory.Pool) []evidence {
 	byCosine := place(all, func(e *evidence) float64 { return float64(e.Cosine()) }, func(e *evidence, n int) { e.byCosine = n })
 	place(all, func(e *evidence) float64 { return float64(e.own.bm25) }, func(e *evidence, n int) { e.byWords = n })
 	place(all, func(e *evidence) float64 { return float64(e.card.Time) }, func(e *evidence, n int) { e.byTime = n })
+	for i := range all {
+		nearest := byCosine[:min(nearestFew, len(all))]
+		for _, p := range nearest {
+			all[i].seniority += bit(all[p.index].card.ID > all[i].card.ID) / float32(len(nearest))
+		}
+	}
 	if len(all) > 0 {
 		f.usualCosine = float32(byCosine[min(usualRank, len(all)-1)].value)
 	}
@@ -90,11 +102,11 @@ func weigh(q *Question, pool *memory.Pool) []evidence {
 func newField(q *Question, pool *memory.Pool) *field {
 	f := &field{Question: q, pool: pool, counts: make([]float32, len(pool.Terms))}
 	// A speaker's name says whose memory is wanted, not what is in it, unless there is nothing else.
-	topical := slices.ContainsFunc(pool.Terms, func(t memory.Term) bool { return !t.Name })
+	topical := slices.ContainsFunc(pool.Terms, func(t memory.Term) bool { return !q.isName(t) })
 	var total float32
 	for _, t := range pool.Terms {
 		weight := t.IDF
-		if t.Name && topical {
+		if q.isName(t) && topical {
 			weight = 0
 		}
 		f.weights, f.kinds = append(f.weights, weight), append(f.kinds, q.words[t.Hash])
@@ -166,11 +178,21 @@ func (e *evidence) readTerms() {
 func (e *evidence) readContext() {
 	c := e.Conversation
 	e.window, e.wide = e.match(c, e.At-2, e.At+2), e.match(c, e.At-wideReach, e.At+wideReach+1)
+	e.inSession, e.given, e.takenUp = 1, e.shared(e.At-2*wideReach, e.At), e.shared(e.At+1, e.At+4)
 	for i := range e.near {
 		if turn := e.At + i - memory.Context; 0 <= turn && turn < len(c.Cards) && turn != e.At {
 			e.near[i] = neighbour{e.match(c, turn, turn+1).bm25, c.Cosines[turn], c.Cards[turn].Marks.Has(memory.EndsInQuestion)}
 		}
 	}
+}
+
+// shared returns the weight of the candidate's terms that the turns from first up to end also hold.
+func (e *evidence) shared(first, end int) (weight float32) {
+	e.match(e.Conversation, first, end)
+	for i, count := range e.Conversation.CountsAt(e.At) {
+		weight += e.weights[i] * bit(count > 0 && e.counts[i] > 0)
+	}
+	return weight
 }
 
 type placed struct {

@@ -30,13 +30,22 @@ var features = [...]feature{
 	{"meaning", "cosine to a person's best", func(e *evidence) float32 { return e.Cosine() - e.bestByPerson.cosine }},
 	{"meaning", "cosine above usual", func(e *evidence) float32 { return e.lift(e.Cosine()) }},
 	{"meaning", "place by cosine", func(e *evidence) float32 { return standing(e.byCosine) }},
-	{"meaning", "echo", func(e *evidence) float32 { return e.Echo }},
+	{"meaning", "echo", func(e *evidence) float32 { return e.Echo * e.trust }},
+	{"meaning", "typical", func(e *evidence) float32 { return e.Typical*e.trust + (1-e.trust)/2 }},
 
-	{"context", "window bm25", func(e *evidence) float32 { return ratio(e.window.bm25, e.bestWindow) }},
-	{"context", "window cover", func(e *evidence) float32 { return e.window.cover }},
-	{"context", "wide cover", func(e *evidence) float32 { return e.wide.cover }},
-	{"context", "session bm25", func(e *evidence) float32 { return ratio(e.session.bm25, e.bestSession) }},
-	{"context", "session cosine", func(e *evidence) float32 { return e.sessionCosine - e.best.cosine }},
+	// These are what the context adds to the memory itself, and so are 0 for a plain note.
+	{"context", "window bm25", func(e *evidence) float32 {
+		return e.inSession * (ratio(e.window.bm25, e.bestWindow) - ratio(e.own.bm25, e.best.bm25))
+	}},
+	{"context", "window cover", func(e *evidence) float32 { return e.window.cover - e.own.cover }},
+	{"context", "wide cover", func(e *evidence) float32 { return e.wide.cover - e.own.cover }},
+	{"context", "cover already given", func(e *evidence) float32 { return e.given }},
+	{"context", "cover taken up", func(e *evidence) float32 { return e.takenUp }},
+	{"context", "cosine leading up", func(e *evidence) float32 { return max(e.near[0].cosine, e.near[1].cosine) }},
+	{"context", "session bm25", func(e *evidence) float32 {
+		return e.inSession * (ratio(e.session.bm25, e.bestSession) - ratio(e.own.bm25, e.best.bm25))
+	}},
+	{"context", "session cosine", func(e *evidence) float32 { return e.sessionCosine - e.Cosine() }},
 	{"context", "bm25 two before", func(e *evidence) float32 { return e.nearWords(-2) }},
 	{"context", "bm25 before", func(e *evidence) float32 { return e.nearWords(-1) }},
 	{"context", "bm25 after", func(e *evidence) float32 { return e.nearWords(+1) }},
@@ -48,9 +57,9 @@ var features = [...]feature{
 	{"context", "answers by words", func(e *evidence) float32 { return e.answers() * e.nearWords(-1) }},
 	{"context", "answers by meaning", func(e *evidence) float32 { return e.answers() * e.nearMeaning(-1) }},
 	{"context", "answers", (*evidence).answers},
-	{"context", "in a session", func(e *evidence) float32 { return bit(len(e.Conversation.Cards) > 1) }},
+	{"context", "in a session", func(e *evidence) float32 { return e.inSession }},
 	{"context", "session length", func(e *evidence) float32 { return log(float32(len(e.Conversation.Cards))) }},
-	{"context", "early in session", func(e *evidence) float32 { return bit(len(e.Conversation.Cards) > 1) * standing(e.At) }},
+	{"context", "early in session", func(e *evidence) float32 { return e.inSession * standing(e.At) }},
 
 	{"speaker", "named", func(e *evidence) float32 { return bit(e.Named) }},
 	{"speaker", "another named", func(e *evidence) float32 { return bit(e.names && !e.Named && e.card.Voice != 0) }},
@@ -67,6 +76,7 @@ var features = [...]feature{
 	{"date", "coming", func(e *evidence) float32 {
 		return bit(e.asks.Upcoming) * (bit(e.coming(e.card)) - bit(e.bygone(e.card)))
 	}},
+	{"date", "age among the best", func(e *evidence) float32 { return e.seniority }},
 	{"date", "age", func(e *evidence) float32 { return float32(e.byTime) / float32(len(e.pool.Candidates)) }},
 
 	{"form", "length", func(e *evidence) float32 { return log(1 + e.card.Length.Terms()) }},
@@ -88,6 +98,7 @@ var features = [...]feature{
 	{"", "asks for advice", func(e *evidence) float32 { return bit(e.asks.Advice) }},
 	{"", "asks for an overview", func(e *evidence) float32 { return bit(e.asks.Overview) }},
 	{"", "asks for a quantity", func(e *evidence) float32 { return bit(e.asks.Quantity) }},
+	{"", "asks for the latest", func(e *evidence) float32 { return bit(e.asks.Latest) - bit(e.asks.Earliest) }},
 	{"", "asks about the past", func(e *evidence) float32 { return bit(e.asks.Past) }},
 }
 

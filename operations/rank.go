@@ -43,7 +43,7 @@ func Rank(q *Question, pool *memory.Pool) Ranking {
 	r := make(Ranking, len(all))
 	for i := range all {
 		all[i].inputs(&xs[i])
-		r[i] = Hit{ID: all[i].card.ID, evidence: &all[i], inputs: &xs[i], logit: net.logit(&xs[i])}
+		r[i] = Hit{ID: all[i].card.ID, evidence: &all[i], inputs: &xs[i], logit: net.logit(&xs[i]) - all[i].penalty()}
 	}
 	slices.SortFunc(r, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.logit, a.logit), cmp.Compare(b.ID, a.ID)) })
 	seen := make(map[uint64]bool, len(r))
@@ -62,6 +62,13 @@ func Rank(q *Question, pool *memory.Pool) Ranking {
 	}
 	r.settleRivals(q)
 	return r
+}
+
+// penalty marks down what another person says of themselves when the asker says
+// "I". No training set says who is asking, so this cannot be learnt.
+func (e *evidence) penalty() float32 {
+	const logits = 4
+	return logits * bit(e.byAsker && e.card.Voice != 0 && !e.Named && e.card.FirstPerson > 0 && e.name == 0)
 }
 
 // Top returns the first n hits, less those that score under the floor.

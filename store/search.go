@@ -18,7 +18,7 @@ func (tx *Tx) Search(r index.Request, exact bool) (*memory.Pool, error) {
 		return nil, err
 	}
 	if exact {
-		r.Exact = func(n int) ([]int64, error) { return tx.exactNearest(r.Selection, r.Vector, n) }
+		r.Exact = func(to memory.Vector, n int) ([]int64, error) { return tx.exactNearest(r.Selection, to, n) }
 	}
 	return v.Search(source{tx}, r)
 }

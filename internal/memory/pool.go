@@ -101,6 +101,8 @@ type Candidate struct {
 	Vector Vector
 	// Echo is its cosine to the mean of the few candidates nearest to the query.
 	Echo float32
+	// Typical is its cosine to the mean of all the candidates.
+	Typical float32
 	// Named says that the query names its speaker.
 	Named bool
 }

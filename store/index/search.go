@@ -27,8 +27,10 @@ type View struct {
 type Request struct {
 	Selection memory.Selection
 	// Terms are the distinct hashes of the query's words.
-	Terms  []uint64
-	Vector memory.Vector
+	Terms []uint64
+	// Vector returns the query's, once it is known which terms name a speaker.
+	// One that is shorter than a unit vector counts for so much less.
+	Vector func([]memory.Term) (memory.Vector, error)
 	// Dates that the query mentions add candidates; they exclude none.
 	Dates []dates.Span
 	// Hits is how many results the caller wants.
@@ -37,7 +39,7 @@ type Request struct {
 	ByWords, ByVector bool
 	// Exact, if set, replaces the approximate vector search. It returns the
 	// memories of the n nearest selected passages.
-	Exact func(n int) ([]int64, error)
+	Exact func(to memory.Vector, n int) ([]int64, error)
 }
 
 const (
@@ -72,9 +74,9 @@ type search struct {
 	threads     map[uint32][]*conversation
 }
 
-func (v *View) newSearch(src Source, of memory.Selection, query memory.Vector) *search {
+func (v *View) newSearch(src Source, of memory.Selection) *search {
 	return &search{
-		View: v, src: src, selected: v.selection(src, of), query: query,
+		View: v, src: src, selected: v.selection(src, of),
 		matches: make(map[place]match, 8*seeds), threads: map[uint32][]*conversation{},
 	}
 }
@@ -84,11 +86,14 @@ func (s *search) card(p place) *memory.Card { return s.Segments[p.segment()].car
 // Search gathers the candidates for a query, with the evidence to rank them.
 func (v *View) Search(src Source, r Request) (pool *memory.Pool, err error) {
 	defer catch(&err)
-	s := v.newSearch(src, r.Selection, r.Vector)
+	s := v.newSearch(src, r.Selection)
 	s.terms, s.usualLength = s.lookUp(r.Terms)
 	pool = &memory.Pool{Selected: s.selected.count(), UsualLength: s.usualLength}
 	for _, t := range s.terms {
 		pool.Terms = append(pool.Terms, t.Term)
+	}
+	if s.query, err = r.Vector(pool.Terms); err != nil {
+		return nil, err
 	}
 
 	var places []place
@@ -110,7 +115,7 @@ func (v *View) Search(src Source, r Request) (pool *memory.Pool, err error) {
 	}
 	if r.ByVector {
 		if r.Exact != nil {
-			add(s.byCosine(s.distinct(oversample*n, func(n int) []place { return s.placesOf(r.Exact(n)) }), n))
+			add(s.byCosine(s.distinct(oversample*n, func(n int) []place { return s.placesOf(r.Exact(s.query, n)) }), n))
 		} else {
 			add(s.byVector(s.selected, n, scanBudget, math.MaxInt))
 		}
@@ -131,7 +136,8 @@ type Neighbour struct {
 // first. Identical texts count once.
 func (v *View) Nearest(src Source, of memory.Selection, to memory.Vector, n int) (nearest []Neighbour, err error) {
 	defer catch(&err)
-	s := v.newSearch(src, of, to)
+	s := v.newSearch(src, of)
+	s.query = to
 	for _, p := range s.byVector(s.selected, max(n, datedSeeds), lesserBudget, math.MaxInt) {
 		nearest = append(nearest, Neighbour{s.card(p).ID, s.matches[p].cosine})
 	}
@@ -220,14 +226,19 @@ func (s *search) candidates(places []place) []memory.Candidate {
 		*cosines[i] = s.matches[p].cosine
 	}
 
-	sum := make([]float32, len(s.query.Code))
-	for _, p := range s.byCosine(places, echoSeeds) {
-		s.matches[p].vector.AddTo(sum)
-	}
-	topic := memory.Quantize(sum)
+	topic, field := s.mean(s.byCosine(places, echoSeeds)), s.mean(places)
 	for i, p := range places {
-		candidates[i].Vector = s.matches[p].vector
-		candidates[i].Echo = cosine(topic, candidates[i].Vector)
+		v := s.matches[p].vector
+		candidates[i].Vector, candidates[i].Echo, candidates[i].Typical = v, cosine(topic, v), cosine(field, v)
 	}
 	return candidates
+}
+
+// mean returns the direction of the sum of the places' matches.
+func (s *search) mean(places []place) memory.Vector {
+	sum := make([]float32, len(s.query.Code))
+	for _, p := range places {
+		s.matches[p].vector.AddTo(sum)
+	}
+	return memory.Quantize(sum)
 }

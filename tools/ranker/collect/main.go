@@ -95,14 +95,8 @@ func collectSet(ctx context.Context, work, path string) error {
 	return os.WriteFile(set+".f32", data, 0o644)
 }
 
-// load stores the conversation, unless that was done before, and returns the
-// embeddings of its questions.
-func (c *conversation) load(ctx context.Context, path string) ([]cortext.Embedding, error) {
-	engine, err := cortext.Open(ctx, path, cortext.Options{})
-	if err != nil {
-		return nil, err
-	}
-	defer engine.Close()
+// load stores the turns that an earlier run has not.
+func (c *conversation) load(ctx context.Context, engine *cortext.Engine) error {
 	var notes []cortext.Note
 	for _, t := range c.Turns {
 		if text := strings.TrimSpace(t.Text + " " + t.Caption); text != "" {
@@ -110,23 +104,20 @@ func (c *conversation) load(ctx context.Context, path string) ([]cortext.Embeddi
 		}
 	}
 	stats, err := engine.Stats(ctx, cortext.Filter{})
-	if err != nil {
-		return nil, err
+	if err == nil {
+		_, err = engine.RememberAll(ctx, notes[stats.Memories:])
 	}
-	if _, err := engine.RememberAll(ctx, notes[stats.Memories:]); err != nil {
-		return nil, err
-	}
-	var texts []string
-	for _, q := range c.Questions {
-		texts = append(texts, q.Text)
-	}
-	return engine.Embed(ctx, texts...)
+	return err
 }
 
 func (c *conversation) appendRows(ctx context.Context, rows []float32, path string, number int) ([]float32, error) {
 	c.Questions = slices.DeleteFunc(c.Questions, func(q question) bool { return len(q.Evidence) == 0 })
-	embeddings, err := c.load(ctx, path)
+	engine, err := cortext.Open(ctx, path, cortext.Options{})
 	if err != nil {
+		return nil, err
+	}
+	defer engine.Close()
+	if err := c.load(ctx, engine); err != nil {
 		return nil, err
 	}
 	s, err := store.Open(ctx, path, store.Sizes{})
@@ -136,9 +127,16 @@ func (c *conversation) appendRows(ctx context.Context, rows []float32, path stri
 	defer s.Close()
 	err = s.View(ctx, func(tx *store.Tx) error {
 		for n, q := range c.Questions {
-			asked := operations.Ask(q.Text, "", cmp.Or(q.Time, c.Turns[len(c.Turns)-1].Time))
+			asked := operations.Ask(q.Text, "", cmp.Or(q.Time, c.Turns[len(c.Turns)-1].Time), 1)
 			pool, err := tx.Search(index.Request{
-				Terms: asked.Terms, Dates: asked.Dates, Vector: memory.Quantize(embeddings[n].Embedding), ByWords: true, ByVector: true,
+				Terms: asked.Terms, Dates: asked.Dates, ByWords: true, ByVector: true,
+				Vector: func(terms []memory.Term) (memory.Vector, error) {
+					embeddings, err := engine.Embed(ctx, asked.Wording(terms))
+					if err != nil {
+						return memory.Vector{}, err
+					}
+					return memory.Quantize(embeddings[0].Embedding), nil
+				},
 			}, false)
 			if err != nil {
 				return err
