@@ -26,6 +26,10 @@ const (
 	revisedPassages = 8
 	// maxDisputes bounds the passes of the judge for one memory.
 	maxDisputes = 3
+	// A correction is aimed at what it most resembles. Read beside anything
+	// else with a date in it, "it has moved to Friday" seems to correct that too,
+	// so a verdict counts only within this cosine of the nearest one.
+	aimMargin = 0.15
 )
 
 // A Consolidation reports a pass of [Engine.Consolidate].
@@ -92,6 +96,8 @@ func (e *Engine) reviseNew(ctx context.Context, batch []*draft) {
 // the newer outdates the older. There are several when a text has copies.
 type dispute struct {
 	statements [2]string
+	subject    int64   // the memory being revised
+	cosine     float32 // between it and the other
 	edges      []Edge
 }
 
@@ -160,15 +166,24 @@ func (e *Engine) judge(ctx context.Context, disputes []dispute) (edges []Edge, e
 		pairs[i] = d.statements
 	}
 	chances, err := judge.Revises(ctx, pairs)
-	for i, chance := range chances {
-		for _, edge := range disputes[i].edges {
-			if chance >= operations.RevisionThreshold {
-				edge.Confidence = math.Round(float64(chance)*1000) / 1000
+	if err != nil {
+		return nil, err
+	}
+	nearest := map[int64]float32{} // of the disputes upheld, by subject
+	for i, d := range disputes {
+		if chances[i] >= operations.RevisionThreshold {
+			nearest[d.subject] = max(nearest[d.subject], d.cosine)
+		}
+	}
+	for i, d := range disputes {
+		if chances[i] >= operations.RevisionThreshold && d.cosine >= nearest[d.subject]-aimMargin {
+			for _, edge := range d.edges {
+				edge.Confidence = math.Round(float64(chances[i])*1000) / 1000
 				edges = append(edges, edge)
 			}
 		}
 	}
-	return edges, err
+	return edges, nil
 }
 
 // disputesOf returns what the judge should read about one memory, those with
@@ -201,12 +216,12 @@ func disputesOf(tx *store.Tx, id int64) ([]dispute, error) {
 		from, to := operations.Spanning(twins, m)
 		if len(from) > 0 {
 			for _, pair := range operations.Disputes(other, m, n.Cosine) {
-				disputes = append(disputes, dispute{pair, from})
+				disputes = append(disputes, dispute{pair, m.ID, n.Cosine, from})
 			}
 		}
 		if len(to) > 0 {
 			for _, pair := range operations.Disputes(m, other, n.Cosine) {
-				disputes = append(disputes, dispute{pair, to})
+				disputes = append(disputes, dispute{pair, m.ID, n.Cosine, to})
 			}
 		}
 	}
@@ -230,12 +245,25 @@ func neighboursOf(tx *store.Tx, s memory.Selection, m *Memory) ([]index.Neighbou
 		all = append(all, nearest...)
 	}
 	slices.SortStableFunc(all, func(a, b index.Neighbour) int { return cmp.Compare(b.Cosine, a.Cosine) })
-	seen := map[int64]bool{}
-	return slices.DeleteFunc(all, func(n index.Neighbour) bool {
-		drop := seen[n.ID] || len(seen) == revisedNeighbours || n.Cosine < operations.MinResemblance
-		if !drop {
-			seen[n.ID] = true
+	var kept []index.Neighbour
+	keep := func(id int64, cosine float32) {
+		if !slices.ContainsFunc(kept, func(n index.Neighbour) bool { return n.ID == id }) {
+			kept = append(kept, index.Neighbour{ID: id, Cosine: cosine})
 		}
-		return drop
-	}), nil
+	}
+	for _, n := range all {
+		if len(kept) >= revisedNeighbours || n.Cosine < operations.MinResemblance {
+			break
+		}
+		// Where a fact has changed since, m is about its latest form, whatever its words.
+		later, err := tx.Successors(s, n.ID)
+		if err != nil {
+			return nil, err
+		}
+		if len(later) > 0 {
+			keep(later[0].ID, n.Cosine)
+		}
+		keep(n.ID, n.Cosine)
+	}
+	return kept, nil
 }

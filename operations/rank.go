@@ -2,18 +2,10 @@ package operations
 
 import (
 	"cmp"
-	"math"
 	"slices"
 
 	"github.com/cortext/cortext/internal/memory"
 )
-
-// DefaultFloor is the score below which a hit is not worth showing.
-const DefaultFloor = 0.1
-
-// temperature is the gap in logits that divides a score by e. With the default
-// floor, a clear answer is followed by whatever lies within nine logits of it.
-const temperature = 4
 
 // A Hit is a memory's place in a ranking.
 type Hit struct {
@@ -33,10 +25,6 @@ type Hit struct {
 type Ranking []Hit
 
 // Rank orders a pool's candidates.
-//
-// The ranker says only which of two candidates is better. A score is therefore
-// the relevance of the best few, which says whether the question has an answer
-// here at all, lowered by how far the candidate lies behind the first.
 func Rank(q *Question, pool *memory.Pool) Ranking {
 	all, net := weigh(q, pool), ranker()
 	xs := make([]inputs, len(all))
@@ -53,13 +41,7 @@ func Rank(q *Question, pool *memory.Pool) Ranking {
 		return twin
 	})
 
-	var answered float64
-	for _, h := range r[:min(len(r), witnesses)] {
-		answered = max(answered, h.evidence.relevance())
-	}
-	for i := range r {
-		r[i].Score = answered * math.Exp(float64(r[i].logit-r[0].logit)/temperature)
-	}
+	r.score()
 	r.settleRivals(q)
 	return r
 }
@@ -80,17 +62,3 @@ func (r Ranking) Top(n int, floor float64) []Hit {
 	return r
 }
 
-// witnesses is how many of the first hits may show that a question has an answer.
-const witnesses = 10
-
-// relevance says, from 0 to 1, whether a memory is about the question at all.
-// It reaches the default floor at a cosine of 0.42 with no word in common, or
-// with seven tenths of the question's words and no likeness of meaning.
-func (e *evidence) relevance() float64 {
-	const (
-		coverWorth = 0.6 // cosine that all of the question's words are worth
-		midpoint   = 0.56
-		steepness  = 16
-	)
-	return 1 / (1 + math.Exp(-steepness*float64(max(e.Cosine(), 0)+coverWorth*e.own.cover*e.own.cover-midpoint)))
-}
