@@ -2,5 +2,9 @@
 
 package cortext
 
-// effort multiplies the number of seeded histories.
-const effort = 8
+const (
+	// effort multiplies the number of seeded histories.
+	effort = 8
+	// longWords is how many words each third of the longest text has.
+	longWords = 200_000 // nearly all of it
+)

@@ -258,11 +258,11 @@ func TestOddTextsAreStoredVerbatim(t *testing.T) {
 }
 
 func TestAllOfTheLongestTextIsSearchable(t *testing.T) {
-	// Blank lines fill it up, since encoding 4 MiB of words would take minutes.
 	d := newDice(1)
 	marks, text := []string{d.coin(), d.coin(), d.coin()}, ""
 	for _, mark := range marks {
-		text += d.prose(500*effort*effort) + " " + mark + strings.Repeat("\n", 1<<20)
+		third := d.prose(longWords) + " " + mark
+		text += third + strings.Repeat("\n", MaxTextBytes/3-100-len(third))
 	}
 	const ending = "My passport is in the blue suitcase."
 	text += strings.Repeat(" ", MaxTextBytes-len(text)-len(ending)) + ending

@@ -11,7 +11,7 @@ import (
 	"github.com/cortext/cortext/store/index"
 )
 
-// Sizes, in passages, say when index segments are made and merged.
+// Sizes say, in passages, when index segments are made and merged.
 type Sizes struct {
 	// Tail is how much may lie outside every segment. A process that starts
 	// has to index that much before it can search.
@@ -21,8 +21,8 @@ type Sizes struct {
 	Full int
 }
 
-func (s Sizes) orDefault() Sizes {
-	return Sizes{Tail: cmp.Or(s.Tail, 32), Full: min(cmp.Or(s.Full, 1<<14), index.MaxMemories/4)}
+func (sizes Sizes) orDefault() Sizes {
+	return Sizes{Tail: cmp.Or(sizes.Tail, 32), Full: min(cmp.Or(sizes.Full, 1<<14), index.MaxMemories/4)}
 }
 
 // mergeRatio is how many segments of one size it takes to make the next, so a
@@ -154,7 +154,8 @@ func (sizes Sizes) merged(spans []span, tail span) span {
 // is lost when it fails: the rows stay in the tail, and the next write wakes it.
 func (s *Store) keepIndexed() {
 	for range s.grown {
-		for s.indexTail(context.Background()) == nil {
+		for more := true; more; {
+			more = s.indexTail(context.Background()) == nil
 		}
 	}
 }
