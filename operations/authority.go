@@ -27,9 +27,30 @@ func Disputes(older, newer *memory.Memory, cosine float32) [][2]string {
 		return pairs
 	}
 	// What people say of themselves is outdated by another only if they are named.
-	return slices.DeleteFunc(pairs, func(p [2]string) bool {
+	pairs = slices.DeleteFunc(pairs, func(p [2]string) bool {
 		return prose.TraitsOf(p[0]).FirstPerson > 0 && !names(p[1], older.Speaker)
 	})
+	for i, p := range pairs {
+		pairs[i] = [2]string{attributed(p[0], older.Speaker), attributed(p[1], newer.Speaker)}
+	}
+	return pairs
+}
+
+// attributed puts the speaker's name for "I", since the judge sees only the words.
+func attributed(statement, speaker string) string {
+	if speaker == "" {
+		return statement
+	}
+	fields := strings.Fields(statement)
+	for i, field := range fields {
+		switch strings.ToLower(strings.ReplaceAll(field, "’", "'")) {
+		case "i", "me":
+			fields[i] = speaker
+		case "my", "i'm", "i've":
+			fields[i] = speaker + "'s"
+		}
+	}
+	return strings.Join(fields, " ")
 }
 
 // names reports whether a statement holds a word of a speaker's name.

@@ -32,6 +32,15 @@ def sentence(text: str) -> str:
     return text[0].upper() + text[1:] + ("" if text[-1] in ".!?" else ".")
 
 
+def conjugate(text: str, subject: str) -> str:
+    """Put a subject in place of $s, and make the verbs agree with it."""
+    if subject != "I":
+        return text.replace("$s", subject).replace("~", "")
+    for third, first in (("$s's", "my"), ("$s isn't", "I'm not"), ("$s is", "I'm"), ("$s has", "I have")):
+        text = text.replace(third, first)
+    return re.sub(r"~e?s", "", text.replace("$s", "I"))
+
+
 class Generator:
     """Draws blocks at random. Each recipe method makes one kind."""
 
@@ -41,7 +50,8 @@ class Generator:
     def block(self) -> Block:
         """Return a new block. Recipes are weighted by how many distinctions they have to teach."""
         recipes: dict[Callable[[], Case], int] = {
-            self.taste: 11,
+            self.taste: 10,
+            self.attribute: 16,
             self.task: 4,
             self.goal: 2,
             self.log: 3,
@@ -101,6 +111,31 @@ class Generator:
         updates = [view(n, a) for n in ("cooled", "cooled", "switched", "switched", "dislikes")]
         same = [view("still", a), view("likes", a), view("switched", b, a)]
         return self.rng.choice(olds), updates, others + same
+
+    def attribute(self) -> Case:
+        """Something about a person, place or system changes, or something else does, or the same for another."""
+        kind = self.rng.choice(["person", "person", "person", "thing", "system"])
+        subject, other = self.distinct(f"<{kind}>", 2)
+        if kind == "person" and self.rng.random() < 0.3:
+            subject = "I"
+
+        def lines(entry: str, who: str) -> list[str]:
+            """Return a statement, then the same with a new value, a change, and a restatement."""
+            state, change, values = entry.split("/")
+            w, v = self.distinct("{" + values.replace(",", "|") + "}", 2)
+            # The innermost choices name the topic, so they must fall alike in every line.
+            topic = Filler(self.values, self.rng)
+            state, change = (re.sub(r"\{[^{}$]*\}", lambda m: topic.text(m[0]), t) for t in (state, change))
+            forms = ((state, w), (state + "{|| now| these days}", v), (change, v), (state, w))
+            return [conjugate(self.fill(form, v=value, w=w), who) for form, value in forms]
+
+        entry, unrelated = self.rng.sample(self.lists[f"{kind}-attribute"], 2)
+        old, restated, changed, same = lines(entry, subject)
+        extra, further = (conjugate(text, subject) for text in self.distinct(f"<{kind}-extra>", 2))
+        if self.rng.random() < 0.12:
+            return extra, [], [further, changed]
+        others = lines(unrelated, subject)[1:3] + lines(entry, other)[1:2]
+        return old, [restated, changed, changed], [*others, extra, same, self.say("unsettled", f=restated)]
 
     def task(self) -> Case:
         """A to-do is done or dropped, or another one is, often with the same verb."""

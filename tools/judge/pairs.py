@@ -16,7 +16,7 @@ from corpus import Block, Filler
 from generate import Generator, sentence
 
 HELD_OUT_SHARE = 10  # one written block in this many is never trained on
-GENERATED_SHARE = 0.45  # of training pairs; the rest come from written blocks
+GENERATED_SHARE = 0.55  # of training pairs; the rest come from written blocks
 RARE = 12  # blocks; a word that is in no more than this marks a topic
 TALK = ("friends", "requests")  # files that are small, and yet like most of what is written
 TALK_WEIGHT = 2  # times as often as other blocks
