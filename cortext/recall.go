@@ -13,10 +13,10 @@ import (
 	"github.com/cortext/cortext/store/index"
 )
 
-const (
-	defaultTop = 5
-	maxTop     = 1000
-)
+// MaxTop is the most hits that a query may ask for.
+const MaxTop = 1000
+
+const defaultTop = 5
 
 // A Mode restricts how a recall finds its candidates. The empty Mode uses both ways.
 type Mode string
@@ -35,7 +35,7 @@ type Query struct {
 	Time time.Time `json:"time,omitzero"`
 	// Asker is whom "I" means.
 	Asker string `json:"asker,omitempty"`
-	// Top is the most hits to return: 5 if zero, and at most 1,000.
+	// Top is the most hits to return: 5 if zero, and at most [MaxTop].
 	Top int `json:"top,omitempty"`
 	// MinScore replaces the floor that silences unrelated questions. Zero turns it off.
 	MinScore *float64 `json:"min_score,omitempty"`
@@ -107,8 +107,8 @@ func (e *Engine) Recall(ctx context.Context, q Query) (Result, error) {
 
 func (q *Query) admit() (err error) {
 	switch {
-	case q.Top < 0 || q.Top > maxTop:
-		return memory.Invalid("top is %d, and must be from 1 to %d", q.Top, maxTop)
+	case q.Top < 0 || q.Top > MaxTop:
+		return memory.Invalid("top is %d, and must be from 1 to %d", q.Top, MaxTop)
 	case q.MinScore != nil && !(0 <= *q.MinScore && *q.MinScore <= 1):
 		return memory.Invalid("the minimum score is %v, and must be from 0 to 1", *q.MinScore)
 	case q.Mode != "" && q.Mode != ByWords && q.Mode != ByVectors:
