@@ -29,7 +29,7 @@ func TestNothingCrossesAScope(t *testing.T) {
 	for n, scope := range scopes {
 		f := Filter{Scope: ScopeOf(scope), Inherit: n%2 == 0}
 		for _, exact := range []bool{false, true} {
-			result, err := e.Recall(ctx, Query{Text: "meeting", Filter: f, Top: maxTop, MinScore: new(0.0), Exact: exact})
+			result, err := e.Recall(ctx, Query{Text: "meeting", Filter: f, Top: MaxTop, MinScore: new(0.0), Exact: exact})
 			if err != nil || len(result.Hits) != 3 || slices.ContainsFunc(result.Hits, func(h Hit) bool { return h.Scope != scope || h.Count != 0 }) {
 				t.Errorf("%q recalls %+v, error %v", scope, result.Hits, err)
 			}

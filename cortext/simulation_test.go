@@ -251,7 +251,7 @@ func (s *simulation) lookUp(f Filter) {
 func (s *simulation) recall(f Filter) {
 	text := oneOf(s.dice, s.texts...)
 	q := Query{
-		Text: text[strings.LastIndex(text, " "):], Filter: f, Top: maxTop, MinScore: new(0.0),
+		Text: text[strings.LastIndex(text, " "):], Filter: f, Top: MaxTop, MinScore: new(0.0),
 		Mode: oneOf(s.dice, "", ByWords, ByVectors), Exact: s.IntN(2) == 0, AsOf: oneIn(s.dice, 3, s.time()),
 	}
 	said := func(r *row) bool { return q.AsOf.IsZero() || !r.Time.After(q.AsOf) }
