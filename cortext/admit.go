@@ -23,11 +23,11 @@ const (
 	maxMetaDepth  = 32
 )
 
-// Public returns text without anything from <private> to its </private>, or to
-// the end if it has none, and then open is true. The engine does this to all
-// that it is given. It is for callers that split a stream into texts, where a
-// private part may span several.
-func Public(text string) (public string, open bool) { return prose.Public(text) }
+// A Redactor removes private text from a stream of lines, for callers that make
+// a note of each. The engine does that within every text, but cannot know that
+// a <private> in one note is still open in the next. Add takes a line and returns
+// the public text, which is unfinished while open. The zero Redactor is ready.
+type Redactor = prose.Redactor
 
 // publicPart checks a string and returns what is not private. Errors name the
 // string and never quote it.
@@ -38,8 +38,7 @@ func publicPart(name, s string, limit int) (string, error) {
 	if !utf8.ValidString(s) {
 		return "", memory.Invalid("the %s is not valid UTF-8", name)
 	}
-	public, _ := prose.Public(s)
-	return public, nil
+	return prose.Public(s), nil
 }
 
 // publicText is publicPart for a string that must not be blank.
@@ -60,7 +59,7 @@ func admit(m *Memory) (err error) {
 	}
 	// With a part cut out, these would name something else.
 	for _, name := range []string{m.Scope, m.Key} {
-		if public, _ := prose.Public(name); public != name {
+		if prose.Public(name) != name {
 			return memory.Invalid("a scope or a key cannot be private")
 		}
 	}
@@ -149,7 +148,7 @@ func publicJSON(value any, depth int) (_ any, err error) {
 	}
 	switch v := value.(type) {
 	case string:
-		value, _ = prose.Public(v)
+		value = prose.Public(v)
 	case []any:
 		for i := range v {
 			if v[i], err = publicJSON(v[i], depth-1); err != nil {
@@ -158,7 +157,7 @@ func publicJSON(value any, depth int) (_ any, err error) {
 		}
 	case map[string]any:
 		for key := range v {
-			if public, _ := prose.Public(key); public != key {
+			if prose.Public(key) != key {
 				return nil, memory.Invalid("a name in meta cannot be private")
 			}
 			if v[key], err = publicJSON(v[key], depth-1); err != nil {

@@ -2,7 +2,9 @@ package cortext
 
 import (
 	"context"
+	"fmt"
 	"math"
+	"slices"
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -16,35 +18,53 @@ type Embedding struct {
 	Tokens    int       `json:"tokens"`
 	// EncodeMS is this text's share of the call's time.
 	EncodeMS float64 `json:"encode_ms"`
+	// Err says why the text has no embedding.
+	Err error `json:"-"`
 }
 
-// Embed returns the embedding of each text, less its private parts, and stores
-// nothing. Many texts in one call share all cores.
-func (e *Engine) Embed(ctx context.Context, texts ...string) (embeddings []Embedding, err error) {
-	err = e.call(ctx, func() error {
-		public := make([]string, len(texts))
-		for i, text := range texts {
-			if public[i], err = publicText("text", text, MaxTextBytes); err != nil {
-				return err
-			}
+// Embed returns an embedding for each text, less its private parts, and stores
+// nothing. Many texts in one call share all cores. A bad text does not stop the
+// rest, and the error is nil only if no embedding has one.
+func (e *Engine) Embed(ctx context.Context, texts ...string) ([]Embedding, error) {
+	embeddings := make([]Embedding, len(texts))
+	var public []string
+	var accepted []*Embedding
+	for i, text := range texts {
+		if text, embeddings[i].Err = publicText("text", text, MaxTextBytes); embeddings[i].Err == nil {
+			public, accepted = append(public, text), append(accepted, &embeddings[i])
 		}
-		enc, err := e.encoder(ctx)
-		if err != nil {
-			return err
+	}
+	if err := e.call(ctx, func() error { return e.embed(ctx, public, accepted) }); err != nil {
+		for _, x := range accepted {
+			x.Err = err
 		}
-		start := time.Now()
-		encoded, err := enc.Encode(ctx, public)
-		if err != nil {
-			return err
-		}
-		each := millisecondsSince(start) / float64(len(texts))
-		for _, passages := range encoded {
-			vector, tokens := pooled(passages)
-			embeddings = append(embeddings, Embedding{vector, tokens, each})
-		}
+	}
+	if i := slices.IndexFunc(embeddings, func(x Embedding) bool { return x.Err != nil }); i >= 0 {
+		return embeddings, fmt.Errorf("text %d of %d: %w", i+1, len(texts), embeddings[i].Err)
+	}
+	return embeddings, nil
+}
+
+// embed fills in the embedding of each text.
+func (e *Engine) embed(ctx context.Context, texts []string, into []*Embedding) error {
+	if len(texts) == 0 {
 		return nil
-	})
-	return embeddings, err
+	}
+	enc, err := e.encoder(ctx)
+	if err != nil {
+		return err
+	}
+	start := time.Now()
+	encoded, err := enc.Encode(ctx, texts)
+	if err != nil {
+		return err
+	}
+	each := millisecondsSince(start) / float64(len(texts))
+	for i, x := range into {
+		x.Embedding, x.Tokens = pooled(encoded[i])
+		x.EncodeMS = each
+	}
+	return nil
 }
 
 // pooled returns one unit vector for a text's passages, and their tokens.

@@ -32,8 +32,12 @@ type Options struct {
 	Model string
 	// Threads bounds the cores that bulk work uses. Zero means all of them.
 	Threads int
-	// Progress, if set, hears of long work: downloads in bytes, the rest in memories.
-	Progress func(what string, done, total int64)
+	// Fetching, if set, hears how many bytes of a named model have been downloaded.
+	Fetching func(model string, done, total int64)
+	// Progress, if set, hears how many memories a task has done: "remembering",
+	// "importing", "consolidating" or "encoding". A total of -1 is unknown. It may
+	// run on another goroutine than the call's, and the work waits for it.
+	Progress func(task string, done, total int64)
 	// Now is the clock. Nil means [time.Now].
 	Now func() time.Time
 

@@ -131,6 +131,19 @@ func ExampleEngine_Embed() {
 	// Output: 384
 }
 
+// A private part may span the lines of a stream, which then make one text.
+func ExampleRedactor() {
+	var redactor cortext.Redactor
+	for _, line := range []string{"The safe <private>opens with", "4711 and </private>is in the attic.", "Buy stamps."} {
+		if public, open := redactor.Add([]byte(line)); !open {
+			fmt.Println(string(public))
+		}
+	}
+	// Output:
+	// The safe is in the attic.
+	// Buy stamps.
+}
+
 // scratch opens an engine on a store that done removes.
 func scratch() (ctx context.Context, engine *cortext.Engine, done func()) {
 	ctx, folder := context.Background(), must(os.MkdirTemp("", "cortext"))

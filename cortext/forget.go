@@ -30,7 +30,10 @@ func (e *Engine) Forget(ctx context.Context, f Filter, ids ...int64) (Forgotten,
 // filter that is empty or selects the whole store. Confirm, unless it is nil, is
 // told the count and may decline; what is written after that count is kept.
 func (e *Engine) ForgetAll(ctx context.Context, f Filter, confirm func(count int) bool) (Forgotten, error) {
-	if wholeByDefault(f).Selection().IsAll() {
+	switch {
+	case f.Selection().IsAll():
+		return Forgotten{}, memory.Invalid("forgetting the whole store is refused: name a scope or a condition, or delete the store's file")
+	case wholeByDefault(f).Selection().IsAll():
 		return Forgotten{}, memory.Invalid("the filter is empty: name a scope or a condition to forget by")
 	}
 	var ids []int64

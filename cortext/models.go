@@ -35,7 +35,7 @@ func FetchModel(ctx context.Context, name string, o Options) (string, error) {
 
 func cacheFor(o Options) (hub.Cache, error) {
 	cache, err := hub.Default()
-	cache.Progress = o.Progress
+	cache.Progress = o.Fetching
 	return cache, err
 }
 

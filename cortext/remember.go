@@ -75,7 +75,12 @@ func (e *Engine) RememberAll(ctx context.Context, notes []Note) ([]Receipt, erro
 		}
 	}
 	err := e.use(ctx, Filter{}, func(memory.Selection) error {
-		return e.write(ctx, drafts, e.put, func(batch []*draft) { e.reviseNew(ctx, batch) })
+		done := len(notes) - len(drafts)
+		return e.write(ctx, drafts, e.put, func(batch []*draft) {
+			e.reviseNew(ctx, batch)
+			done += len(batch)
+			e.options.Progress("remembering", int64(done), int64(len(notes)))
+		})
 	})
 	for _, d := range drafts {
 		if !d.committed {

@@ -49,7 +49,7 @@ func (a *app) close() error {
 func (a *app) options() cortext.Options {
 	o := cortext.Options{Model: a.model, Threads: a.threads}
 	if a.showsProgress() {
-		o.Progress = a.progress.listener()
+		o.Fetching, o.Progress = a.progress.fetching, a.progress.working
 	}
 	return o
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"context"
-	"errors"
 	"fmt"
 	"strings"
 
@@ -47,29 +46,22 @@ func runEmbed(ctx context.Context, a *app, jsonl string, words []string) error {
 		defer in.Close()
 		return stream[string, cortext.Embedding]{what: "embedding", decode: decodeText, answer: a.embedAll}.serve(ctx, a, in)
 	}
-	embeddings, err := a.engine.Embed(ctx, strings.Join(words, " "))
-	if err != nil {
-		return err
+	r := a.embedAll(ctx, []string{strings.Join(words, " ")})[0]
+	if r.err != nil {
+		return r.err
 	}
 	if a.json {
-		return a.printJSON(embeddings[0])
+		return a.printJSON(r.value)
 	}
-	a.printf("%s", strings.Trim(fmt.Sprint(embeddings[0].Embedding), "[]"))
+	a.printf("%s", strings.Trim(fmt.Sprint(r.value.Embedding), "[]"))
 	return nil
 }
 
-// embedAll embeds texts together. One bad text fails a whole call, so it is
-// singled out by halving.
 func (a *app) embedAll(ctx context.Context, texts []string) []reply[cortext.Embedding] {
-	embeddings, err := a.engine.Embed(ctx, texts...)
-	if half := len(texts) / 2; half > 0 && errors.Is(err, cortext.ErrInvalid) {
-		return append(a.embedAll(ctx, texts[:half]), a.embedAll(ctx, texts[half:])...)
-	}
-	replies := make([]reply[cortext.Embedding], len(texts))
-	for i := range replies {
-		if replies[i].err = err; err == nil {
-			replies[i].value = embeddings[i]
-		}
+	embeddings, _ := a.engine.Embed(ctx, texts...) // each embedding has its own error
+	replies := make([]reply[cortext.Embedding], len(embeddings))
+	for i, x := range embeddings {
+		replies[i] = reply[cortext.Embedding]{x, x.Err}
 	}
 	return replies
 }

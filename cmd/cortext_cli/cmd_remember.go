@@ -131,13 +131,12 @@ func (a *app) printRevisions(ctx context.Context, r cortext.Receipt) {
 // related recalls by a note's own text, without the memories already reported.
 func (a *app) related(ctx context.Context, note cortext.Note, r cortext.Receipt, top int) ([]cortext.Hit, error) {
 	shown := append([]int64{r.ID, r.SupersededBy}, r.Supersedes...)
-	public, _ := cortext.Public(note.Text)
 	result, err := a.engine.Recall(ctx, cortext.Query{
-		Text:   cut(strings.TrimSpace(public), cortext.MaxQueryBytes),
+		Text:   cut(strings.TrimSpace(note.Text), cortext.MaxQueryBytes),
 		Filter: cortext.Filter{Scope: note.Scope},
 		Time:   note.Time,
 		Asker:  note.Speaker,
-		Top:    top + len(shown),
+		Top:    min(top+len(shown), cortext.MaxTop),
 	})
 	hits := slices.DeleteFunc(result.Hits, func(h cortext.Hit) bool { return slices.Contains(shown, h.ID) })
 	return hits[:min(top, len(hits))], err

@@ -73,7 +73,7 @@ func runRepl(ctx context.Context, a *app, o replOptions) error {
 // Read prompts whenever the repl is about to wait.
 func (r *repl) Read(p []byte) (int, error) {
 	if !r.app.json {
-		if r.private.open() {
+		if r.private.open {
 			fmt.Fprint(r.app.out, "private")
 		}
 		fmt.Fprint(r.app.out, "> ")
@@ -101,9 +101,9 @@ func (r *repl) loop(ctx context.Context) error {
 			return ctx.Err()
 		}
 	}
-	if rest, ok := r.private.rest(); ok {
-		r.app.sayUnclosed(rest)
-		r.handle(ctx, rest)
+	if r.private.open {
+		r.app.sayUnclosed(&r.private)
+		r.handle(ctx, r.private.line())
 	}
 	return nil
 }

@@ -106,7 +106,12 @@ func addLabelFlags(f *pflag.FlagSet, note *cortext.Note) {
 
 func addTopFlag(f *pflag.FlagSet, top *int) {
 	*top = defaultTop
-	f.Var(countFlag(top, 1), "top", fmt.Sprintf("print at most `N` hits (default %d)", defaultTop))
+	f.Var(setter(func(value string) error {
+		if err := countFlag(top, 1)(value); err != nil || *top > cortext.MaxTop {
+			return fmt.Errorf("want a whole number from 1 to %d", cortext.MaxTop)
+		}
+		return nil
+	}), "top", fmt.Sprintf("print at most `N` hits (default %d)", defaultTop))
 }
 
 func addJSONLFlag(f *pflag.FlagSet, path *string) {

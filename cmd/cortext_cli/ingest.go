@@ -26,9 +26,9 @@ func ingest(ctx context.Context, a *app, like cortext.Note, in *os.File) error {
 		}
 		return g.store(ctx, whole)
 	})
-	if rest, ok := g.private.rest(); ok && err == nil {
-		a.sayUnclosed(rest)
-		err = g.store(ctx, []lines.Line{rest})
+	if g.private.open && err == nil {
+		a.sayUnclosed(&g.private)
+		err = g.store(ctx, []lines.Line{g.private.line()})
 	}
 	if !a.json {
 		a.printf("ingested %d lines, %d stored as durable memories", g.read, g.stored)

@@ -1,21 +1,19 @@
 package main
 
 import (
+	"bytes"
 	"fmt"
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/lines"
 )
 
-// maxTagLines bounds the lines that open or close a level within one private
-// block. Each makes all that is held be read again.
-const maxTagLines = 100
-
-// A privateBlock joins the lines that a <private> block spans into one, so that
-// the engine sees the whole block and none of its lines is stored alone.
+// A privateBlock joins the lines that a <private> block spans into one, less the
+// block, so that none of them is stored alone.
 type privateBlock struct {
+	redactor cortext.Redactor
 	held     lines.Line
-	tagLines int
+	open     bool
 }
 
 // add takes the next line, and returns a line once no block is open. After an
@@ -24,28 +22,27 @@ func (p *privateBlock) add(line lines.Line) (whole lines.Line, ok bool, err erro
 	if line.Err != nil {
 		return whole, false, fmt.Errorf("stopped at line %d: %w", line.Number, line.Err)
 	}
-	if p.open() {
-		if public, open := cortext.Public("<private>" + string(line.Text) + "</private>"); public == "" && !open {
-			return whole, false, nil // all private, and it leaves the depth as it was
-		}
-		if p.tagLines++; p.tagLines > maxTagLines || len(p.held.Text) > cortext.MaxTextBytes {
-			return whole, false, fmt.Errorf("stopped at line %d: the <private> on line %d holds too many others; is it closed?", line.Number, p.held.Number)
-		}
-		line = lines.Line{Number: p.held.Number, Text: append(append(p.held.Text, '\n'), line.Text...)}
+	if !p.open {
+		p.held.Number = line.Number
 	}
-	if _, open := cortext.Public(string(line.Text)); open {
-		p.held = line
-		return whole, false, nil
+	if p.held.Text, p.open = p.redactor.Add(line.Text); !p.open {
+		return p.line(), true, nil
 	}
-	*p = privateBlock{}
-	return line, true, nil
+	if len(p.held.Text) > cortext.MaxTextBytes {
+		err = fmt.Errorf("stopped at line %d: the text from line %d on is longer than %d bytes", line.Number, p.held.Number, cortext.MaxTextBytes)
+	}
+	return whole, false, err
 }
 
-func (p *privateBlock) open() bool { return p.held.Text != nil }
+// line returns the public text so far. If there is none, an empty block tells the
+// engine that the line was private and not blank.
+func (p *privateBlock) line() lines.Line {
+	if len(bytes.TrimSpace(p.held.Text)) == 0 {
+		return lines.Line{Number: p.held.Number, Text: []byte("<private></private>")}
+	}
+	return p.held
+}
 
-// rest returns the line that opened a block which is still open.
-func (p *privateBlock) rest() (lines.Line, bool) { return p.held, p.open() }
-
-func (a *app) sayUnclosed(line lines.Line) {
-	a.say("warning: the <private> on line %d is never closed, so nothing after it is stored", line.Number)
+func (a *app) sayUnclosed(p *privateBlock) {
+	a.say("warning: the <private> on line %d is never closed, so nothing after it is stored", p.held.Number)
 }

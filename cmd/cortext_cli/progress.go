@@ -3,14 +3,12 @@ package main
 import (
 	"cmp"
 	"os"
-	"path"
-	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/schollz/progressbar/v3"
 
-	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/lines"
 )
 
@@ -25,6 +23,8 @@ const (
 
 // A progress draws one bar at a time on stderr. It is safe for concurrent use.
 type progress struct {
+	following atomic.Bool
+
 	mu    sync.Mutex
 	what  string
 	began time.Time
@@ -32,16 +32,14 @@ type progress struct {
 	drawn bool
 }
 
-// listener returns the function that hears of the engine's work. A download is
-// named after its model's repository and counted in bytes, the rest in memories.
-func (p *progress) listener() func(what string, done, total int64) {
-	models, _ := cortext.Models() // without a folder for models, nothing is downloaded
-	return func(what string, done, total int64) {
-		if i := slices.IndexFunc(models, func(m cortext.ModelStatus) bool { return path.Base(m.Repository) == what }); i >= 0 {
-			p.show("fetching "+models[i].Name, done, total, true)
-		} else {
-			p.show(what, done, total, false)
-		}
+func (p *progress) fetching(model string, done, total int64) {
+	p.show("fetching "+model, done, total, true)
+}
+
+// working shows a task of the engine, unless it is one batch of a followed input.
+func (p *progress) working(task string, done, total int64) {
+	if !p.following.Load() {
+		p.show(task, done, total, false)
 	}
 }
 
@@ -53,6 +51,7 @@ func (p *progress) follow(in *os.File, what string) func([]lines.Line) {
 	if info, err := in.Stat(); err == nil && info.Mode().IsRegular() {
 		size = info.Size()
 	}
+	p.following.Store(true)
 	p.show(what, 0, size, size > 0)
 	return func(batch []lines.Line) {
 		for _, line := range batch {

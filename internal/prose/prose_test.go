@@ -1,6 +1,7 @@
 package prose
 
 import (
+	"bytes"
 	"math/rand/v2"
 	"reflect"
 	"slices"
@@ -136,8 +137,31 @@ func TestPublic(t *testing.T) {
 		{"a<pri<private>x</private>vate>y", "a", true},
 		{"İK<private>x</private>é", "İKé", false},
 	} {
-		if got, open := Public(c.text); got != c.want || open != c.open {
-			t.Errorf("Public(%q) = %q, %v; want %q, %v", c.text, got, open, c.want, c.open)
+		_, open := new(Redactor).Add([]byte(c.text))
+		if got := Public(c.text); got != c.want || open != c.open {
+			t.Errorf("Public(%q) = %q, open %v; want %q, %v", c.text, got, open, c.want, c.open)
+		}
+	}
+}
+
+func TestRedactorAgreesWithPublicOnTheWholeStream(t *testing.T) {
+	pieces := []string{"<private>", "</private>", "</PRIVATE>", "<pri", "</pri", "vate>", "a", "b", "\n", "\n"}
+	random := rand.New(rand.NewPCG(1, 2))
+	for range 5000 {
+		var stream string
+		for range random.IntN(16) {
+			stream += pieces[random.IntN(len(pieces))]
+		}
+		var r Redactor
+		var texts [][]byte
+		lines := strings.Split(stream, "\n")
+		for i, line := range lines {
+			if public, open := r.Add([]byte(line)); !open || i == len(lines)-1 {
+				texts = append(texts, public)
+			}
+		}
+		if got, want := string(bytes.Join(texts, []byte("\n"))), Public(stream); got != want {
+			t.Fatalf("%q gives %q line by line, and %q whole", stream, got, want)
 		}
 	}
 }
@@ -164,8 +188,7 @@ func checkText(t *testing.T, text string) {
 	if asks := AsksOf(text); asks.Past && asks.Upcoming {
 		t.Fatalf("%q is both past and upcoming", text)
 	}
-	public, _ := Public(text)
-	if again, open := Public(public); again != public || open || strings.Contains(public, openTag) {
+	if public := Public(text); Public(public) != public || strings.Contains(public, openTag) {
 		t.Fatalf("%q: the public text %q still has a tag", text, public)
 	}
 }
@@ -212,7 +235,7 @@ func BenchmarkText4MiB(b *testing.B) {
 		b.Run(text[:3], func(b *testing.B) {
 			b.SetBytes(int64(len(text)))
 			for b.Loop() {
-				public, _ := Public(text)
+				public := Public(text)
 				TraitsOf(public)
 			}
 		})

@@ -11,7 +11,6 @@ import (
 	"net/http"
 	"net/url"
 	"os"
-	"path"
 	"path/filepath"
 	"time"
 )
@@ -31,7 +30,7 @@ func (c Cache) download(ctx context.Context, m model, dir string) error {
 	var done int64
 	advance := func(n int) {
 		if done += int64(n); c.Progress != nil {
-			c.Progress(path.Base(m.repository), min(done, m.downloadSize()), m.downloadSize())
+			c.Progress(m.name, min(done, m.downloadSize()), m.downloadSize())
 		}
 	}
 	for _, s := range m.sources {

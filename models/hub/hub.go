@@ -26,9 +26,9 @@ type Cache struct {
 	Endpoint string
 	// Patience is how long a download may go without receiving a byte; zero means 30 seconds.
 	Patience time.Duration
-	// Progress, if set, is told the bytes downloaded so far for the model that what describes.
+	// Progress, if set, is told the bytes downloaded so far for the named model.
 	// It runs on the goroutine that called Fetch. When a download succeeds, done reaches total.
-	Progress func(what string, done, total int64)
+	Progress func(name string, done, total int64)
 }
 
 // Default returns the user's cache: CORTEXT_MODEL_CACHE_DIR, or else cortext/models in the
