@@ -39,9 +39,10 @@ test-race: $(HEADER) ## run the tests under the race detector
 	go test -race -timeout 20m ./...
 
 lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golangci-lint)
+	go mod tidy -diff
 	go vet -tags heavy ./...
 	golangci-lint run --build-tags heavy
-	for file in csrc/*.c; do $(CC) -Wall -Wextra -Werror -fsyntax-only $$file || exit; done
+	cd csrc && $(CC) -Wall -Wextra -Werror -fsyntax-only $$(go list -f '{{join .CFiles " "}}')
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy

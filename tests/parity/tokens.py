@@ -8,7 +8,7 @@ import json
 from pathlib import Path
 
 import gguf
-import texts
+import samples
 from common import MODELS, Reference, Workshop, workshop
 from tokenizers import Tokenizer
 
@@ -59,13 +59,13 @@ def main() -> None:
     parser.add_argument("data", nargs="?", type=Path, help="a folder of .txt, .jsonl and .jsonl.gz files")
     data: Path | None = parser.parse_args().data
     built_in = {
-        "tricky": texts.TRICKY,
-        "random": list(texts.random_texts()),
-        "every character": list(texts.every_character()),
+        "tricky": samples.TRICKY,
+        "random": list(samples.random_texts()),
+        "every character": list(samples.every_character()),
     }
     sets = dict(built_in)
     if data is not None:
-        sets["data"] = list(dict.fromkeys(texts.folder_texts(data)))
+        sets["data"] = list(dict.fromkeys(samples.folder_texts(data)))
         if not sets["data"]:
             parser.error(f"no texts in {data}")
 
