@@ -73,7 +73,13 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 	if line.Err != nil {
 		return nil, line.Err
 	}
-	if err := lines.Decode(line.Text, &x); err != nil {
+	in := struct {
+		*exported
+		Time     lines.Time `json:"time"`
+		Claimed  lines.Time `json:"claimed"`
+		Restated lines.Time `json:"restated"`
+	}{&x, lines.Time{To: &x.Time}, lines.Time{To: &x.Claimed}, lines.Time{To: &x.Restated}}
+	if err := lines.Decode(line.Text, &in); err != nil {
 		return nil, err
 	}
 	if x.UID == "" || x.Time.IsZero() {

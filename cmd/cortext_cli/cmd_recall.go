@@ -159,13 +159,13 @@ func (a *app) recallAll(ctx context.Context, queries []cortext.Query, workers in
 func decodeQuery(line []byte, defaults cortext.Query) (cortext.Query, error) {
 	in := struct {
 		cortext.Query
-		Time  timeField `json:"time"`
-		AsOf  timeField `json:"as_of"`
-		Since timeField `json:"since"`
-		Until timeField `json:"until"`
-		File  textOnly  `json:"file"`
+		Time  lines.Time `json:"time"`
+		AsOf  lines.Time `json:"as_of"`
+		Since lines.Time `json:"since"`
+		Until lines.Time `json:"until"`
+		File  textOnly   `json:"file"`
 	}{Query: defaults}
-	in.Time.to, in.AsOf.to, in.Since.to, in.Until.to = &in.Query.Time, &in.Query.AsOf, &in.Query.Since, &in.Query.Until
+	in.Time.To, in.AsOf.To, in.Since.To, in.Until.To = &in.Query.Time, &in.Query.AsOf, &in.Query.Since, &in.Query.Until
 	in.Tags, in.Meta, in.MinScore = nil, nil, nil // decoding would write into those of defaults
 	if err := lines.Decode(line, &in); err != nil {
 		return cortext.Query{}, err

@@ -171,10 +171,10 @@ func (a *app) rememberAll(ctx context.Context, notes []cortext.Note) []reply[cor
 func decodeNote(line []byte, defaults cortext.Note) (cortext.Note, error) {
 	in := struct {
 		cortext.Note
-		Time timeField `json:"time"`
-		File textOnly  `json:"file"`
+		Time lines.Time `json:"time"`
+		File textOnly   `json:"file"`
 	}{Note: defaults}
-	in.Time.to = &in.Note.Time
+	in.Time.To = &in.Note.Time
 	in.Tags, in.Meta = nil, nil // decoding would write into those of defaults
 	if err := lines.Decode(line, &in); err != nil {
 		return cortext.Note{}, err

@@ -1,10 +1,10 @@
 package main
 
 import (
-	"encoding/json"
 	"errors"
-	"strings"
 	"time"
+
+	"github.com/cortext/cortext/internal/lines"
 )
 
 // A dayRule picks the instant that a bare date stands for, given its midnight.
@@ -30,49 +30,13 @@ func timeFlag(p *time.Time, rule dayRule) setter {
 
 // parseTime reads a time with an offset, or a date or a date and time in zone.
 func parseTime(value string, zone *time.Location, rule dayRule) (time.Time, error) {
-	if t, ok := parseAny(value, zone, time.DateOnly); ok {
-		return rule(t), nil
+	t, ok := lines.ParseTime(value, zone, "2006-01-02T15:04:05", "2006-01-02T15:04")
+	if !ok {
+		t, ok = lines.ParseTime(value, zone, time.DateOnly)
+		t = rule(t)
 	}
-	if t, ok := parseAny(value, zone, "2006-01-02T15:04:05", "2006-01-02T15:04"); ok {
-		return t, nil
+	if !ok || t.Year() <= 1 { // the zero time means "not given"
+		return time.Time{}, errors.New(`want a time such as 2026-07-14, "2026-07-14 14:00" or 2026-07-14T14:00:00+02:00`)
 	}
-	if t, ok := parseInstant(value); ok {
-		return t, nil
-	}
-	return time.Time{}, errors.New(`want a time such as 2026-07-14, "2026-07-14 14:00" or 2026-07-14T14:00:00+02:00`)
-}
-
-// parseInstant reads RFC 3339, also as strftime and SQL databases spell it.
-func parseInstant(value string) (time.Time, bool) {
-	return parseAny(value, time.UTC, time.RFC3339, "2006-01-02T15:04:05Z0700", "2006-01-02T15:04:05Z07", "2006-01-02T15:04Z07:00")
-}
-
-// parseAny takes a space for the T. It refuses years that could give the zero
-// time, which means "not given".
-func parseAny(value string, zone *time.Location, layouts ...string) (time.Time, bool) {
-	value = strings.Replace(strings.TrimSpace(value), " ", "T", 1)
-	for _, layout := range layouts {
-		if t, err := time.ParseInLocation(layout, value, zone); err == nil && t.Year() > 1 {
-			return t, true
-		}
-	}
-	return time.Time{}, false
-}
-
-// A timeField decodes a field of a request into the time that it points to.
-// It needs an offset, since a file does not say where it was written.
-type timeField struct{ to *time.Time }
-
-func (f timeField) UnmarshalJSON(value []byte) error {
-	if string(value) == "null" {
-		return nil
-	}
-	var text string
-	err := json.Unmarshal(value, &text)
-	t, ok := parseInstant(text)
-	if err != nil || !ok {
-		return errors.New(`a time must be an RFC 3339 string with its offset, such as "2026-07-14T14:00:00+02:00"`)
-	}
-	*f.to = t
-	return nil
+	return t, nil
 }

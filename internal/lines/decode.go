@@ -10,7 +10,6 @@ import (
 	"reflect"
 	"strconv"
 	"strings"
-	"time"
 	"unicode/utf16"
 	"unicode/utf8"
 )
@@ -20,7 +19,8 @@ import (
 //
 // It refuses unknown fields, since a misspelt "scope" would put a memory in the
 // wrong place, and whatever [encoding/json] would turn into U+FFFD. Its errors
-// name fields and offsets but quote no value, which may be private.
+// name fields and offsets but quote no value, which may be private. For that to
+// hold of times too, v must take them as a [Time].
 func Decode(text []byte, v any) error {
 	switch {
 	case !utf8.Valid(text):
@@ -78,9 +78,6 @@ func plain(err error) error {
 		field := wrong.Field[strings.LastIndexByte(wrong.Field, '.')+1:]
 		got, _, _ := strings.Cut(wrong.Value, " ") // a number's digits follow
 		return fmt.Errorf("field %q has a JSON %s where %s belongs", field, got, describe(wrong.Type))
-	}
-	if _, ok := errors.AsType[*time.ParseError](err); ok || strings.HasPrefix(err.Error(), "Time.UnmarshalJSON") {
-		return errors.New(`a time must be an RFC 3339 string, such as "2026-07-14T14:00:00+02:00"`)
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
 		return errors.New("the line ends inside its JSON object")

@@ -11,9 +11,9 @@ import (
 
 type record struct {
 	memory.Filter
-	Text string    `json:"text"`
-	Time time.Time `json:"time"`
-	Top  int       `json:"top"`
+	Text string `json:"text"`
+	Time Time   `json:"time"`
+	Top  int    `json:"top"`
 }
 
 func TestDecode(t *testing.T) {
@@ -28,23 +28,25 @@ func TestDecode(t *testing.T) {
 
 func TestDecodeRefuses(t *testing.T) {
 	for text, want := range map[string]string{
-		"{\"text\": \"secret\xe9\"}":  "not valid UTF-8",
-		`"secret"`:                    "not a JSON object",
-		`null`:                        "not a JSON object",
-		`{"text": "secret\ud83d"}`:    "surrogate",
-		`{"text": "\ude00\ud83d"}`:    "surrogate",
-		`{"text": secret}`:            "not valid JSON at byte",
-		`{"text": "secret`:            "ends inside",
-		`{"text": "a"} {"secret": 1}`: "ends at byte 13",
-		`{"scoep": "secret"}`:         `unknown field "scoep"`,
-		`{"session": 7}`:              `field "session" has a JSON number where a string belongs`,
-		`{"scope": 7}`:                `field "scope" has a JSON number where a string belongs`,
-		`{"tags": "secret"}`:          `field "tags" has a JSON string where a list belongs`,
-		`{"meta": "secret"}`:          `field "meta" has a JSON string where an object belongs`,
-		`{"top": 1.5}`:                `field "top" has a JSON number where a whole number belongs`,
-		`{"time": "secret"}`:          "RFC 3339",
-		`{"time": 1700000000}`:        "RFC 3339",
-		`{"scope": ""}`:               "the scope is empty",
+		"{\"text\": \"secret\xe9\"}":       "not valid UTF-8",
+		`"secret"`:                         "not a JSON object",
+		`null`:                             "not a JSON object",
+		`{"text": "secret\ud83d"}`:         "surrogate",
+		`{"text": "\ude00\ud83d"}`:         "surrogate",
+		`{"text": secret}`:                 "not valid JSON at byte",
+		`{"text": "secret`:                 "ends inside",
+		`{"text": "a"} {"secret": 1}`:      "ends at byte 13",
+		`{"scoep": "secret"}`:              `unknown field "scoep"`,
+		`{"session": 7}`:                   `field "session" has a JSON number where a string belongs`,
+		`{"scope": 7}`:                     `field "scope" has a JSON number where a string belongs`,
+		`{"tags": "secret"}`:               `field "tags" has a JSON string where a list belongs`,
+		`{"meta": "secret"}`:               `field "meta" has a JSON string where an object belongs`,
+		`{"top": 1.5}`:                     `field "top" has a JSON number where a whole number belongs`,
+		`{"time": "secret"}`:               "RFC 3339",
+		`{"time": 1700000000}`:             "RFC 3339",
+		`{"time": "2026-07-14 14:00"}`:     "with its offset",
+		`{"time": "0001-01-01T00:00:00Z"}`: "RFC 3339",
+		`{"scope": ""}`:                    "the scope is empty",
 	} {
 		err := Decode([]byte(text), new(record))
 		if err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "secret") {
@@ -57,7 +59,7 @@ func FuzzDecode(f *testing.F) {
 	f.Add(`{"text": "\ud83d\ude00\\", "meta": {"a": [1]}}`)
 	f.Add(`{"text": "\ud83d\u0041"}`)
 	f.Fuzz(func(t *testing.T, text string) {
-		var r record
+		r := record{Time: Time{new(time.Time)}}
 		if Decode([]byte(text), &r) != nil {
 			return
 		}
