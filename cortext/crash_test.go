@@ -94,7 +94,7 @@ func TestKilledWriterLosesNothingAcknowledged(t *testing.T) {
 		}
 	}
 
-	d := newDice(0)
+	d, merged := newDice(0), false
 	remember(t, open(t, Options{}), numbered(0)) // so that no child has to fetch the model
 	for s := range stores * effort {
 		path, l := newPath(t), ledger{}
@@ -109,6 +109,10 @@ func TestKilledWriterLosesNothingAcknowledged(t *testing.T) {
 				}
 			}
 		}
+		merged = merged || hasMerged(t, path)
+	}
+	if !merged {
+		t.Error("no writer lived to merge segments")
 	}
 }
 
@@ -144,8 +148,14 @@ func TestFullDiskLosesNothingAcknowledged(t *testing.T) {
 	var path string
 	var seed int
 	if !childArgs(t, &path, &seed) {
+		merged := false
 		for seed := range stores * effort {
-			runChild(t, newPath(t), seed)
+			path := newPath(t)
+			runChild(t, path, seed)
+			merged = merged || hasMerged(t, path)
+		}
+		if !merged {
+			t.Error("no store grew enough to merge segments")
 		}
 		return
 	}

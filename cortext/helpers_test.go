@@ -3,6 +3,7 @@ package cortext
 import (
 	"bytes"
 	"context"
+	"database/sql"
 	"errors"
 	"path/filepath"
 	"testing"
@@ -61,6 +62,21 @@ func requireSound(t *testing.T, e *Engine) {
 	if problems, err := e.Check(t.Context()); len(problems) > 0 || err != nil {
 		t.Fatalf("check: %q, error %v", problems, err)
 	}
+}
+
+// hasMerged reports whether a store of [tiny] sizes has a segment larger than
+// one write makes, so that a test can tell that it got as far as merging.
+func hasMerged(t *testing.T, path string) (merged bool) {
+	t.Helper()
+	db, err := sql.Open("sqlite3", path)
+	if err == nil {
+		err = db.QueryRowContext(t.Context(), "SELECT count(*) > 0 FROM segments WHERE passages >= 16").Scan(&merged)
+		err = errors.Join(err, db.Close())
+	}
+	if err != nil {
+		t.Fatal(err)
+	}
+	return merged
 }
 
 func exportOf(t *testing.T, e *Engine) []byte {

@@ -109,6 +109,9 @@ func TestManyProcessesCreateAndWriteOneFile(t *testing.T) {
 	}
 	release.Close()
 	children.Wait()
+	if !hasMerged(t, path) {
+		t.Error("the writers merged no segments")
+	}
 
 	written, current := map[string]int{}, 0
 	for _, m := range everything(t, openAt(t, path, Options{})) {
