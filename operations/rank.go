@@ -61,4 +61,3 @@ func (r Ranking) Top(n int, floor float64) []Hit {
 	}
 	return r
 }
-

@@ -91,14 +91,21 @@ func WithSuccessors(hits []Hit, successors map[int64][]memory.Stub, asOf int64, 
 	for _, h := range hits {
 		ranked[h.ID] = h
 	}
-	var result []Hit
-	placed := make(map[int64]bool, len(hits))
+	// All that will be shown is settled first, so none can arrive below what it supersedes.
 	for _, h := range hits {
 		later := successors[h.ID]
 		for i, s := range later {
-			successor, isHit := ranked[s.ID]
-			if !placed[s.ID] && (isHit || s.Until > asOf || i == len(later)-1) {
-				successor.ID, successor.Score, successor.Rule = s.ID, h.Score, ruleSupersedes
+			if _, isHit := ranked[s.ID]; !isHit && (s.Until > asOf || i == len(later)-1) {
+				ranked[s.ID] = Hit{ID: s.ID}
+			}
+		}
+	}
+	var result []Hit
+	placed := make(map[int64]bool, len(hits))
+	for _, h := range hits {
+		for _, s := range successors[h.ID] {
+			if successor, shown := ranked[s.ID]; shown && !placed[s.ID] {
+				successor.Score, successor.Rule = h.Score, ruleSupersedes
 				result, placed[s.ID] = append(result, successor), true
 			}
 		}

@@ -42,9 +42,7 @@ def text_of(tokens: int) -> str:
 class Cortext:
     """A running copy of the program in tests/bench/encoder."""
 
-    def __init__(
-        self, stack: ExitStack, program: Path, kernels: str = "", threads: int = 1
-    ) -> None:
+    def __init__(self, stack: ExitStack, program: Path, kernels: str = "", threads: int = 1) -> None:
         self.process = stack.enter_context(
             subprocess.Popen(
                 [program, f"-threads={threads}"],

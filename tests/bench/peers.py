@@ -9,13 +9,16 @@ import apsw
 import chromadb
 import numpy as np
 import sqlite_vec  # type: ignore[import-untyped]
+from chromadb.config import Settings
 from encoder import Peer
 from numpy.typing import NDArray
 
 Codes = NDArray[np.int8]
 TOP = 10
 # FTS5 has no stop words of its own, and with these it would read most of its index for every query.
-FUNCTION_WORDS = re.compile(r"\b(?:\w{1,3}|th\w{2,3}|wh\w{2,3}|about|been|[cw]ould|should|does|from|have|many|were|will|with|your)\b")
+FUNCTION_WORDS = re.compile(
+    r"\b(?:\w{1,3}|th\w{2,3}|wh\w{2,3}|about|been|[cw]ould|should|does|from|have|many|were|will|with|your)\b"
+)
 
 
 class SQLite:
@@ -51,7 +54,7 @@ class Chroma:
 
     def __init__(self, folder: Path, onnx: Peer) -> None:
         self.onnx = onnx
-        client = chromadb.PersistentClient(folder, chromadb.Settings(anonymized_telemetry=False))
+        client = chromadb.PersistentClient(folder, Settings(anonymized_telemetry=False))
         self.collection = client.create_collection("memories", embedding_function=None)
         self.count = 0
 

@@ -164,7 +164,9 @@ def measure(folder: Path, sizes: list[int], source: texts.Texts) -> dict[int, Fi
         figures["Bulk load, memories a second"] = store.bulk(
             ["remember", "--no-revise"], [record(n, text, sizes[0]) for n, text in enumerate(added, loaded)]
         )
-        figures["Encoder alone, texts a second"] = store.bulk(["embed"], [{"text": t} for t in added[:: len(added) // 9000]])
+        figures["Encoder alone, texts a second"] = store.bulk(
+            ["embed"], [{"text": t} for t in added[:: len(added) // 9000]]
+        )
         text_bytes = sum(len(text.encode()) for text in source.memories[:size])
         figures["Disk beyond the text, bytes a memory"] = (store.path.stat().st_size - text_bytes) / size
         figures |= recall(store, questions) | one_shot(store, questions, bare) | write(store, fresh)
@@ -172,7 +174,9 @@ def measure(folder: Path, sizes: list[int], source: texts.Texts) -> dict[int, Fi
         codes = store.codes(loaded)
         sqlite.load(added, codes)
         figures["FTS5 recall, median ms"] = median(times(sqlite.words, questions[WARM_UP:][: 3 * PEER_QUERIES]))
-        figures["FTS5 + sqlite-vec recall, median ms"] = median(times(sqlite.hybrid, questions[WARM_UP:][:PEER_QUERIES]))
+        figures["FTS5 + sqlite-vec recall, median ms"] = median(
+            times(sqlite.hybrid, questions[WARM_UP:][:PEER_QUERIES])
+        )
         if size <= CHROMA_LIMIT:
             chroma.load(added, codes)
             figures["Chroma recall, median ms"] = median(times(chroma.query, questions[:WARM_UP])[PEER_QUERIES:])
@@ -193,7 +197,9 @@ def main() -> None:
         table = measure(Path(folder), args.sizes, source)
     print("| Memories |" + "".join(f" {size:,} |" for size in table) + "\n|---|" + "--:|" * len(table))
     for row in table[args.sizes[0]]:
-        cells = (f"{f[row]:,.{2 if f[row] < 10 else 1 if f[row] < 100 else 0}f}" if row in f else "" for f in table.values())
+        cells = (
+            f"{f[row]:,.{2 if f[row] < 10 else 1 if f[row] < 100 else 0}f}" if row in f else "" for f in table.values()
+        )
         print(f"| {row} | {' | '.join(cells)} |")
     if args.plot:
         plot(table, args.plot)

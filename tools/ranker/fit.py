@@ -94,7 +94,7 @@ def fit(sets: list[list[Question]], seed: int = 0) -> Network:
 def scores(net: Network, q: Question) -> tuple[float, ...]:
     """Any@1, Any@20, Frac@20, and the share of the evidence that was a candidate at all."""
     ranked = q.label[np.argsort(-net.logits(q.x), kind="stable")]
-    return ranked[0], ranked[:20].any(), ranked[:20].sum() / q.evidence, ranked.sum() / q.evidence
+    return float(ranked[0]), float(ranked[:20].any()), ranked[:20].sum() / q.evidence, ranked.sum() / q.evidence
 
 
 def write(net: Network, names: list[str], path: Path) -> None:
@@ -105,13 +105,17 @@ def write(net: Network, names: list[str], path: Path) -> None:
         f'    {{"bias": {net.bias[i]:.4g}, "output": {net.output[i]:.4g}, "input": {numbers(net.input[:, i])}}}'
         for i in range(len(net.bias))
     )
-    path.write_text(f'{{\n  "features": {json.dumps(names)},\n  "linear": {numbers(net.linear)},\n  "hidden": [\n{units}\n  ]\n}}\n')
+    path.write_text(
+        f'{{\n  "features": {json.dumps(names)},\n  "linear": {numbers(net.linear)},\n  "hidden": [\n{units}\n  ]\n}}\n'
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("work", type=Path, help="the folder that collect wrote to")
-    parser.add_argument("--output", type=Path, help="fit on everything and write the weights here, instead of validating")
+    parser.add_argument(
+        "--output", type=Path, help="fit on everything and write the weights here, instead of validating"
+    )
     args = parser.parse_args()
 
     columns = json.loads((args.work / "columns.json").read_text())

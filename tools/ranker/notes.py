@@ -21,13 +21,33 @@ SIZES = [2, 3, 3, 5, 5, 8, 12, 20, 30, 50, 80, 150, 300]  # topics in a store
 QUESTIONS_PER_STORE = 20
 
 DIARIES = {
-    "Had {} for lunch.": (["what did I have for lunch {}?", "lunch {}"], "soup, a wrap, leftover curry, sardines on toast, a salad"),
-    "Dad's blood pressure was {}.": (["what was Dad's blood pressure {}?"], "128/82, 141/90, 135/85, 119/76, 150/95, 132/80"),
-    "Worked on the {}.": (["what did I work on {}?", "what did I do {}?"], "parser, billing page, tender, slides, audit, roadmap"),
-    "{} came round to see Mum.": (["who visited Mum {}?", "what happened {}?"], "Priya, The nurse, Owen, A neighbour, The vicar"),
+    "Had {} for lunch.": (
+        ["what did I have for lunch {}?", "lunch {}"],
+        "soup, a wrap, leftover curry, sardines on toast, a salad",
+    ),
+    "Dad's blood pressure was {}.": (
+        ["what was Dad's blood pressure {}?"],
+        "128/82, 141/90, 135/85, 119/76, 150/95, 132/80",
+    ),
+    "Worked on the {}.": (
+        ["what did I work on {}?", "what did I do {}?"],
+        "parser, billing page, tender, slides, audit, roadmap",
+    ),
+    "{} came round to see Mum.": (
+        ["who visited Mum {}?", "what happened {}?"],
+        "Priya, The nurse, Owen, A neighbour, The vicar",
+    ),
     "Ran {} this morning.": (["how far did I run {}?"], "5 km, three miles, 8 km, ten laps, 12 km, two miles"),
 }
-EVENTS = ["the eye test", "the boiler service", "book club", "the blood test", "the team retro", "the haircut", "the MOT"]
+EVENTS = [
+    "the eye test",
+    "the boiler service",
+    "book club",
+    "the blood test",
+    "the team retro",
+    "the haircut",
+    "the MOT",
+]
 CODES = [
     ("The build fails with {} when the cache is cold.", "E{n}", ["{}", "what causes {}?"]),
     ("Order {} was sent back to the supplier.", "PO-{n}-{m}", ["{}", "what happened to order {}?"]),
@@ -58,10 +78,12 @@ class Store:
         """A statement, perhaps its update, and perhaps look-alikes. Both statement and update answer the question."""
         age = self.rng.uniform(0, 300)
         evidence = [self.say(block["old"], age)]
-        if self.rng.random() < 0.5:
+        if block["updates"] and self.rng.random() < 0.5:
             evidence.append(self.say(self.rng.choice(block["updates"]), self.rng.uniform(0, age)))
-        for text in self.rng.sample(block["compatible"], self.rng.choice([0, 0, 1, 1, 2])):
+        for text in self.rng.sample(block["compatible"], len(block["compatible"]))[: self.rng.choice([0, 0, 1, 1, 2])]:
             self.say(text, self.rng.uniform(0, 300))
+        if self.rng.random() < 0.15:  # it was asked before, and that was kept too
+            self.say(block["question"], self.rng.uniform(0, 300))
         if asked:
             self.ask(block["question"], *evidence)
 
@@ -81,7 +103,9 @@ class Store:
         keys = {}
         for ahead in (self.rng.randint(3, 40), -self.rng.randint(3, 40), -self.rng.randint(50, 90)):
             day = NOW + timedelta(days=ahead)
-            keys[ahead] = self.say(f"{event.capitalize()} is on {day.day} {day:%B}.", max(-ahead, 0) + self.rng.uniform(1, 60))
+            keys[ahead] = self.say(
+                f"{event.capitalize()} is on {day.day} {day:%B}.", max(-ahead, 0) + self.rng.uniform(1, 60)
+            )
         self.ask(f"when is {event}?", keys[max(keys)])
         day = NOW + timedelta(days=max(keys))
         self.ask(f"what is on {day:%B} {day.day}?", keys[max(keys)])
@@ -92,7 +116,11 @@ class Store:
         made: dict[str, str] = {}
         for _ in range(6):
             w, v = self.rng.sample(WORDS[:4] if self.rng.random() < 0.7 else WORDS, 2)
-            numbers = {"n": base + self.rng.randint(0, 20), "m": self.rng.randint(10, 13), "k": self.rng.randint(10, 13)}
+            numbers = {
+                "n": base + self.rng.randint(0, 20),
+                "m": self.rng.randint(10, 13),
+                "k": self.rng.randint(10, 13),
+            }
             code = shape.format(w=w, v=v, W=w.upper(), V=v.upper(), C=w.title(), D=v.title(), **numbers)
             if code not in made:
                 made[code] = self.say(frame.format(code), self.rng.uniform(0, 300))
