@@ -26,10 +26,6 @@ const (
 	revisedPassages = 8
 	// maxDisputes bounds the passes of the judge for one memory.
 	maxDisputes = 3
-	// A correction is aimed at what it most resembles. Read beside anything
-	// else with a date in it, "it has moved to Friday" seems to correct that too,
-	// so a verdict counts only within this cosine of the nearest one.
-	aimMargin = 0.15
 )
 
 // A Consolidation reports a pass of [Engine.Consolidate].
@@ -96,9 +92,9 @@ func (e *Engine) reviseNew(ctx context.Context, batch []*draft) {
 // the newer outdates the older. There are several when a text has copies.
 type dispute struct {
 	statements [2]string
-	subject    int64   // the memory being revised
-	cosine     float32 // between it and the other
-	edges      []Edge
+	// The resemblance of the memory being revised to the other, and to its nearest neighbour.
+	resemblance, nearest float32
+	edges                []Edge
 }
 
 // revise judges memories against their neighbours, and returns the edges made.
@@ -169,14 +165,8 @@ func (e *Engine) judge(ctx context.Context, disputes []dispute) (edges []Edge, e
 	if err != nil {
 		return nil, err
 	}
-	nearest := map[int64]float32{} // of the disputes upheld, by subject
 	for i, d := range disputes {
-		if chances[i] >= operations.RevisionThreshold {
-			nearest[d.subject] = max(nearest[d.subject], d.cosine)
-		}
-	}
-	for i, d := range disputes {
-		if chances[i] >= operations.RevisionThreshold && d.cosine >= nearest[d.subject]-aimMargin {
+		if chances[i] >= operations.RevisionThreshold(d.resemblance, d.nearest) {
 			for _, edge := range d.edges {
 				edge.Confidence = math.Round(float64(chances[i])*1000) / 1000
 				edges = append(edges, edge)
@@ -209,19 +199,23 @@ func disputesOf(tx *store.Tx, id int64) ([]dispute, error) {
 		if other.Key != "" && other.Key == m.Key {
 			continue // the key has put them in order
 		}
+		resemblance := operations.Resemblance(other, m, n.Cosine)
+		if resemblance < operations.MinResemblance {
+			continue
+		}
 		twins, err := tx.Twins(earlier, other)
 		if err != nil {
 			return nil, err
 		}
 		from, to := operations.Spanning(twins, m)
 		if len(from) > 0 {
-			for _, pair := range operations.Disputes(other, m, n.Cosine) {
-				disputes = append(disputes, dispute{pair, m.ID, n.Cosine, from})
+			for _, pair := range operations.Disputes(other, m, resemblance) {
+				disputes = append(disputes, dispute{pair, resemblance, neighbours[0].Cosine, from})
 			}
 		}
 		if len(to) > 0 {
-			for _, pair := range operations.Disputes(m, other, n.Cosine) {
-				disputes = append(disputes, dispute{pair, m.ID, n.Cosine, to})
+			for _, pair := range operations.Disputes(m, other, resemblance) {
+				disputes = append(disputes, dispute{pair, resemblance, neighbours[0].Cosine, to})
 			}
 		}
 	}
@@ -252,7 +246,7 @@ func neighboursOf(tx *store.Tx, s memory.Selection, m *Memory) ([]index.Neighbou
 		}
 	}
 	for _, n := range all {
-		if len(kept) >= revisedNeighbours || n.Cosine < operations.MinResemblance {
+		if len(kept) >= revisedNeighbours || n.Cosine < operations.MinCosine(m) {
 			break
 		}
 		// Where a fact has changed since, m is about its latest form, whatever its words.

@@ -15,14 +15,39 @@ func MaySupersede(older, newer *memory.Memory) bool {
 	return !newer.ByAssistant() || older.ByAssistant()
 }
 
+// namingLoss is what the cosine of two statements about one person falls by, on average in our corpus, when one of
+// them says "Ana" where the other says "I".
+const namingLoss float32 = 0.18
+
+// MinCosine returns the cosine below which m's neighbours are not worth reading. It allows for [Resemblance] only in
+// a conversation, so that a plain note which resembles nothing costs nothing.
+func MinCosine(m *memory.Memory) float32 {
+	if m.Speaker == "" {
+		return MinResemblance
+	}
+	return MinResemblance - namingLoss
+}
+
+// Resemblance returns how alike two memories are, given the cosine of their best passages. That understates it where
+// one's speaker says "I" and the other tells of them by name.
+func Resemblance(a, b *memory.Memory, cosine float32) float32 {
+	tellsOf := func(teller, told *memory.Memory) bool {
+		return !told.ByAssistant() && !teller.ByAssistant() && names(teller.Text, told.Speaker) && prose.TraitsOf(told.Text).FirstPerson > 0
+	}
+	if !strings.EqualFold(a.Speaker, b.Speaker) && (tellsOf(a, b) || tellsOf(b, a)) {
+		return min(cosine+namingLoss, 1)
+	}
+	return cosine
+}
+
 // Disputes returns the pairs of statements, {older, newer}, that the judge
 // should read for two memories: their [Comparisons], less those in which
 // newer's speaker has no say.
-func Disputes(older, newer *memory.Memory, cosine float32) [][2]string {
+func Disputes(older, newer *memory.Memory, resemblance float32) [][2]string {
 	if !MaySupersede(older, newer) {
 		return nil
 	}
-	pairs := Comparisons(older.Text, newer.Text, cosine)
+	pairs := Comparisons(older.Text, newer.Text, resemblance)
 	if strings.EqualFold(older.Speaker, newer.Speaker) {
 		return pairs
 	}
@@ -53,11 +78,12 @@ func attributed(statement, speaker string) string {
 	return strings.Join(fields, " ")
 }
 
-// names reports whether a statement holds a word of a speaker's name.
-func names(statement, speaker string) bool {
-	said := words.Append(nil, statement)
-	return slices.ContainsFunc(words.Append(nil, speaker), func(name words.Term) bool {
-		return slices.ContainsFunc(said, func(t words.Term) bool { return t.Hash == name.Hash && t.Kind != words.Stop })
+// names reports whether a text tells of a speaker by a word of their name. "Thanks, Sam!" only addresses them.
+func names(text, speaker string) bool {
+	name := words.Append(nil, speaker)
+	return len(name) > 0 && slices.ContainsFunc(words.Append(nil, text), func(t words.Term) bool {
+		return t.Kind != words.Stop && slices.ContainsFunc(name, func(n words.Term) bool { return n.Hash == t.Hash }) &&
+			!isAddress(text, t)
 	})
 }
 

@@ -10,9 +10,6 @@ const (
 	// MinResemblance is the cosine between two memories' best passages below which [Comparisons] returns nothing.
 	// It lets through 98% of the revisions in our corpus.
 	MinResemblance float32 = 0.25
-	// RevisionThreshold is the judge's probability from which the newer memory supersedes the older.
-	// docs/judge.md says how it was chosen.
-	RevisionThreshold float32 = 0.85
 
 	// maxComparisons bounds the passes of the judge for one pair of memories.
 	maxComparisons = 2
@@ -27,6 +24,7 @@ const (
 // The overlap of topic, as a cosine between sets of words, that two statements need in order to reach the judge.
 // The less else there is to suggest a revision, the more it takes.
 const (
+	overlapIfBoth    = 0.1  // of the next two
 	overlapIfChanged = 0.15 // the newer speaks of a change
 	overlapIfFigures = 0.25 // each has a figure that the other lacks
 	overlapOtherwise = 0.5
@@ -102,6 +100,8 @@ func bestMatches(olds, news []claim) []match {
 func promise(older, newer claim, shared int) float64 {
 	overlap := float64(shared) / math.Sqrt(float64(len(older.topic)*len(newer.topic)))
 	switch {
+	case newer.change && figuresDiffer(older, newer):
+		return overlap / overlapIfBoth
 	case newer.change:
 		return overlap / overlapIfChanged
 	case shared < 2:

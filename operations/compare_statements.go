@@ -1,8 +1,10 @@
 package operations
 
 import (
+	"regexp"
 	"slices"
 	"strings"
+	"sync"
 	"unicode/utf8"
 
 	"github.com/cortext/cortext/internal/prose"
@@ -36,9 +38,15 @@ func asserted(sentence string) []string {
 	question := prose.IsQuestion(sentence)
 	var kept []string
 	asking, asked := false, false
-	for _, clause := range clauses(sentence) {
+	all := clauses(sentence)
+	for i, clause := range all {
 		lower := lowerASCII(clause)
+		// "I can do Monday or Friday, which is better?" ends in its question, not in a relative clause.
+		relative := i > 0 && opensWith(lower, "which ") && (asked || !question || i+1 < len(all))
 		switch {
+		case relative && asking:
+			asking, clause = false, lastDefinite(all[i-1])+clause
+		case relative:
 		case wonders(lower), question && (opensWith(lower, "if ") || prose.IsQuestion(strings.TrimRight(clause, " ,;:.!?"))):
 			asking, asked = true, true
 		case opensWith(lower, "i ", "i'", "and i ", "and i'", "but i ", "but i'"):
@@ -57,6 +65,15 @@ func asserted(sentence string) []string {
 		return nil // "The vet is on Monday, right?"
 	}
 	return kept
+}
+
+// lastDefinite returns a clause from its last "the", "my" or "our" on, which is what a relative clause describes.
+func lastDefinite(clause string) string {
+	lower := lowerASCII(clause)
+	if start := max(strings.LastIndex(lower, " the "), strings.LastIndex(lower, " my "), strings.LastIndex(lower, " our ")); start >= 0 {
+		return clause[start:]
+	}
+	return ""
 }
 
 // clauses cuts a sentence after its commas, semicolons and dashes, and between words wherever that leaves more than
@@ -109,9 +126,28 @@ func opensWith(clause string, openings ...string) bool {
 
 // presupposition returns the offset of the space before what an asking clause takes for granted, or less than 0.
 func presupposition(clause string) int {
-	return endOfFirst(clause, " since ", " because ", " now that ", " given ", " considering ", " remind me that ",
+	start := endOfFirst(clause, " since ", " because ", " now that ", " given ", " considering ", " remind me that ",
 		" remember that ", " note that ", " know that ", " mind that ", " which is ", " which was ", " which has ",
 		" which i ", " where i ", " how it was ", " how my ", " why my ") - 1
+	found := definiteFact().FindStringIndex(clause)
+	if found == nil || start >= 0 && start < found[0] || supposes(clause) {
+		return start
+	}
+	return found[0]
+}
+
+// definiteFact matches a phrase that treats a figure or a change as known: "my $40 budget", "her score of 72",
+// "the new deadline of May 3", "what does it mean that the vet moved".
+var definiteFact = sync.OnceValue(func() *regexp.Regexp {
+	const owned = `(my|our|his|her|their) ((\pL+ ){1,5}?of \W?\d|[$£€]\d|[\d.]+%)`
+	const changed = `(the|my|our|his|her) (new|increased|reduced|revised|updated|extended|rescheduled) (\pL+ ){1,4}?(of|on) (\pL+ )?\W?\d`
+	return regexp.MustCompile(` (` + owned + `|` + changed + `|mean (for (\pL+ ){1,4})?that )`)
+})
+
+// supposes reports whether a clause is hypothetical, or asks for a yes or no, and so may doubt what it mentions.
+func supposes(clause string) bool {
+	return endOfFirst(" "+clause, " if ", " whether ", " would ", " suppose ", " imagine ", " true ", " how about ", " what about ") >= 0 ||
+		opensWith(clause, "does ", "do ", "did ", "is ", "are ", "was ", "should ")
 }
 
 // endOfFirst returns the offset just after the phrase that comes first in text, or -1.

@@ -27,6 +27,16 @@ func TestStatements(t *testing.T) {
 		"I fly on Monday - can you help me pack":                    "I fly on Monday",
 		"What should I pack, now that I fly on Monday?":             "I fly on Monday",
 		"I fly on Monday, what should I pack, given that it rains?": "I fly on Monday, that it rains",
+		"What do I pack for my flight, which is now on Friday?":     "my flight, which is now on Friday",
+		"I dread the flight, which is on Friday, what do I do?":     "I dread the flight, which is on Friday",
+		"I can do Monday or Friday, which suits you?":               "",
+		"How do I stick to my $40 food budget?":                     "my $40 food budget",
+		"How do I meet the new deadline of May 3?":                  "the new deadline of May 3",
+		"What if I miss the new deadline of May 3?":                 "",
+		"Is my score of 72 right?":                                  "",
+		"How do I raise my budget to $40?":                          "",
+		"How do I move my appointment to May 3?":                    "",
+		"Does that mean that the vet moved to Monday?":              "",
 		"Can you help me pack, I fly on Monday, not Friday?":        "I fly on Monday, not Friday",
 	} {
 		if got := strings.Join(statements(sentence), "|"); got != want {

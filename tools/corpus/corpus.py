@@ -17,11 +17,13 @@ import argparse
 import json
 import random
 import re
+import zlib
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
 FOLDER = Path(__file__).resolve().parent
+HELD_OUT_SHARE = 10  # one written block in this many is never trained on
 
 NAMES = """Aaron Abby Adam Aisha Alex Alice Amara Amir Ana Andre Anita Arjun Bea Ben Bianca Bruno
 Callum Camila Carl Carmen Chen Chloe Clara Colin Dana Daniel Dev Diego Dora Eli Elena Emeka Emma
@@ -137,12 +139,20 @@ def read() -> list[Block]:
     return [block for path in sorted(FOLDER.glob("*.txt")) for block in parse(path)]
 
 
+def is_held_out(block: Block) -> bool:
+    """Decide by the block's own text, so that adding blocks moves none across the line."""
+    return zlib.crc32(block.old.encode()) % HELD_OUT_SHARE == 0
+
+
 def main() -> None:
     """Print every block, filled in."""
     parser = argparse.ArgumentParser(description="Print the corpus as JSON Lines.")
     parser.add_argument("--seed", type=int, default=0, help="decides how slots are filled")
-    values, rng = slot_values(), random.Random(parser.parse_args().seed)
-    for block in read():
+    parser.add_argument("--only", choices=["held-out", "check"], help="print blocks that the judge never trained on")
+    args = parser.parse_args()
+    values, rng = slot_values(), random.Random(args.seed)
+    blocks = parse(FOLDER / "check" / "everyday.txt") if args.only == "check" else read()
+    for block in filter(is_held_out, blocks) if args.only == "held-out" else blocks:
         print(json.dumps(asdict(Filler(values, rng).block(block))))
 
 

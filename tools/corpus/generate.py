@@ -51,18 +51,19 @@ class Generator:
         """Return a new block. Recipes are weighted by how many distinctions they have to teach."""
         recipes: dict[Callable[[], Case], int] = {
             self.taste: 10,
-            self.attribute: 16,
-            self.task: 4,
+            self.attribute: 22,
+            self.task: 5,
             self.goal: 2,
-            self.log: 3,
+            self.log: 4,
             self.event: 3,
             self.figure: 5,
             self.tally: 1,
             self.tooling: 1,
             self.chat: 4,
-            self.study: 2,
-            self.unchanged: 2,
-            self.pleasantry: 1,
+            self.study: 3,
+            self.unchanged: 13,
+            self.discussion: 2,
+            self.pleasantry: 2,
         }
         [recipe] = self.rng.choices(list(recipes), list(recipes.values()))
         old, updates, compatible = recipe()
@@ -93,49 +94,61 @@ class Generator:
     def taste(self) -> Case:
         """A like or dislike is reversed, or the speaker has a view on something else."""
         kind = self.say("taste")
-        a, b, c = self.distinct(f"<{kind}>", 3)
+        a, b, c, left = self.distinct(f"<{kind}>", 4)
 
         def view(name: str, x: str, y: str = c) -> str:
             x, y = self.say(f"of-{kind}", x=x), self.say(f"of-{kind}", x=y)
-            return self.sometimes(self.say(name, x=x, y=y), "because")
+            reason = "gripe" if name in ("dislikes", "cooled") else "praise"
+            return self.sometimes(self.say(name, x=x, y=y), self.rng.choice([reason, "because"]))
 
         others = [view(n, b) for n in ("likes", "dislikes", "cooled", "warmed", "switched")]
         if self.rng.random() < 0.3:
             old = view(self.rng.choice(["dislikes", "dislikes", "cooled"]), a)
             updates = [view(n, a) for n in ("warmed", "warmed", "likes", "unbothered")]
             return old, [*updates, view("switched", b, a)], [*others, view("dislikes", a)]
-        (left,) = self.distinct(f"<{kind}>", 1)
-        olds = [view("likes", a), view("likes", a), view("warmed", a)]
-        if left not in (a, b, c):
-            olds.append(view("switched", left, a))
+        olds = [view("likes", a), view("likes", a), view("warmed", a), view("switched", left, a)]
         updates = [view(n, a) for n in ("cooled", "cooled", "switched", "switched", "dislikes")]
         same = [view("still", a), view("likes", a), view("switched", b, a)]
         return self.rng.choice(olds), updates, others + same
 
     def attribute(self) -> Case:
-        """Something about a person, place or system changes, or something else does, or the same for another."""
-        kind = self.rng.choice(["person", "person", "person", "thing", "system"])
-        subject, other = self.distinct(f"<{kind}>", 2)
+        """Something about a subject changes, or something else does, or the same for another."""
+        kind = self.say("kind")
+        subject, other = self.namesakes(kind)
         if kind == "person" and self.rng.random() < 0.3:
             subject = "I"
 
-        def lines(entry: str, who: str) -> list[str]:
+        # A later note often shortens "the bath tap" to "the tap".
+        shorten = subject.startswith("the ") and subject.count(" ") == 2 and self.rng.random() < 0.2
+        again = f"the {subject.split()[-1]}" if shorten else subject
+
+        def lines(entry: str, who: str, later: str) -> list[str]:
             """Return a statement, then the same with a new value, a change, and a restatement."""
             state, change, values = entry.split("/")
-            w, v = self.distinct("{" + values.replace(",", "|") + "}", 2)
+            w, v = self.distinct("{" + values.lstrip("=").replace(",", "|") + "}", 2)
             # The innermost choices name the topic, so they must fall alike in every line.
             topic = Filler(self.values, self.rng)
             state, change = (re.sub(r"\{[^{}$]*\}", lambda m: topic.text(m[0]), t) for t in (state, change))
-            forms = ((state, w), (state + "{|| now| these days}", v), (change, v), (state, w))
-            return [conjugate(self.fill(form, v=value, w=w), who) for form, value in forms]
+            forms = ((state, w, who), (state + "{|||| now}", v, later), (change, v, later), (state, w, later))
+            return [conjugate(self.fill(form, v=value, w=w), name) for form, value, name in forms]
 
-        entry, unrelated = self.rng.sample(self.lists[f"{kind}-attribute"], 2)
-        old, restated, changed, same = lines(entry, subject)
+        entries = self.lists[f"{kind}-attribute"]
+        entry, *unrelated = self.rng.sample(entries, min(len(entries), 2))
+        old, restated, changed, same = lines(entry, subject, again)
         extra, further = (conjugate(text, subject) for text in self.distinct(f"<{kind}-extra>", 2))
         if self.rng.random() < 0.12:
-            return extra, [], [further, changed]
-        others = lines(unrelated, subject)[1:3] + lines(entry, other)[1:2]
-        return old, [restated, changed, changed], [*others, extra, same, self.say("unsettled", f=restated)]
+            return extra, [], [further, restated]
+        others = [text for text in lines(entry, other, other)[1:3] if other in text]
+        if unrelated:
+            # A change may end the subject altogether, and with it every attribute. Only people outlast theirs.
+            others += lines(unrelated[0], subject, again)[1 : 3 if kind == "person" else 2]
+        updates = [changed] if "/=" in entry else [restated, changed, changed]
+        return old, updates, [*others, extra, further, same, self.say("unsettled", f=restated)]
+
+    def namesakes(self, kind: str) -> list[str]:
+        """Return two subjects of a kind, which often differ in only one word."""
+        template = self.rng.choice(self.lists[kind])
+        return self.distinct(template if "|" in template and self.rng.random() < 0.6 else f"<{kind}>", 2)
 
     def task(self) -> Case:
         """A to-do is done or dropped, or another one is, often with the same verb."""
@@ -195,6 +208,15 @@ class Generator:
     def log(self) -> Case:
         """A record of one occasion stands beside the next, unless it is called a mistake."""
         (aim, record, (v, w)), _ = self.habits()
+        if self.rng.random() < 0.45:
+            x = self.say("expense")
+
+            def purchase() -> str:
+                price = self.fill("{${n}|${num}}{|.{num2}|.{num2}}")
+                bought = self.say("logged", x=self.say("spent", x=x, v=price))
+                return self.rng.choice([bought, bought, self.say("receipt", x=x, v=price)])
+
+            return purchase(), [], [purchase()]
         later = [self.say("logged", x=record(w)) for _ in range(4)] + [self.say("aim", x=aim(w))]
         mistakes = [self.say("misrecorded", x=record(w), w=v)] if self.rng.random() < 0.25 else []
         return self.say("logged", x=record(v)), mistakes, later
@@ -271,15 +293,27 @@ class Generator:
     def study(self) -> Case:
         """Requests for help, or pieces of advice, on one topic, which revise nothing."""
         x = self.say(self.rng.choice(["problem", "owner"]))
-        forms = ["{<worry>|<aside>}", "<worry>, and <aside>", "<advice>", "<working>, so <working>"]
+        forms = ["{<worry>|<aside>}", "<worry>, and <aside>", "<manual>", "<exercise>", "<working>, so <working>"]
         form = self.rng.choice(forms)
         return self.fill(form, x=x), [], [self.fill(form, x=x) for _ in range(2)]
 
     def unchanged(self) -> Case:
         """A fact is put another way, or a like event or a like fact joins it."""
-        old, *later = self.rng.sample(self.say("unchanged").split("/"), 3)
+        group = self.say(self.rng.choice(["unchanged", "retold", "thread", "thread", "profile", "profile", "profile"]))
+        old, *later = self.rng.sample(group.split("/"), 3)
         return old, [], later
 
     def pleasantry(self) -> Case:
-        """Greetings and goodbyes, which state nothing."""
-        return self.say("farewell"), [], [self.say("farewell")]
+        """Greetings, goodbyes and captions, which state nothing that lasts."""
+        form = self.rng.choice(["<farewell>", "<parting>", "<parting>! <parting>", "a {photo|picture} of <scene>"])
+        return self.fill(form), [], [self.fill(form)]
+
+    def discussion(self) -> Case:
+        """Opinions and explanations in one field, which revise nothing."""
+        field = self.say("field")
+
+        def remark() -> str:
+            musings = self.rng.sample(self.lists["musing"], self.rng.choice([1, 2]))
+            return " ".join(sentence(self.fill(m.replace("<field>", field, 1))) for m in musings)
+
+        return remark(), [], [remark()]

@@ -33,6 +33,8 @@ class Network:
         self.tokenizer.no_padding()
         self.tokenizer.enable_truncation(MAX_PIECES)
         self.base = load_file(base / "model.safetensors")
+        # Training multiplies in bfloat16, which is about twice as fast. Scoring is exact.
+        self.halved = {name: t.bfloat16() for name, t in self.base.items() if name.startswith("bert.encoder.")}
         start = load_file(adapter) if adapter else self.new_adapter()
         self.adapter = {name: t.float().clone().requires_grad_() for name, t in start.items()}
 
@@ -77,12 +79,13 @@ class Network:
         x = x + self.base["bert.embeddings.position_embeddings.weight"][:length]
         x = self.norm("bert.embeddings", x + functional.embedding(types, self.adapter[TOKEN_TYPES]))
         x = functional.dropout(x, DROPOUT, training=torch.is_grad_enabled())
-        mask = (ids != 0)[:, None, None]
+        x = x.bfloat16() if torch.is_grad_enabled() else x
+        mask = torch.where(ids == 0, -torch.inf, 0)[:, None, None]
         for i in range(LAYERS):
             # Only the first token of the last layer reaches the head.
             x = self.layer(f"bert.encoder.layer.{i}", x, x[:, :1] if i == LAYERS - 1 else x, mask)
         head = self.adapter["classifier.weight"], self.adapter["classifier.bias"]
-        return functional.linear(x[:, 0], *head)[:, 0]
+        return functional.linear(x[:, 0].float(), *head)[:, 0]
 
     def layer(self, name: str, context: Tensor, x: Tensor, mask: Tensor) -> Tensor:
         """Run one transformer block on the tokens x, which attend to the context."""
@@ -90,7 +93,9 @@ class Network:
             self.linear(f"{name}.attention.self.{part}", t).view(len(t), -1, HEADS, WIDTH // HEADS).transpose(1, 2)
             for part, t in (("query", x), ("key", context), ("value", context))
         )
-        mixed = functional.scaled_dot_product_attention(q, k, v, mask).transpose(1, 2).flatten(2)
+        # PyTorch's fused attention is several times slower on sequences this short.
+        scores = q.float() @ k.float().mT / (WIDTH // HEADS) ** 0.5 + mask
+        mixed = (scores.softmax(-1) @ v.float()).to(x.dtype).transpose(1, 2).flatten(2)
         out = f"{name}.attention.output"
         x = self.norm(out, x + self.linear(f"{out}.dense", mixed))
         inner = functional.gelu(self.linear(f"{name}.intermediate.dense", x))
@@ -98,10 +103,10 @@ class Network:
 
     def linear(self, name: str, x: Tensor) -> Tensor:
         """Apply a frozen matrix, its low-rank change and its bias."""
-        a, b = (self.adapter[f"{name}.weight.lora_{factor}"] for factor in "ab")
+        a, b, bias = (self.adapter[f"{name}.{part}"].to(x.dtype) for part in ("weight.lora_a", "weight.lora_b", "bias"))
+        frozen = (self.halved if x.dtype == torch.bfloat16 else self.base)[f"{name}.weight"]
         rows = x.flatten(0, -2)
-        y = torch.addmm(self.adapter[f"{name}.bias"], rows @ a.T, b.T)
-        return y.addmm_(rows, self.base[f"{name}.weight"].T).view(*x.shape[:-1], -1)
+        return torch.addmm(bias, rows @ a.T, b.T).addmm_(rows, frozen.T).view(*x.shape[:-1], -1)
 
     def norm(self, name: str, x: Tensor) -> Tensor:
         """Apply a layer norm."""

@@ -1,28 +1,24 @@
-"""Turn the corpus into labelled pairs of statements.
+"""Turn the corpus into labelled pairs of statements."""
 
-Run as a program, this prints the held-out pairs as JSON Lines, in the form that `evaluate` reads.
-"""
-
-import json
 import random
 import re
-import zlib
-from collections import defaultdict
 from collections.abc import Iterator
+from pathlib import Path
 from typing import NamedTuple
 
 import corpus
-from corpus import Block, Filler
+from corpus import Block, Filler, is_held_out
 from generate import Generator, sentence
+from neighbours import lookalikes
 
-HELD_OUT_SHARE = 10  # one written block in this many is never trained on
 GENERATED_SHARE = 0.55  # of training pairs; the rest come from written blocks
-RARE = 12  # blocks; a word that is in no more than this marks a topic
-TALK = ("friends", "requests")  # files that are small, and yet like most of what is written
+STRANGER_SHARE = 0.22  # of written pairs, whose older statement is a lookalike from another block
+TALK = ("asking", "friends", "requests")  # files that are small, and yet like most of what is written
 TALK_WEIGHT = 2  # times as often as other blocks
 
 SLOTS = corpus.slot_values()
 VALUE = re.compile(r"\{(day|month|date|time|n|num|big|code|price)\}")
+SUBJECT = re.compile(r"\{name\} |(The|My|Our) [a-z]+( [a-z]+)? (?=(is|has|was|needs|costs|takes|runs|starts|goes)\b)")
 PRESENT = re.compile(r"\b(is|are|takes|costs|starts|opens|closes|needs|gets|runs|every)\b")
 PAST = re.compile(r"\b(was|were|had|\w+ed|today|last)\b")
 
@@ -33,11 +29,6 @@ class Pair(NamedTuple):
     older: str
     newer: str
     revises: bool
-
-
-def is_held_out(block: Block) -> bool:
-    """Decide by the block's own text, so that adding blocks moves none across the line."""
-    return zlib.crc32(block.old.encode()) % HELD_OUT_SHARE == 0
 
 
 def words(text: str) -> set[str]:
@@ -75,21 +66,28 @@ def held_out(seed: int) -> list[Pair]:
 class Sampler:
     """An endless, seeded supply of training pairs."""
 
-    def __init__(self, seed: int) -> None:
+    def __init__(self, seed: int, cli: Path) -> None:
         self.rng = random.Random(seed)
         self.generator = Generator(self.rng)
         self.blocks = [block for block in corpus.read() if not is_held_out(block)]
         self.weighted = [b for b in self.blocks for _ in range(TALK_WEIGHT if b.file in TALK else 1)]
-        self.by_word: dict[str, list[Block]] = defaultdict(list)
-        for block in self.blocks:
-            for word in words(block.old):
-                self.by_word[word].append(block)
+        self.vocabulary = {word for block in self.blocks for word in words(block.old)}
+        self.predicates: dict[bool, list[str]] = {True: [], False: []}  # by whether they were said of a person
+        for text in (text for block in self.blocks for text in (block.old, *block.compatible)):
+            if subject := SUBJECT.match(text):
+                self.predicates[subject[0] == "{name} "].append(text[subject.end() :])
+        self.lookalikes = lookalikes(self.blocks, cli)
         self.nouns = sorted({n for b in self.blocks for n in nouns(b.old)})
 
     def __iter__(self) -> Iterator[Pair]:
         while True:
-            pair = self.generated() if self.chance(GENERATED_SHARE) else self.written()
-            yield Pair(self.dress(pair.older), self.dress(pair.newer), pair.revises)
+            if self.chance(GENERATED_SHARE):
+                pair, padding = self.generated(), self.rng.choice([0.1, 0.7])
+            else:
+                pair, padding = self.written(), 0.15
+            if self.chance(0.03):
+                pair = self.echo(pair.newer)
+            yield Pair(self.dress(pair.older, padding), self.dress(pair.newer, padding), pair.revises)
 
     def chance(self, probability: float) -> bool:
         """Return true with the given probability."""
@@ -100,6 +98,12 @@ class Sampler:
         revises = bool(block.updates) and (self.chance(0.52) or not block.compatible)
         later = block.updates if revises else block.compatible
         return Pair(block.old, self.rng.choice(later), revises)
+
+    def echo(self, text: str) -> Pair:
+        """Return a statement and all or most of itself, in either order."""
+        said = text.split()
+        part = " ".join(said[: self.rng.randint(len(said) - len(said) // 3, len(said))])
+        return Pair(text, part, False) if self.chance(0.5) else Pair(part, text, False)
 
     def generated(self) -> Pair:
         """Return a pair of composed talk, now and then from two unrelated blocks."""
@@ -112,10 +116,11 @@ class Sampler:
         """Return a pair that a written block states or implies."""
         block = self.rng.choice(self.weighted)
         older, newer, revises = self.plain(block)
-        if self.chance(0.1):
-            older, revises = self.neighbour(block).old, False
-        elif self.chance(0.02):
-            newer, revises = older, False
+        if self.chance(STRANGER_SHARE) and self.lookalikes[newer]:
+            older, revises = self.rng.choice(self.lookalikes[newer]), False
+        elif self.chance(0.15) and (subject := SUBJECT.match(older)):
+            # What was said of something else, said of this, is seldom about the same side of it.
+            newer, revises = subject[0] + self.rng.choice(self.predicates[subject[0] == "{name} "]), False
         elif self.chance(0.15) and states_one_value(older):
             newer, revises = VALUE.sub(r"{\g<1>2}", older), True
             if older.startswith("{name}'s") and self.chance(0.5):
@@ -129,41 +134,30 @@ class Sampler:
         ):
             newer, revises = newer.replace("{name}", "{name3}"), False
         shared = sorted(nouns(older) & nouns(newer))
-        if shared and self.chance(0.3):
+        if shared and self.chance(0.4):
             # With its subject renamed throughout, a pair cannot be recognised by rote.
             noun, other = rf"\b{self.rng.choice(shared)}\b", self.rng.choice(self.nouns)
             older, newer = re.sub(noun, other, older), re.sub(noun, other, newer)
         filler = Filler(SLOTS, self.rng)
         return Pair(filler.text(older), filler.text(newer), revises)
 
-    def neighbour(self, block: Block) -> Block:
-        """Return a block about something else, which often shares one telling word with this."""
-        while True:
-            near = self.by_word[self.rng.choice(sorted(words(block.old)))]
-            other = self.rng.choice(near if self.chance(0.8) else self.blocks)
-            shared = words(other.old) & words(block.old)
-            if other is not block and sum(len(self.by_word[w]) <= RARE for w in shared) <= 1:
-                return other
-
-    def dress(self, text: str) -> str:
+    def dress(self, text: str, padding: float) -> str:
         """Add, whatever the label, the padding and sloppiness of real talk."""
         say = self.generator.say
-        if self.chance(0.2):
+        if self.chance(padding):
             first = text.split()[0].lower()
-            keeps_capital = first not in self.by_word or first == "i" or first.startswith("i'")
-            opener = say("opener" if self.chance(0.75) else "amendment")
+            keeps_capital = first not in self.vocabulary or first == "i" or first.startswith("i'")
+            opener = say(self.rng.choice(["opener", "lead", "lead", "amendment"]))
             text = f"{opener} {text if keeps_capital else text[0].lower() + text[1:]}"
-        if self.chance(0.08):
-            text = f"{sentence(say('reaction'))} {text}"
-        if self.chance(0.08):
-            aside = say("closer") if self.chance(0.5) else self.generator.chat()[0]
+        if self.chance(padding / 2):
+            text = f"{sentence(say(self.rng.choice(['reaction', 'musing'])))} {text}"
+        if self.chance(padding / 2) and text.endswith("."):
+            text = f"{text[:-1]}{say('tail')}."
+        elif self.chance(padding / 3):
+            aside = self.rng.choice([say("closer"), say("musing"), self.generator.chat()[0]])
             text = f"{sentence(text)} {sentence(aside)}"
+        if self.chance(0.1):
+            text = re.sub(r"\b[Tt]he (?=\w)", "", text)
         if text.endswith(".") and self.chance(0.2):
             text = text[:-1] + self.rng.choice(["", "!"])
         return text
-
-
-if __name__ == "__main__":
-    for held in held_out(seed=0):
-        label = "update" if held.revises else "compatible"
-        print(json.dumps({"label": label, "old": held.older, "new": held.newer}))

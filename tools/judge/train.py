@@ -2,7 +2,6 @@
 
 import argparse
 import itertools
-import random
 import time
 from collections.abc import Iterator
 from pathlib import Path
@@ -22,9 +21,9 @@ SMALL_RATE = 0.3  # of the learning rate, for the tensors that are trained whole
 FALSE_SHARE = 0.05  # of compatible pairs; progress is reported at this rate of false alarms
 
 
-def batches(network: Network, seed: int) -> Iterator[tuple[list[Encoded], list[bool]]]:
+def batches(network: Network, sampler: Sampler) -> Iterator[tuple[list[Encoded], list[bool]]]:
     """Yield batches of pairs of about one length, for ever."""
-    pairs, rng = iter(Sampler(seed)), random.Random(seed)
+    pairs, rng = iter(sampler), sampler.rng
     while True:
         drawn = itertools.islice(pairs, BATCH * POOL)
         pool = [(network.encode(p.older, p.newer), p.revises) for p in drawn]
@@ -44,7 +43,7 @@ def progress(network: Network) -> str:
     return f"{sum(caught) / len(caught):.1%} caught at {FALSE_SHARE:.0%} false, p > {threshold:.2f}"
 
 
-def train(network: Network, steps: int, rate: float, seed: int, out: Path) -> None:
+def train(network: Network, sampler: Sampler, steps: int, rate: float, out: Path) -> None:
     """Run AdamW, at a rate that rises and then falls to nothing, saving at every report."""
     factors = [t for name, t in network.adapter.items() if ".lora_" in name]
     whole = [t for name, t in network.adapter.items() if ".lora_" not in name]
@@ -52,7 +51,7 @@ def train(network: Network, steps: int, rate: float, seed: int, out: Path) -> No
     optimizer.add_param_group({"params": whole, "lr": rate * SMALL_RATE, "weight_decay": 0})
     schedule = torch.optim.lr_scheduler.LambdaLR(optimizer, lambda step: min((step + 1) / WARM_UP, 1 - step / steps))
     total = 0.0
-    for step, (batch, labels) in enumerate(itertools.islice(batches(network, seed), steps), 1):
+    for step, (batch, labels) in enumerate(itertools.islice(batches(network, sampler), steps), 1):
         targets = torch.tensor(labels).float().clamp(SMOOTHING, 1 - SMOOTHING)
         loss = functional.binary_cross_entropy_with_logits(network.logits(batch), targets)
         torch.autograd.backward(loss)
@@ -74,13 +73,14 @@ def main() -> None:
     parser.add_argument("base", type=Path, help="folder of cross-encoder/ms-marco-MiniLM-L6-v2")
     parser.add_argument("out", type=Path, help="the adapter to write")
     parser.add_argument("--resume", type=Path, help="an adapter to start from")
+    parser.add_argument("--cli", type=Path, default=Path("bin/cortext_cli"), help="embeds the corpus")
     parser.add_argument("--steps", type=int, default=6000)
     parser.add_argument("--rate", type=float, default=1.5e-3, help="the highest learning rate")
     parser.add_argument("--seed", type=int, default=0)
     args = parser.parse_args()
     torch.set_num_threads(1)
     torch.manual_seed(args.seed)
-    train(Network(args.base, args.resume), args.steps, args.rate, args.seed, args.out)
+    train(Network(args.base, args.resume), Sampler(args.seed, args.cli), args.steps, args.rate, args.out)
 
 
 if __name__ == "__main__":

@@ -1,0 +1,44 @@
+package operations
+
+import (
+	"testing"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+func TestRevisionThresholdRisesWithDoubt(t *testing.T) {
+	previous := float32(1)
+	for resemblance := MinResemblance; resemblance <= 1; resemblance += 0.05 {
+		alone := RevisionThreshold(resemblance, resemblance)
+		if !(alone > 0.5 && alone <= previous) {
+			t.Errorf("at a resemblance of %.2f the threshold is %.3f, want above 0.5 and at most %.3f", resemblance, alone, previous)
+		}
+		if rivalled := RevisionThreshold(resemblance, resemblance+0.1); rivalled <= alone {
+			t.Errorf("at %.2f, a nearer memory takes the threshold from %.3f to %.3f", resemblance, alone, rivalled)
+		}
+		if named := RevisionThreshold(resemblance, resemblance-0.1); named != alone {
+			t.Errorf("at %.2f, a farther memory takes the threshold from %.3f to %.3f", resemblance, alone, named)
+		}
+		previous = alone
+	}
+}
+
+func TestResemblanceAllowsForANameInPlaceOfI(t *testing.T) {
+	const cosine float32 = 0.2
+	ana := &memory.Memory{Speaker: "Ana", Text: "I live in Leeds."}
+	for _, c := range []struct {
+		speaker, text string
+		raised        bool
+	}{
+		{"Ben", "Ana has moved to Bristol.", true},
+		{"Ben", "Cleo has moved to Bristol.", false},
+		{"Ben", "Thanks, Ana! The shop has moved.", false},
+		{"Ana", "Ana has moved to Bristol.", false},
+	} {
+		other := &memory.Memory{Speaker: c.speaker, Text: c.text}
+		got := Resemblance(ana, other, cosine)
+		if got > cosine != c.raised || got != Resemblance(other, ana, cosine) {
+			t.Errorf("%s says %q: resemblance %g, want it raised: %t, and the same both ways", c.speaker, c.text, got, c.raised)
+		}
+	}
+}
