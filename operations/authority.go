@@ -40,11 +40,15 @@ func Resemblance(a, b *memory.Memory, cosine float32) float32 {
 	return cosine
 }
 
+// essayBytes is the length above which an assistant's text is advice or a worked example more than a record. Later
+// talk differs from one of its sentences all the time, and that does not outdate it.
+const essayBytes = 1000
+
 // Disputes returns the pairs of statements, {older, newer}, that the judge
 // should read for two memories: their [Comparisons], less those in which
 // newer's speaker has no say.
 func Disputes(older, newer *memory.Memory, resemblance float32) [][2]string {
-	if !MaySupersede(older, newer) {
+	if !MaySupersede(older, newer) || older.ByAssistant() && len(older.Text) > essayBytes {
 		return nil
 	}
 	pairs := Comparisons(older.Text, newer.Text, resemblance)

@@ -13,8 +13,8 @@ const (
 
 	// maxComparisons bounds the passes of the judge for one pair of memories.
 	maxComparisons = 2
-	// documentClaims is the number of claims above which a text is a document. Two documents on one subject nearly
-	// always hold some pair that looks like a revision, so only a stated change of a figure counts between them.
+	// documentClaims is the number of claims above which a text is a document. Beside anything on its subject, some
+	// sentence of a document looks like a revision, so only a stated change of a figure counts.
 	documentClaims = 16
 	// maxHolders is the number of statements above which a word does not tell which of them is meant.
 	// It also keeps the search for pairs linear.
@@ -68,7 +68,7 @@ func bestMatches(olds, news []claim) []match {
 			holders[word] = append(holders[word], i)
 		}
 	}
-	documents := min(len(olds), len(news)) > documentClaims
+	documents := max(len(olds), len(news)) > documentClaims
 	var best []match
 	shared := map[int]int{}
 	for j, c := range news {

@@ -36,7 +36,7 @@ func claims(text string) (all []claim, note bool) {
 		return nil, false
 	}
 	for i, s := range texts {
-		if isHeading(s) {
+		if isHeading(s) || isFormula(s) {
 			continue
 		}
 		// "Sam is my dentist. He retired in May." The second sentence means nothing without the first.
@@ -61,6 +61,11 @@ func withoutCode(text string) string {
 
 func isHeading(statement string) bool {
 	return strings.HasPrefix(statement, "#") || strings.HasSuffix(strings.TrimRight(statement, "*"), ":")
+}
+
+// isFormula reports whether a statement holds TeX. The figures of a worked example are nobody's facts.
+func isFormula(statement string) bool {
+	return endOfFirst(statement, `\(`, `\[`, `\frac`, `\text`, "$$") >= 0
 }
 
 func refersBack(statement string) bool {

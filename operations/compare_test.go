@@ -73,6 +73,9 @@ func TestComparisons(t *testing.T) {
 			"a sentence that refers back", "Kim is my dentist.", weather + "I met Kim. She has moved abroad.",
 			[][2]string{{"Kim is my dentist.", "I met Kim. She has moved abroad."}},
 		},
+		{"formulas", weather + `The winning odds are \(1/6\).`, weather + `The winning odds are now \(1/5\).`, nil},
+		{"a document, and a change of no figure", strings.Repeat(weather, 6) + "The vet is Kim.", "The vet has changed to Lee.", nil},
+		{"a document, and a change of a figure", strings.Repeat(weather, 6) + vet, moved, [][2]string{{vet, moved}}},
 		{"code", "Try this:\n```\nserver port = 80\n```", "Or this:\n```\nserver port = 81\n```", nil},
 	} {
 		if got := Comparisons(c.older, c.newer, 0.6); !slices.Equal(got, c.want) {

@@ -1,6 +1,7 @@
 package operations
 
 import (
+	"strings"
 	"testing"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -39,6 +40,20 @@ func TestResemblanceAllowsForANameInPlaceOfI(t *testing.T) {
 		got := Resemblance(ana, other, cosine)
 		if got > cosine != c.raised || got != Resemblance(other, ana, cosine) {
 			t.Errorf("%s says %q: resemblance %g, want it raised: %t, and the same both ways", c.speaker, c.text, got, c.raised)
+		}
+	}
+}
+
+func TestAnAssistantsEssayIsNotDisputed(t *testing.T) {
+	const fact = "The rent is $900."
+	essay := fact + strings.Repeat(" It pays to read the small print of any lease with care before you sign it, and to keep a copy.", 12)
+	newer := &memory.Memory{Text: "The rent has increased to $950."}
+	for _, c := range []struct {
+		speaker, text string
+		want          int
+	}{{"assistant", fact, 1}, {"assistant", essay, 0}, {"Ana", essay, 1}} {
+		if got := Disputes(&memory.Memory{Speaker: c.speaker, Text: c.text}, newer, 0.6); len(got) != c.want {
+			t.Errorf("%d bytes by %s: disputes %q, want %d", len(c.text), c.speaker, got, c.want)
 		}
 	}
 }

@@ -7,9 +7,8 @@ from collections.abc import Sequence
 from pathlib import Path
 
 import torch
-from torch import Tensor
-
 from corpus import Block, Filler, slot_values
+from torch import Tensor
 
 NEAREST = 6  # lookalikes of each statement
 SAME_TOPIC = 0.6  # the cosine from which two blocks may be about one thing, so that neither is the other's lookalike

@@ -7,10 +7,9 @@ from collections.abc import Iterator
 from pathlib import Path
 
 import torch
-from torch.nn import functional
-
 from network import Encoded, Network
 from pairs import Sampler, held_out
+from torch.nn import functional
 
 BATCH = 32  # pairs
 POOL = 40  # batches that are sorted by length together, so that little is padding
