@@ -67,7 +67,7 @@ var catalog = []model{
 		role:       "telling corrections from related facts",
 		repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
 		revision:   "233902d25c440f23af6f7d6e94d2946bac0bee0a",
-		file:       "revision-judge-2731abeb-v1-f16.gguf", // with the start of the adapter's SHA-256
+		file:       "revision-judge-9d05f818-v1-f16.gguf", // with the start of the adapter's SHA-256
 		pooling:    poolRank,
 		adapter:    judgeAdapter,
 		sources: []source{

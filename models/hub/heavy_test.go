@@ -16,7 +16,7 @@ import (
 var converted = map[string]string{
 	"all-MiniLM-L6-v2-v1-f16.gguf":                      "e0e74c2f48a8dce2d7b2decbe1854a14e18eb86a9ebbfdecf93bf92542d0347a",
 	"paraphrase-multilingual-MiniLM-L12-v2-v1-f16.gguf": "b60f9a99e3af2922c91b912b2ccb1b4053c4bf230131670a46a86401eed5e889",
-	"revision-judge-2731abeb-v1-f16.gguf":               "08068e7b5c482c8ba572b302855baee3d55628492a4f8570223b6b4cadf7ea2b",
+	"revision-judge-9d05f818-v1-f16.gguf":               "a9fc3bd3d8403c7b73521c1a642849b43e612150a7a7dcfcfcd63b37b2dd40d5",
 }
 
 func TestRealModelsConvertToPinnedBytes(t *testing.T) {

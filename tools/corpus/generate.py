@@ -41,6 +41,11 @@ def conjugate(text: str, subject: str) -> str:
     return re.sub(r"~e?s", "", text.replace("$s", "I"))
 
 
+def bare(when: str) -> str:
+    """Return a time without its preposition."""
+    return re.sub(r"^(on|at|in) ", "", when)
+
+
 class Generator:
     """Draws blocks at random. Each recipe method makes one kind."""
 
@@ -55,7 +60,7 @@ class Generator:
             self.task: 5,
             self.goal: 2,
             self.log: 4,
-            self.event: 3,
+            self.event: 5,
             self.figure: 5,
             self.tally: 1,
             self.tooling: 1,
@@ -138,6 +143,10 @@ class Generator:
         extra, further = (conjugate(text, subject) for text in self.distinct(f"<{kind}-extra>", 2))
         if self.rng.random() < 0.12:
             return extra, [], [further, restated]
+        if "/=" not in entry and self.rng.random() < 0.15:
+            # A change is outdated in its turn, here by a return to the first value.
+            back = re.sub(r"\b(is|are) (?=on |at |in )", r"\1 back ", same, count=1)
+            return self.rng.choice([changed, restated]), [back + self.fill("{|| again| after all}")], [extra]
         others = [text for text in lines(entry, other, other)[1:3] if other in text]
         if unrelated:
             # A change may end the subject altogether, and with it every attribute. Only people outlast theirs.
@@ -224,10 +233,13 @@ class Generator:
     def event(self) -> Case:
         """An appointment moves or is called off, or another one does."""
         (a, b), (v, w) = self.distinct("<event>", 2), self.distinct("<when>", 2)
-        t = re.sub(r"^(on|at|in) ", "", w)
+        t = bare(w)
         updates = [self.say(name, x=a, w=w, t=t) for name in ("moved", "moved", "cancelled")]
         others = [self.say(name, x=b, w=w, t=t) for name in ("booked", "moved", "cancelled")]
         updates.append(self.say("booked", x=a, w=w).replace(" a ", " the "))
+        if self.rng.random() < 0.3:
+            moved_on = [self.say(name, x=a, w=v, t=bare(v)) for name in ("moved", "moved-again")]
+            return updates[0], moved_on, [self.say("moved-again", x=b, w=v, t=t)]
         same = [
             self.say("around", x=a),
             self.say("booked", x=a, w=v),

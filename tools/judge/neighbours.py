@@ -37,7 +37,7 @@ def lookalikes(blocks: Sequence[Block], cli: Path) -> dict[str, list[str]]:
         return cosines.masked_fill(unfit, -1).topk(NEAREST // 2).indices
 
     found = {}
-    for rows in torch.arange(len(lines)).split(1024):
+    for rows in torch.split(torch.arange(len(lines)), 1024):
         near = nearest(rows, facts, torch.arange(len(blocks))).tolist(), nearest(rows, vectors, owner).tolist()
         for row, olds, others in zip(rows.tolist(), *near, strict=True):
             found[lines[row][1]] = [blocks[i].old for i in olds] + [lines[i][1] for i in others]
