@@ -123,7 +123,9 @@ def main() -> None:
         ]
         pairs(args.cli, part, labelled)
         mixed(args.cli, part, blocks)
-    conversations(args.cli, "unrelated notes", [[{"text": b["old"]} for b in corpus("check")]] * 5)
+    notes = [block["old"] for block in corpus("check")]
+    conversations(args.cli, "notes in one scope", [[{"text": text} for text in notes]] * 5)
+    conversations(args.cli, "a scope a note", [[{"text": text, "scope": f"p{i}"} for i, text in enumerate(notes)]] * 5)
     if not args.data:
         return
     for name in PAIR_FILES:
