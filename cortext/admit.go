@@ -57,17 +57,27 @@ func admit(m *Memory) (err error) {
 	if m.Text, err = publicText("text", m.Text, MaxTextBytes); err != nil {
 		return err
 	}
-	// With a part cut out, these would name something else.
-	for _, name := range []string{m.Scope, m.Key} {
-		if prose.Public(name) != name {
-			return memory.Invalid("a scope or a key cannot be private")
-		}
+	return admitLabels(m)
+}
+
+// admitScope checks a scope that is to be written to.
+func admitScope(scope string) error {
+	switch {
+	case prose.Public(scope) != scope: // with a part cut out, it would name another
+		return memory.Invalid("a scope cannot be private")
+	case scope == memory.Root:
+		return memory.Invalid(`the scope "/" is for reading; a memory needs a named scope`)
 	}
-	if err := ScopeOf(m.Scope).Validate(); err != nil {
+	return ScopeOf(scope).Validate()
+}
+
+// admitLabels is admit for all but the text.
+func admitLabels(m *Memory) (err error) {
+	if err := admitScope(m.Scope); err != nil {
 		return err
 	}
-	if m.Scope == memory.Root {
-		return memory.Invalid(`the scope "/" is for reading; a memory needs a named scope`)
+	if prose.Public(m.Key) != m.Key {
+		return memory.Invalid("a key cannot be private")
 	}
 	if len(m.Tags) > maxTags {
 		return memory.Invalid("there are %d tags, and the limit is %d", len(m.Tags), maxTags)

@@ -63,6 +63,11 @@ func churn(t *testing.T, e *Engine, d dice, n int, say func(event string, n int)
 		}
 		return n, err
 	}
+	if d.IntN(4) == 0 {
+		_, err := e.Process(t.Context(), Signal{Note: numbered(n)})
+		say(map[bool]string{true: "stored", false: "gone"}[err == nil], n)
+		return n + 1, err
+	}
 	notes := make([]Note, 1+oneIn(d, 4, d.IntN(8)))
 	for i := range notes {
 		notes[i] = numbered(n + i)

@@ -107,9 +107,15 @@ func (enc *encoder) passages(ctx context.Context, texts []string) ([][]memory.Pa
 	}
 	all := make([][]memory.Passage, len(encoded))
 	for i, passages := range encoded {
-		for _, p := range passages {
-			all[i] = append(all[i], memory.Passage{Start: p.Start, End: p.End, Vector: memory.Quantize(p.Vector)})
-		}
+		all[i] = quantized(passages)
 	}
 	return all, nil
+}
+
+func quantized(passages []models.Passage) []memory.Passage {
+	kept := make([]memory.Passage, len(passages))
+	for i, p := range passages {
+		kept[i] = memory.Passage{Start: p.Start, End: p.End, Vector: memory.Quantize(p.Vector)}
+	}
+	return kept
 }

@@ -2,7 +2,8 @@
 // goes into one SQLite file, and the few memories that matter come back in
 // about a millisecond, corrections first.
 //
-// Start with [Open], [Engine.Remember] and [Engine.Recall]. The other methods
+// Start with [Open], [Engine.Remember] and [Engine.Recall], or with
+// [Engine.Process] to pass on a stream as it is heard. The other methods
 // browse a store ([Engine.List], [Engine.History]), mend it ([Engine.Forget],
 // [Engine.Unlink]) and move it ([Engine.Export], [Engine.Import]).
 //
@@ -30,14 +31,21 @@ type Options struct {
 	// it is empty, a store uses the model that it was made with, and a new one
 	// uses "text". Named models are downloaded when they are first needed.
 	Model string
-	// Threads bounds the cores that bulk work uses. Zero means all of them.
+	// Threads bounds the cores that one call uses. Zero means all of them.
 	Threads int
 	// Fetching, if set, hears how many bytes of a named model have been downloaded.
 	Fetching func(model string, done, total int64)
 	// Progress, if set, hears how many memories a task has done: "remembering",
-	// "importing", "consolidating" or "encoding". A total of -1 is unknown. It may
-	// run on another goroutine than the call's, and the work waits for it.
+	// "importing", "revising", "grouping" or "encoding". A total of -1 is unknown.
+	// It may run on another goroutine than the call's, and the work waits for it.
 	Progress func(task string, done, total int64)
+	// Knobs set how [Engine.Process] behaves, and Focus also the floor of
+	// [Engine.Recall]. Nil means [DefaultKnobs].
+	Knobs *Knobs
+	// Capacity, unless it is 0, is the number of memories that [Engine.Process]
+	// keeps a scope within. It evicts only the weakest that it stored with
+	// [Natural] retention, and never a correction or what one corrected.
+	Capacity int
 	// Now is the clock. Nil means [time.Now].
 	Now func() time.Time
 
@@ -49,6 +57,7 @@ type Options struct {
 // An Engine is an open store with its models.
 type Engine struct {
 	options Options
+	knobs   Knobs
 	store   *store.Store // nil if there is no file
 	shelf   *shelf
 
@@ -65,13 +74,23 @@ func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 	if o.Threads < 0 {
 		return nil, memory.Invalid("the number of threads is negative")
 	}
+	if o.Capacity < 0 {
+		return nil, memory.Invalid("the capacity is negative")
+	}
+	knobs := DefaultKnobs()
+	if o.Knobs != nil {
+		knobs = *o.Knobs
+	}
+	if err := knobs.Validate(); err != nil {
+		return nil, err
+	}
 	if o.Now == nil {
 		o.Now = time.Now
 	}
 	if o.Progress == nil {
 		o.Progress = func(string, int64, int64) {}
 	}
-	e := &Engine{options: o, shelf: newShelf(o)}
+	e := &Engine{options: o, knobs: knobs, shelf: newShelf(o)}
 	if path == "" {
 		return e, nil
 	}

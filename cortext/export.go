@@ -2,6 +2,7 @@ package cortext
 
 import (
 	"bufio"
+	"cmp"
 	"context"
 	"encoding/json"
 	"io"
@@ -16,6 +17,14 @@ type exported struct {
 	store.Record
 	// Edges join it to memories written before it, and so to earlier lines.
 	Edges []exportedEdge `json:"edges,omitempty"`
+	// Links do likewise. Those that follow from units and families are left out.
+	Links []exportedLink `json:"links,omitempty"`
+}
+
+// An exportedLink leads to the memory of its line.
+type exportedLink struct {
+	From string          `json:"from"`
+	Kind memory.LinkKind `json:"kind"`
 }
 
 // An exportedEdge names its ends by UID, which means the same in every store.
@@ -74,23 +83,36 @@ func exportPage(tx *store.Tx, ids []int64) ([]exported, error) {
 		if lines[i].Record, err = tx.Record(m); err != nil {
 			return nil, err
 		}
-		edges, err := tx.Edges(m.ID)
-		if err != nil {
+		if lines[i].Edges, err = edgesTo(tx, m.ID); err != nil {
 			return nil, err
 		}
-		for _, edge := range edges {
-			if max(edge.Old, edge.New) != m.ID {
-				continue
-			}
-			out := exportedEdge{Origin: edge.Origin, Confidence: edge.Confidence, Undone: edge.Undone}
-			if out.Old, err = tx.UIDOf(edge.Old); err != nil {
-				return nil, err
-			}
-			if out.New, err = tx.UIDOf(edge.New); err != nil {
-				return nil, err
-			}
-			lines[i].Edges = append(lines[i].Edges, out)
+		if lines[i].Links, err = linksTo(tx, m.ID); err != nil {
+			return nil, err
 		}
 	}
 	return lines, nil
+}
+
+func edgesTo(tx *store.Tx, id int64) (all []exportedEdge, err error) {
+	edges, err := tx.Edges(id)
+	for _, edge := range edges {
+		if err == nil && max(edge.Old, edge.New) == id {
+			older, oldErr := tx.UIDOf(edge.Old)
+			newer, newErr := tx.UIDOf(edge.New)
+			all, err = append(all, exportedEdge{older, newer, edge.Origin, edge.Confidence, edge.Undone}), cmp.Or(oldErr, newErr)
+		}
+	}
+	return all, err
+}
+
+func linksTo(tx *store.Tx, id int64) (all []exportedLink, err error) {
+	links, err := tx.Ties(memory.Selection{}, id, -1)
+	for _, link := range links {
+		if err == nil && link.To == id {
+			var from string
+			from, err = tx.UIDOf(link.From)
+			all = append(all, exportedLink{from, link.Kind})
+		}
+	}
+	return all, err
 }

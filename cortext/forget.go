@@ -52,25 +52,30 @@ func (e *Engine) ForgetAll(ctx context.Context, f Filter, confirm func(count int
 
 func (e *Engine) forget(ctx context.Context, f Filter, which func(*store.Tx, memory.Selection) ([]int64, error)) (Forgotten, error) {
 	var report Forgotten
-	err := e.use(ctx, f, func(s memory.Selection) error {
-		var deleted Forgotten
-		err := e.store.Update(ctx, func(tx *store.Tx) error {
-			ids, err := which(tx, s)
-			if err == nil && len(ids) > 0 {
-				deleted, err = tx.Delete(ids, Filter{Scope: f.Scope, Inherit: f.Inherit}.Selection())
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		report = deleted
-		return e.store.Erase(ctx, cmp.Or(e.options.erasePatience, store.ErasePatience))
+	err := e.use(ctx, f, func(s memory.Selection) (err error) {
+		scope := Filter{Scope: f.Scope, Inherit: f.Inherit}.Selection()
+		report, err = e.erase(ctx, scope, func(tx *store.Tx) ([]int64, error) { return which(tx, s) })
+		return err
 	})
 	for _, list := range []*[]int64{&report.IDs, &report.Restored, &report.Copies} {
 		*list = append([]int64{}, *list...) // so that JSON has [] rather than null
 	}
 	return report, err
+}
+
+// erase deletes the memories that which names, looks for their copies in a scope, and wipes their bytes.
+func (e *Engine) erase(ctx context.Context, scope memory.Selection, which func(*store.Tx) ([]int64, error)) (report Forgotten, err error) {
+	err = e.store.Update(ctx, func(tx *store.Tx) error {
+		ids, err := which(tx)
+		if err == nil && len(ids) > 0 {
+			report, err = tx.Delete(ids, scope)
+		}
+		return err
+	})
+	if err != nil {
+		return Forgotten{}, err
+	}
+	return report, e.store.Erase(ctx, cmp.Or(e.options.erasePatience, store.ErasePatience))
 }
 
 // Unlink undoes the edge by which newer supersedes older, for good: neither the

@@ -92,6 +92,12 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 	for _, edge := range x.Edges {
 		err = cmp.Or(err, edge.validate())
 	}
+	for _, link := range x.Links {
+		err = cmp.Or(err, link.validate())
+	}
+	if !(-1 <= x.Use.Strength && x.Use.Strength <= 1) {
+		return nil, memory.Invalid("the strength of a use must be from -1 to 1")
+	}
 	if err := cmp.Or(err, admit(&x.Memory), admitTime(&x.Claimed), admitTime(&x.Restated)); err != nil {
 		return nil, err
 	}
@@ -102,7 +108,7 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 	x.Unrevised = x.Unrevised || !im.restoring
 	// A key's edges follow from the versions that this store holds, which may be others.
 	x.Edges = slices.DeleteFunc(x.Edges, func(e exportedEdge) bool { return e.Origin == memory.ByKey && !e.Undone })
-	return &draft{Record: x.Record, edges: x.Edges, receipt: new(Receipt)}, nil
+	return &draft{Record: x.Record, edges: x.Edges, links: x.Links, receipt: new(Receipt)}, nil
 }
 
 func (x exportedEdge) validate() error {
@@ -112,6 +118,14 @@ func (x exportedEdge) validate() error {
 	_, oldErr := store.ParseUID(x.Old)
 	_, newErr := store.ParseUID(x.New)
 	return cmp.Or(oldErr, newErr)
+}
+
+func (x exportedLink) validate() error {
+	if x.Kind != memory.Anchor && x.Kind != memory.Reinforcement {
+		return memory.Invalid("a link needs the kind %q or %q", memory.Anchor, memory.Reinforcement)
+	}
+	_, err := store.ParseUID(x.From)
+	return err
 }
 
 // add stores the drafts that are news. It looks twice: first to spare the
@@ -138,6 +152,12 @@ func (im *importer) add(ctx context.Context, drafts []*draft) error {
 		im.date(&d.Record)
 		if err := insert(tx, d); err != nil {
 			return err
+		}
+		for _, x := range d.links {
+			from, err := tx.IDOf(x.From)
+			if err := cmp.Or(err, tx.Tie(Link{From: from, To: d.ID, Kind: x.Kind})); err != nil {
+				return err
+			}
 		}
 		loose, err := link(tx, d.edges)
 		im.loose = append(im.loose, loose...)

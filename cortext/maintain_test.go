@@ -88,7 +88,7 @@ func TestATornFileIsReportedAsDamaged(t *testing.T) {
 	if err != nil {
 		t.Fatal(err)
 	}
-	clear(data[len(data)/2:])
+	clear(data[len(data)*3/4:])
 	if err := os.WriteFile(path, data, 0o600); err != nil {
 		t.Fatal(err)
 	}

@@ -45,6 +45,14 @@ type encoder struct {
 	id store.Model
 }
 
+// pin makes this the store's model, unless it has another.
+func (enc *encoder) pin(tx *store.Tx) error {
+	if err := tx.Model().Accept(enc.id); err != nil {
+		return err
+	}
+	return tx.Pin(enc.id)
+}
+
 // encoder returns the model that the store's vectors call for.
 func (e *Engine) encoder(ctx context.Context) (*encoder, error) {
 	var pinned store.Model

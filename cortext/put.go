@@ -39,6 +39,11 @@ func (e *Engine) tryPut(tx *store.Tx, d *draft) error {
 			return fmt.Errorf("replace %w", err)
 		}
 	}
+	if given.IsZero() {
+		if err := keepOrder(tx, d); err != nil {
+			return err
+		}
+	}
 	for _, old := range []*Memory{latest, replaced} {
 		if old != nil && old.Time.After(d.Time) && (given.IsZero() || !d.Claimed.IsZero()) {
 			d.Time = old.Time // the clock has stepped back, but this is still the later word
@@ -68,6 +73,20 @@ func (e *Engine) tryPut(tx *store.Tx, d *draft) error {
 	added, err := tx.Link(edge)
 	if added {
 		d.receipt.note(edge)
+	}
+	return err
+}
+
+// longestStep is how far back a clock may step and be taken to be wrong now.
+// Beyond that, it is taken to have been wrong before.
+const longestStep = 30 * 24 * time.Hour
+
+// keepOrder dates a draft no earlier than the last memory of its scope. Else a
+// clock that steps back would let a fact supersede its own correction.
+func keepOrder(tx *store.Tx, d *draft) error {
+	last, err := tx.LastSaid(d.Scope)
+	if step := last.Sub(d.Time); 0 < step && step <= longestStep {
+		d.Time = d.Time.Add(step)
 	}
 	return err
 }

@@ -1,16 +1,12 @@
 package cortext
 
 import (
-	"cmp"
 	"context"
-	"fmt"
-	"math"
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/operations"
 	"github.com/cortext/cortext/store"
-	"github.com/cortext/cortext/store/index"
 )
 
 // MaxTop is the most hits that a query may ask for.
@@ -62,8 +58,9 @@ type Hit struct {
 	Memory
 	// Score lies in 0..1, and never rises down the list.
 	Score float64 `json:"score"`
-	// Count is set if the speaker said the very same more than once. The hit
-	// is then the copy nearest to a date in the query, or else the newest.
+	// Count is set if the speaker said the same more than once (in the very
+	// same words, or nearly so if [Engine.Consolidate] has run). The hit is
+	// then the copy nearest to a date in the query, or else the newest.
 	Count   int          `json:"count,omitempty"`
 	Explain *Explanation `json:"explain,omitempty"`
 }
@@ -88,16 +85,13 @@ func (e *Engine) Recall(ctx context.Context, q Query) (Result, error) {
 		if err != nil {
 			return err
 		}
-		legible, err := enc.Legible(q.Text)
+		r, err := e.newRecall(enc, &q, s)
 		if err != nil {
 			return err
 		}
-		r := newRecall(&q, s, e.options.Now(), legible)
 		return e.store.View(ctx, func(tx *store.Tx) error {
-			if err := tx.Model().Accept(enc.id); err != nil {
-				return err
-			}
-			result.Hits, err = r.run(tx, func(text string) (memory.Vector, error) { return enc.vector(ctx, text) })
+			ranked, err := r.run(tx, func(text string) (memory.Vector, error) { return enc.vector(ctx, text) })
+			result.Hits = r.hits(ranked)
 			return err
 		})
 	})
@@ -119,137 +113,4 @@ func (q *Query) admit() (err error) {
 	}
 	q.Text, err = publicText("query", q.Text, MaxQueryBytes)
 	return err
-}
-
-// A recall is a query with its defaults filled in.
-type recall struct {
-	*Query
-	question  *operations.Question
-	selection memory.Selection
-	known     memory.Selection // all that had been said at AsOf
-	asOf      int64            // in Unix microseconds
-	top       int
-	floor     float64
-}
-
-func newRecall(q *Query, s memory.Selection, now time.Time, legible float32) *recall {
-	r := &recall{Query: q, selection: s, asOf: math.MaxInt64 - 1, top: cmp.Or(q.Top, defaultTop), floor: operations.DefaultFloor}
-	if q.MinScore != nil {
-		r.floor = *q.MinScore
-	}
-	if !q.AsOf.IsZero() {
-		now, r.asOf, r.known.Until = q.AsOf, q.AsOf.UnixMicro(), q.AsOf.Add(time.Microsecond)
-		if s.Until.IsZero() || s.Until.After(r.known.Until) {
-			r.selection.Until = r.known.Until
-		}
-	}
-	if !q.Time.IsZero() {
-		now = q.Time
-	}
-	r.question = operations.Ask(q.Text, q.Asker, now, legible)
-	return r
-}
-
-func (r *recall) run(tx *store.Tx, embed func(string) (memory.Vector, error)) ([]Hit, error) {
-	vector := func(terms []memory.Term) (memory.Vector, error) {
-		v, err := embed(r.question.Wording(terms))
-		return r.question.Weaken(v), err
-	}
-	pool, err := tx.Search(index.Request{
-		Selection: r.selection, Terms: r.question.Terms, Vector: vector, Dates: r.question.Dates,
-		Hits: r.top, ByWords: r.Mode != ByVectors, ByVector: r.Mode != ByWords,
-	}, r.Exact)
-	if err != nil {
-		return nil, err
-	}
-	ranking := operations.Rank(r.question, pool)
-	ranked := ranking.Top(r.top, r.floor)
-
-	found := map[int64]Hit{}
-	if err := r.fetch(tx, ranked, found); err != nil {
-		return nil, err
-	}
-	if err := r.collapse(tx, ranked, found); err != nil {
-		return nil, err
-	}
-	successors := map[int64][]memory.Stub{}
-	for _, h := range ranked {
-		if found[h.ID].SupersededBy != 0 {
-			if successors[h.ID], err = tx.Successors(r.selection, h.ID); err != nil {
-				return nil, err
-			}
-		}
-	}
-	ranked = operations.WithSuccessors(ranked, successors, r.asOf, r.top)
-	if err := r.fetch(tx, ranked, found); err != nil {
-		return nil, err
-	}
-
-	hits := make([]Hit, len(ranked))
-	for i, h := range ranked {
-		hits[i] = found[h.ID]
-		hits[i].Score = h.Score
-	}
-	if r.Explain {
-		for i, x := range ranking.Explain(ranked) {
-			hits[i].Explain = &x
-		}
-	}
-	return hits, nil
-}
-
-// fetch adds the memories of the hits that found lacks. The rows are held to
-// the selection again, so not even a damaged index can show another scope's.
-func (r *recall) fetch(tx *store.Tx, hits []operations.Hit, found map[int64]Hit) error {
-	var ids []int64
-	for _, h := range hits {
-		if _, ok := found[h.ID]; !ok {
-			ids = append(ids, h.ID)
-		}
-	}
-	if len(ids) == 0 {
-		return nil
-	}
-	memories, err := tx.Memories(r.selection, ids...)
-	if err == nil && len(memories) != len(ids) {
-		err = fmt.Errorf("%w: the index does not match the memories", ErrDamaged)
-	}
-	for _, m := range memories {
-		if err == nil && m.SupersededBy != 0 && !r.AsOf.IsZero() {
-			var said []int64
-			if said, err = tx.Present(r.known, m.SupersededBy); len(said) == 0 {
-				m.SupersededBy = 0
-			}
-		}
-		found[m.ID] = Hit{Memory: m}
-	}
-	return err
-}
-
-// collapse turns each hit that has identical copies into the one that stands for them.
-func (r *recall) collapse(tx *store.Tx, hits []operations.Hit, found map[int64]Hit) error {
-	ids, at := make([]int64, len(hits)), make(map[int64]int, len(hits))
-	for i, h := range hits {
-		ids[i], at[h.ID] = h.ID, i
-	}
-	repeated, err := tx.Repeated(ids...)
-	if err != nil {
-		return err
-	}
-	for _, id := range repeated {
-		m, hit := found[id].Memory, hits[at[id]:][:1]
-		twins, err := tx.Twins(r.selection, &m)
-		if err != nil {
-			return err
-		}
-		if len(twins) < 2 {
-			continue
-		}
-		hit[0].ID = r.question.Representative(twins, r.asOf)
-		if err := r.fetch(tx, hit, found); err != nil {
-			return err
-		}
-		found[hit[0].ID] = Hit{Memory: found[hit[0].ID].Memory, Count: len(twins)}
-	}
-	return nil
 }

@@ -91,6 +91,11 @@ func (ref *reference) write(n Note, now time.Time) (id int64, replayed bool, err
 		if r.Time = now; !n.Time.IsZero() {
 			r.Time = now.In(n.Time.Location())
 		}
+		for _, old := range ref.rows { // a clock that has stepped back does not reorder a scope
+			if n.Time.IsZero() && old.Scope == r.Scope && old.Time.After(r.Time) {
+				r.Time = old.Time.In(now.Location())
+			}
+		}
 		for _, old := range []*row{latest, replaced} {
 			if old != nil && old.Time.After(r.Time) {
 				r.Time = old.Time

@@ -168,6 +168,11 @@ func calls(ctx context.Context, e *Engine, f Filter) map[string]error {
 	return map[string]error{
 		"Remember":    errOf(e.Remember(ctx, Note{Text: "a", Scope: f.Scope})),
 		"Recall":      errOf(e.Recall(ctx, Query{Text: "a", Filter: f})),
+		"Process":     errOf(e.Process(ctx, Signal{Note: Note{Text: "a", Scope: f.Scope}})),
+		"Flush":       e.Flush(ctx, f.Scope),
+		"Reset":       e.Reset(ctx, f.Scope),
+		"Feedback":    e.Feedback(ctx, f, Useful, 1),
+		"Links":       errOf(e.Links(ctx, f, 1)),
 		"Get":         errOf(e.Get(ctx, f, 1)),
 		"List":        errOf(e.List(ctx, f, "", 0)),
 		"Timeline":    errOf(e.Timeline(ctx, f, 1, 1)),
@@ -178,7 +183,7 @@ func calls(ctx context.Context, e *Engine, f Filter) map[string]error {
 		"Forget":      errOf(e.Forget(ctx, f, 1)),
 		"ForgetAll":   errOf(e.ForgetAll(ctx, f, nil)),
 		"Export":      e.Export(ctx, f, io.Discard),
-		"Consolidate": errOf(e.Consolidate(ctx, f)),
+		"Consolidate": errOf(e.Consolidate(ctx, f.Scope, time.Time{})),
 	}
 }
 

@@ -69,8 +69,8 @@ func (e *Engine) RememberAll(ctx context.Context, notes []Note) ([]Receipt, erro
 	receipts := make([]Receipt, len(notes))
 	var drafts []*draft
 	for i, n := range notes {
-		receipts[i].Supersedes = []int64{}
-		if d := newDraft(n, &receipts[i]); d != nil {
+		d := newDraft(n, &receipts[i])
+		if d.receipt.Err = d.admit(); d.receipt.Err == nil && !d.receipt.Private {
 			drafts = append(drafts, d)
 		}
 	}
@@ -99,26 +99,30 @@ type draft struct {
 	passages  []memory.Passage
 	replaces  int64
 	revise    bool
-	edges     []exportedEdge // of an imported memory
+	edges     []exportedEdge // of an imported memory, as are the links
+	links     []exportedLink
 	receipt   *Receipt
 	committed bool
 }
 
-// newDraft returns nil, with the reason in the receipt, if there is nothing to store.
 func newDraft(n Note, receipt *Receipt) *draft {
+	*receipt = Receipt{Supersedes: []int64{}}
 	d := &draft{replaces: n.Replaces, revise: !n.NoRevise, receipt: receipt}
 	d.Unrevised = true
 	d.Memory = Memory{
 		Key: n.Key, Scope: n.Scope.String(), Time: n.Time, Source: n.Source, Speaker: n.Speaker,
 		Session: n.Session, Kind: n.Kind, Tags: n.Tags, Meta: n.Meta, Modality: memory.Text, Text: n.Text,
 	}
-	if receipt.Err = admit(&d.Memory); receipt.Err != nil {
-		return nil
-	}
-	if receipt.Key, receipt.Private = d.Key, blank(d.Text); receipt.Private {
-		return nil
-	}
 	return d
+}
+
+// admit checks a note's draft, and says in its receipt if all of it was private.
+func (d *draft) admit() error {
+	err := admit(&d.Memory)
+	if err == nil {
+		d.receipt.Key, d.receipt.Private = d.Key, blank(d.Text)
+	}
+	return err
 }
 
 // A batch shares one commit. It takes the encoder a fraction of a second, and
@@ -148,10 +152,7 @@ func (e *Engine) write(ctx context.Context, drafts []*draft, put func(*store.Tx,
 	}
 	commit := func(batch []*draft) error {
 		err := e.store.Update(ctx, func(tx *store.Tx) error {
-			err := tx.Model().Accept(enc.id)
-			if err == nil {
-				err = tx.Pin(enc.id)
-			}
+			err := enc.pin(tx)
 			for i := 0; err == nil && i < len(batch); i++ {
 				err = put(tx, batch[i])
 			}

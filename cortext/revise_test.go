@@ -9,6 +9,7 @@ import (
 	"slices"
 	"strings"
 	"testing"
+	"time"
 )
 
 const (
@@ -153,8 +154,8 @@ func TestConsolidateCatchesUpOnAMissingJudge(t *testing.T) {
 
 	e := openAt(t, path, Options{})
 	for _, want := range []int{1, 0} { // a second pass finds nothing to do
-		c, err := e.Consolidate(t.Context(), Filter{})
-		if err != nil || c.Revised != want || len(c.Edges) != want {
+		c, err := e.Consolidate(t.Context(), Scope{}, time.Time{})
+		if err != nil || c.Stages[0].Count != want || len(c.Edges) != want {
 			t.Errorf("consolidate: %+v, %v; want %d memories revised and as many edges", c, err, want)
 		}
 	}

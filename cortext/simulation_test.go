@@ -161,6 +161,8 @@ func (s *simulation) upkeep() {
 	oneOf(s.dice, s.roundTrip, func() {
 		s.same("repair", nil, nil, s.engine.Repair(s.Context()))
 	}, func() {
+		s.same("compact", nil, nil, errOf(s.engine.store.Compact(s.Context())))
+	}, func() {
 		requireSound(s.T, s.engine)
 		s.same("close", nil, nil, s.engine.Close())
 		s.engine = openAt(s.T, s.path, s.options())

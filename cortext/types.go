@@ -4,12 +4,14 @@ import (
 	"errors"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/operations"
 )
 
 type (
 	// A Memory is one stored statement: its ID, UID, Key, Scope, Time, Source,
-	// Speaker, Session, Kind, Tags, Meta, Modality and Text, and SupersededBy,
-	// the ID of the memory that corrects it or 0 while it is current.
+	// Speaker, Session, Kind, Tags, Meta, Modality and Text; the Unit of a
+	// stream that it came in, and whether its retention was Natural; and
+	// SupersededBy, the ID of the memory that corrects it or 0 while it is current.
 	Memory = memory.Memory
 
 	// Meta is a caller's own JSON object. Numbers come back as [encoding/json.Number].
@@ -29,7 +31,19 @@ type (
 	// An Edge says that the memory New supersedes the memory Old, with what
 	// Confidence, and by which Origin: "key", "caller" or "judge".
 	Edge = memory.Edge
+
+	// A Link joins the memory From to the later memory To. Its Kind is
+	// "sequence", "anchor", "reinforcement" or "consolidation".
+	Link = memory.Link
+
+	// Knobs are Focus, Sensitivity and Stability, each from 0 to 1. Focus
+	// narrows what is retrieved, Sensitivity raises how readily a unit closes
+	// and a memory interrupts, and Stability slows change and decay.
+	Knobs = operations.Knobs
 )
+
+// DefaultKnobs returns a Focus of 0.7, a Sensitivity of 0.5 and a Stability of 0.8.
+func DefaultKnobs() Knobs { return operations.DefaultKnobs() }
 
 // ScopeOf returns the scope with the given path. An empty path, an empty
 // segment, a trailing slash and ".." are refused where the scope is used, so

@@ -3,6 +3,10 @@
 // USUAL_DIM is the dimension of the built-in text models. A copy of the scan for it keeps the query in registers.
 enum { USUAL_DIM = 384 };
 
+// A scan fetches this many bytes ahead, even past its last row: rows come in short runs from all over memory, too short
+// for the processor to learn where they lead.
+enum { SCAN_AHEAD = 2048 };
+
 // four_dots multiplies the query by four rows, of either bits or int8 values, which share each load of the query and
 // one horizontal sum.
 INLINE four_ints four_dots(const int8_t *query, size_t dim, const uint8_t *rows, size_t stride, int as_bits) {
@@ -32,7 +36,9 @@ INLINE void fixed_scan(const int8_t *query, size_t dim, const uint8_t *rows, siz
 		       int as_bits, int32_t start) {
 	const size_t stride = as_bits ? dim / 8 : dim;
 	const int32_t scale = as_bits ? 2 : 1;
+	for (size_t at = 0; at < smaller(SCAN_AHEAD, count * stride); at += CACHE_LINE) __builtin_prefetch(rows + at);
 	for (; count >= 4; count -= 4, rows += 4 * stride, out += 4) {
+		for (size_t at = 0; at < 4 * stride; at += CACHE_LINE) __builtin_prefetch((const void *)((uintptr_t)rows + SCAN_AHEAD + at));
 		const four_ints results = start + scale * four_dots(query, dim, rows, stride, as_bits);
 		memcpy(out, &results, sizeof results);
 	}

@@ -1,7 +1,6 @@
 package operations
 
 import (
-	"cmp"
 	"slices"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -25,6 +24,7 @@ type evidence struct {
 	rarest, exact, name        float32 // see readTerms
 
 	inSession      float32 // 1 if it has neighbours
+	besideNamed    float32 // 1 if another candidate of its conversation is by a speaker whom the question names
 	sessionCosine  float32
 	near           [2*memory.Context + 1]neighbour // itself in the middle
 	given, takenUp float32                         // the weight of its terms that earlier, and later, turns hold too
@@ -53,6 +53,7 @@ type field struct {
 	// that a memory reaches here without being about the question.
 	usualCosine         float32
 	hasAssistant, names bool
+	rarity              float32 // of the rarest speaker named, as the log of how many memories there are to each of theirs
 }
 
 const (
@@ -66,7 +67,7 @@ const (
 func weigh(q *Question, pool *memory.Pool) []evidence {
 	f := newField(q, pool)
 	all := make([]evidence, len(pool.Candidates))
-	sessions := map[*memory.Conversation]*evidence{}
+	sessions, named := map[*memory.Conversation]*evidence{}, map[*memory.Conversation]bool{}
 	for i := range all {
 		e, c := &all[i], &pool.Candidates[i]
 		*e = evidence{field: f, Candidate: c, card: c.Card(), timing: q.timing(c.Card())}
@@ -83,11 +84,15 @@ func weigh(q *Question, pool *memory.Pool) []evidence {
 			}
 		}
 		f.admit(e)
+		if c.Named {
+			named[c.Conversation] = true
+		}
 	}
 	byCosine := place(all, func(e *evidence) float64 { return float64(e.Cosine()) }, func(e *evidence, n int) { e.byCosine = n })
 	place(all, func(e *evidence) float64 { return float64(e.own.bm25) }, func(e *evidence, n int) { e.byWords = n })
 	place(all, func(e *evidence) float64 { return float64(e.card.Time) }, func(e *evidence, n int) { e.byTime = n })
 	for i := range all {
+		all[i].besideNamed = bit(!all[i].Named && named[all[i].Conversation])
 		nearest := byCosine[:min(nearestFew, len(all))]
 		for _, p := range nearest {
 			all[i].seniority += bit(all[p.index].card.ID > all[i].card.ID) / float32(len(nearest))
@@ -110,7 +115,9 @@ func newField(q *Question, pool *memory.Pool) *field {
 			weight = 0
 		}
 		f.weights, f.kinds = append(f.weights, weight), append(f.kinds, q.words[t.Hash])
-		f.names = f.names || t.Name
+		if t.Spoken > 0 {
+			f.names, f.rarity = true, max(f.rarity, log(float32(pool.Selected)/float32(t.Spoken)))
+		}
 		total += weight
 	}
 	for i := range f.weights {
@@ -169,7 +176,7 @@ func (e *evidence) readTerms() {
 		if count > 0 {
 			e.rarest = max(e.rarest, e.weights[i])
 			e.exact += e.weights[i] * bit(e.kinds[i].exact)
-			e.name = max(e.name, bit(e.pool.Terms[i].Name))
+			e.name = max(e.name, bit(e.pool.Terms[i].Spoken > 0))
 		}
 	}
 	e.own = e.score(e.card.Length.Terms() / e.pool.UsualLength)
@@ -206,7 +213,7 @@ func place(all []evidence, value func(*evidence) float64, set func(*evidence, in
 	for i := range all {
 		order[i] = placed{value(&all[i]), i}
 	}
-	slices.SortFunc(order, func(a, b placed) int { return cmp.Compare(b.value, a.value) })
+	slices.SortFunc(order, func(a, b placed) int { return int(bit(a.value < b.value) - bit(a.value > b.value)) })
 	ahead := 0
 	for n, p := range order {
 		if p.value != order[ahead].value {

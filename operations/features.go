@@ -30,8 +30,6 @@ var features = [...]feature{
 	{"meaning", "cosine to a person's best", func(e *evidence) float32 { return e.Cosine() - e.bestByPerson.cosine }},
 	{"meaning", "cosine above usual", func(e *evidence) float32 { return e.lift(e.Cosine()) }},
 	{"meaning", "place by cosine", func(e *evidence) float32 { return standing(e.byCosine) }},
-	{"meaning", "echo", func(e *evidence) float32 { return e.Echo * e.trust }},
-	{"meaning", "typical", func(e *evidence) float32 { return e.Typical*e.trust + (1-e.trust)/2 }},
 
 	// These are what the context adds to the memory itself, and so are 0 for a plain note.
 	{"context", "window bm25", func(e *evidence) float32 {
@@ -62,6 +60,8 @@ var features = [...]feature{
 	{"context", "early in session", func(e *evidence) float32 { return e.inSession * standing(e.At) }},
 
 	{"speaker", "named", func(e *evidence) float32 { return bit(e.Named) }},
+	{"speaker", "named and rare", func(e *evidence) float32 { return bit(e.Named) * min(e.rarity, 6) }},
+	{"speaker", "beside a rare name", func(e *evidence) float32 { return e.besideNamed * min(e.rarity, 6) }},
 	{"speaker", "another named", func(e *evidence) float32 { return bit(e.names && !e.Named && e.card.Voice != 0) }},
 	{"speaker", "mentions name", func(e *evidence) float32 { return e.name }},
 	{"speaker", "assistant", func(e *evidence) float32 { return e.has(memory.ByAssistant) }},

@@ -2,7 +2,8 @@
 //
 // A recall reads its query with [Ask], scores the store's candidates with
 // [Rank], and places corrections with [WithSuccessors]. A write finds what it
-// outdates with [Disputes]. Nothing here knows SQL, C or the clock.
+// outdates with [Disputes]. A stream goes through [Loop.Step].
+// Nothing here knows SQL, C or the clock.
 package operations
 
 import (
@@ -95,7 +96,7 @@ func endsInArticle(text string) bool {
 }
 
 // isName reports whether the question uses a term to name a speaker.
-func (q *Question) isName(t memory.Term) bool { return t.Name && !q.words[t.Hash].common }
+func (q *Question) isName(t memory.Term) bool { return t.Spoken > 0 && !q.words[t.Hash].common }
 
 // Wording returns the text to embed, given which terms are speakers' names.
 //

@@ -14,17 +14,22 @@ type Hit struct {
 	Score float64
 	// Rule names what put it ahead of a memory that the ranker preferred, if anything did.
 	Rule string
+	// Tells says that it is fit to be raised. The caller sets it, by [Question.Told].
+	Tells bool
 
-	evidence *evidence // nil for a successor that no search found
+	evidence *evidence // nil for one that only another hit brought along
 	inputs   *inputs
-	logit    float32
+	logit    float32 // by the evidence alone
+	clarity  float64
+	strength float64
+	used     int64 // the time of its last feedback
 }
 
 // A Ranking is every candidate of a question, the best first. Identical texts
 // of one speaker count once.
 type Ranking []Hit
 
-// Rank orders a pool's candidates.
+// Rank orders a pool's candidates by their evidence. [Ranking.Settle] does the rest.
 func Rank(q *Question, pool *memory.Pool) Ranking {
 	all, net := weigh(q, pool), ranker()
 	xs := make([]inputs, len(all))
@@ -33,24 +38,65 @@ func Rank(q *Question, pool *memory.Pool) Ranking {
 		all[i].inputs(&xs[i])
 		r[i] = Hit{ID: all[i].card.ID, evidence: &all[i], inputs: &xs[i], logit: net.logit(&xs[i]) - all[i].penalty()}
 	}
-	slices.SortFunc(r, func(a, b Hit) int { return cmp.Or(cmp.Compare(b.logit, a.logit), cmp.Compare(b.ID, a.ID)) })
-	seen := make(map[uint64]bool, len(r))
-	r = slices.DeleteFunc(r, func(h Hit) bool {
-		twin := seen[h.evidence.card.Twin]
-		seen[h.evidence.card.Twin] = true
-		return twin
-	})
+	slices.SortFunc(r, byWorth)
+	return distinct(r, func(h Hit) uint64 { return h.evidence.card.Twin })
+}
 
+// worth is a hit's logit with what feedback adds.
+func (h Hit) worth() float64 { return float64(h.logit) + strengthLogits*h.strength }
+
+func byWorth(a, b Hit) int { return cmp.Or(cmp.Compare(b.worth(), a.worth()), cmp.Compare(b.ID, a.ID)) }
+
+// distinct keeps the first hit with each key, and all whose key is 0.
+func distinct[K int64 | uint64](r Ranking, key func(Hit) K) Ranking {
+	seen := make(map[K]bool, len(r))
+	return slices.DeleteFunc(r, func(h Hit) bool {
+		k := key(h)
+		again := seen[k]
+		seen[k] = k != 0
+		return again
+	})
+}
+
+// Contenders returns the IDs of the hits that may be among the first n once the ranking is settled.
+func (r Ranking) Contenders(n int) []int64 {
+	const margin = 10
+	return IDs(r[:min(n+margin, len(r))])
+}
+
+// IDs returns those of some hits.
+func IDs(hits []Hit) []int64 {
+	ids := make([]int64, len(hits))
+	for i, h := range hits {
+		ids[i] = h.ID
+	}
+	return ids
+}
+
+// Settle finishes a ranking with the traces of its contenders: feedback moves a
+// hit a little, a family counts once, each hit gets its score, and between
+// rivals time decides.
+func (r Ranking) Settle(q *Question, traces map[int64]memory.Trace, k Knobs) Ranking {
+	if len(traces) > 0 {
+		for i := range r {
+			use := traces[r[i].ID].Use
+			r[i].strength, r[i].used = k.Strength(use, q.now.UnixMicro()), use.Time
+		}
+		slices.SortFunc(r, byWorth)
+		r = distinct(r, func(h Hit) int64 { return traces[h.ID].Family })
+	}
 	r.score()
 	r.settleRivals(q)
 	return r
 }
 
-// penalty marks down what another person says of themselves when the asker says
-// "I". No training set says who is asking, so this cannot be learnt.
+// penalty marks down two things that no training set holds, and so cannot be learnt.
 func (e *evidence) penalty() float32 {
-	const logits = 4
-	return logits * bit(e.byAsker && e.card.Voice != 0 && !e.Named && e.card.FirstPerson > 0 && e.name == 0)
+	// What another person says of themselves, when the asker says "I".
+	another := e.byAsker && e.card.Voice != 0 && !e.Named && e.card.FirstPerson > 0 && e.name == 0
+	// The same question, as a stream kept it when it was asked before.
+	echo := e.card.Marks.Has(memory.Wonders) && (share(e.card.Questions) > 0.9 || e.Cosine() > 0.6)
+	return 4*bit(another) + 8*bit(echo)
 }
 
 // Top returns the first n hits, less those that score under the floor.

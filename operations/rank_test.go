@@ -19,7 +19,7 @@ func TestTheWeightsWereFittedOnTheseFeatures(t *testing.T) {
 func TestWordingSpeaksAsTheSpeakerNamed(t *testing.T) {
 	var names []memory.Term
 	for _, term := range words.Append(nil, "Ana Dr Okafor nurse") {
-		names = append(names, memory.Term{Hash: term.Hash, Name: true})
+		names = append(names, memory.Term{Hash: term.Hash, Spoken: 1})
 	}
 	for query, want := range map[string]string{
 		"what does Ana play?":         "what does I play?",

@@ -25,6 +25,8 @@ const (
 	ruleNewer      = "newer than a similar statement"
 	ruleComing     = "its date is still to come"
 	ruleSupersedes = "supersedes a hit"
+	ruleAmends     = "follows up a hit with a change"
+	ruleLinked     = "is linked to the hit above"
 )
 
 // settleRivals moves each hit ahead of the first rival that it should precede.
@@ -49,11 +51,13 @@ func (r Ranking) settleRivals(q *Question) {
 func (q *Question) precedes(a, b *Hit) string {
 	x, y := a.evidence.card, b.evidence.card
 	cosine, margin := float32(noteCosine), float32(noteMargin)
-	if x.Thread != 0 && y.Thread != 0 {
+	if a.evidence.inSession*b.evidence.inSession > 0 {
 		cosine, margin = turnCosine, turnMargin
 	}
 	switch {
 	case b.logit-a.logit > margin, len(q.Dates) > 0, q.asks.Earliest,
+		a.evidence.exact < b.evidence.exact,                      // the other holds a code or number of the question
+		a.strength < b.strength && max(a.used, b.used) >= x.Time, // feedback has chosen between them
 		x.Marks.Has(memory.ByAssistant) && !y.Marks.Has(memory.ByAssistant),
 		x.Questions > y.Questions && share(x.Questions) > 0.5,
 		x.Voice != y.Voice && y.FirstPerson > 0,
@@ -105,7 +109,7 @@ func WithSuccessors(hits []Hit, successors map[int64][]memory.Stub, asOf int64, 
 	for _, h := range hits {
 		for _, s := range successors[h.ID] {
 			if successor, shown := ranked[s.ID]; shown && !placed[s.ID] {
-				successor.Score, successor.Rule = h.Score, ruleSupersedes
+				successor.Score, successor.Rule, successor.clarity = h.Score, ruleSupersedes, max(successor.clarity, h.clarity)
 				result, placed[s.ID] = append(result, successor), true
 			}
 		}

@@ -22,6 +22,7 @@ func unembedded() string {
 // Conditions on rows that should not exist.
 const (
 	strayPassage = "p.id >> 20 NOT IN (SELECT id FROM memories)"
+	strayLink    = "NOT EXISTS (SELECT 1 FROM memories o, memories n WHERE o.id = l.older AND n.id = l.newer AND o.scope = n.scope)"
 	strayEdge    = "NOT EXISTS (SELECT 1 FROM memories o, memories n WHERE o.id = e.old AND n.id = e.new AND " + joinable + ")"
 )
 
@@ -36,10 +37,11 @@ func (tx *Tx) Check() (problems []string, err error) {
 	}
 	for _, query := range []string{
 		"SELECT 'SQLite: ' || integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
-		"SELECT 'a row of ' || \"table\" || ' refers to no memory' FROM pragma_foreign_key_check WHERE \"table\" <> 'edges'",
+		"SELECT 'a row of ' || \"table\" || ' refers to no memory' FROM pragma_foreign_key_check WHERE \"table\" NOT IN ('edges', 'links')",
 		"SELECT format('memory %d lacks a usable vector', m.id) FROM memories m WHERE " + unembedded(),
 		"SELECT format('passage %d belongs to no memory', p.id) FROM passages p WHERE " + strayPassage,
 		"SELECT format('the edge from %d to %d crosses scopes, runs backwards or lacks standing', e.old, e.new) FROM edges e WHERE " + strayEdge,
+		"SELECT format('the link from %d to %d crosses scopes or lacks an end', l.older, l.newer) FROM links l WHERE " + strayLink,
 		"SELECT format('memory %d has no edge to the next version of its key', old) " + unchained,
 		"SELECT format('memory %d was forgotten', m.id) FROM tombstones JOIN memories m USING (uid)",
 		"SELECT format('block %d belongs to no index segment', id) FROM blocks WHERE id >> 20 NOT IN (SELECT id FROM segments)",
@@ -96,14 +98,19 @@ func (tx *Tx) staleDigests() (map[int64]int64, error) {
 	}, "SELECT id, digest, scope, speaker, text FROM memories")
 }
 
-// Mend rebuilds SQLite's indexes, the digests and the edges of keys, and drops rows
-// that belong to no memory. It returns the memories that need [Tx.SetPassages].
+// Mend rebuilds SQLite's indexes, the digests and the edges of keys. It drops rows
+// that belong to no memory, and the families, which consolidation finds again.
+// It returns the memories that need [Tx.SetPassages].
 func (tx *Tx) Mend() (unembeddedIDs []int64, err error) {
 	tx = tx.slow()
 	err = tx.exec(`REINDEX;
 		DELETE FROM passages AS p WHERE ` + strayPassage + `;
 		DELETE FROM edges AS e WHERE ` + strayEdge + `;
 		INSERT INTO edges SELECT old, new, 'key', 1, false ` + unchained + `;
+		DELETE FROM links AS l WHERE ` + strayLink + `;
+		DELETE FROM uses WHERE id NOT IN (SELECT id FROM memories);
+		DELETE FROM families;
+		DELETE FROM passes;
 		DELETE FROM unrevised WHERE id NOT IN (SELECT id FROM memories);
 		DELETE FROM restatements WHERE id NOT IN (SELECT id FROM memories)`)
 	if err != nil {

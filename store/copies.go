@@ -24,17 +24,19 @@ func twinArgs(m *memory.Memory, more ...any) []any {
 }
 
 // Repeated returns those of the IDs whose memories may have twins.
-func (tx *Tx) Repeated(ids ...int64) ([]int64, error) {
+func (tx *Tx) Repeated(ids []int64) ([]int64, error) {
 	return collect(tx, column[int64], "SELECT m.id "+fromIDs+
 		"WHERE EXISTS (SELECT 1 FROM memories t WHERE t.digest = m.digest AND t.id <> m.id)", idList(ids))
 }
 
-// Twins returns the selected memories with m's text, speaker and scope, m
-// among them, in chronological order.
-func (tx *Tx) Twins(s memory.Selection, m *memory.Memory) ([]memory.Stub, error) {
+// Twins returns the selected memories with m's text, speaker and scope, m among
+// them, and those of a family unless it is 0, in chronological order.
+func (tx *Tx) Twins(s memory.Selection, m *memory.Memory, family int64) ([]memory.Stub, error) {
 	condition, args := where(s)
-	return collect(tx, scanStub, selectStub+"FROM memories m INDEXED BY memories_by_digest WHERE "+twinOf+
-		" AND "+condition+" ORDER BY m.time, m.id", twinArgs(m, args...)...)
+	return collect(tx, scanStub, selectStub+`FROM (
+			SELECT m.id FROM memories m INDEXED BY memories_by_digest WHERE `+twinOf+`
+			UNION SELECT id FROM families WHERE family = ?)
+		CROSS JOIN memories m USING (id) WHERE `+condition+" ORDER BY m.time, m.id", twinArgs(m, append([]any{family}, args...)...)...)
 }
 
 // SaidAt returns the twins of m, and with its key, whose writer gave this time.

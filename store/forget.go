@@ -67,11 +67,7 @@ func (tx *Tx) deleteOne(id int64) error {
 		return err
 	}
 	m.Time = timeOf(micros, 0)
-	hash, err := tx.keyHash(m.Scope, m.Key)
-	if err != nil {
-		return err
-	}
-	if err := tx.exec("INSERT OR IGNORE INTO tombstones VALUES (?, ?)", uid, hash); err != nil {
+	if err := tx.exec("INSERT OR IGNORE INTO tombstones VALUES (?, ?)", uid, tx.keyHash(m.Scope, m.Key)); err != nil {
 		return err
 	}
 	return tx.unchain(&m, func() error { return tx.deleteRows(id) })
@@ -94,16 +90,16 @@ func (tx *Tx) deleteRows(id int64) error {
 	return tx.exec("DELETE FROM memories WHERE id = ?", id)
 }
 
-// keyHash names a key without holding it. It is NULL for no key.
-func (tx *Tx) keyHash(scope, key string) (hash sql.Null[[]byte], err error) {
-	if key == "" {
-		return hash, nil
-	}
-	var salt []byte
-	err = tx.row("SELECT salt FROM state").Scan(&salt)
-	mac := hmac.New(sha256.New, salt)
-	mac.Write([]byte(scope + "\x00" + key))
-	return sql.Null[[]byte]{V: mac.Sum(nil), Valid: true}, err
+// salted names something without holding it.
+func (tx *Tx) salted(name string) []byte {
+	mac := hmac.New(sha256.New, []byte(tx.state.salt))
+	mac.Write([]byte(name))
+	return mac.Sum(nil)
+}
+
+// keyHash is NULL for no key.
+func (tx *Tx) keyHash(scope, key string) sql.Null[[]byte] {
+	return sql.Null[[]byte]{V: tx.salted(scope + "\x00" + key), Valid: key != ""}
 }
 
 // WasForgotten reports whether a memory with m's UID, or its scope and key, was deleted.
@@ -112,10 +108,6 @@ func (tx *Tx) WasForgotten(m *memory.Memory) (forgotten bool, err error) {
 	if err != nil {
 		return false, err
 	}
-	hash, err := tx.keyHash(m.Scope, m.Key)
-	if err != nil {
-		return false, err
-	}
-	err = tx.row("SELECT EXISTS (SELECT 1 FROM tombstones WHERE uid = ? OR key_hash = ?)", uid, hash).Scan(&forgotten)
+	err = tx.row("SELECT EXISTS (SELECT 1 FROM tombstones WHERE uid = ? OR key_hash = ?)", uid, tx.keyHash(m.Scope, m.Key)).Scan(&forgotten)
 	return forgotten, err
 }

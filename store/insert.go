@@ -25,6 +25,8 @@ type Record struct {
 	Restated time.Time `json:"restated,omitzero"`
 	// Unrevised says that the revision judge has yet to see it.
 	Unrevised bool `json:"unrevised,omitempty"`
+	// Use is the feedback that it has had.
+	Use memory.Use `json:"use,omitzero"`
 }
 
 // ParseUID returns the bytes of a UID.
@@ -58,11 +60,11 @@ func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
 	}
 	_, zone := r.Time.Zone()
 	result, err := tx.conn.ExecContext(tx.running, `
-		INSERT INTO memories (id, uid, scope, key, time, zone, claimed, source, speaker, session, kind, modality, digest, tags, meta, text)
+		INSERT INTO memories (id, uid, scope, key, time, zone, claimed, source, speaker, session, kind, modality, unit, gated, digest, tags, meta, text)
 		VALUES (iif(?1 > coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'memories'), 0), ?1, NULL),
-			?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID, uid, r.Scope, r.Key, r.Time.UnixMicro(), zone, sql.Null[int64]{V: r.Claimed.UnixMicro(), Valid: !r.Claimed.IsZero()},
-		r.Source, r.Speaker, r.Session, r.Kind, r.Modality, digest(&r.Memory), tags, meta, r.Text)
+		r.Source, r.Speaker, r.Session, r.Kind, r.Modality, r.Unit, r.Natural, digest(&r.Memory), tags, meta, r.Text)
 	if err != nil {
 		return err
 	}
@@ -77,6 +79,11 @@ func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
 	}
 	if !r.Restated.IsZero() {
 		if err := tx.Restate(r.ID, r.Restated); err != nil {
+			return err
+		}
+	}
+	if r.Use != (memory.Use{}) {
+		if err := tx.SetUse(r.ID, r.Use); err != nil {
 			return err
 		}
 	}
@@ -106,8 +113,9 @@ func (tx *Tx) Unrestate(id int64) error { return tx.exec("DELETE FROM restatemen
 func (tx *Tx) Record(m memory.Memory) (Record, error) {
 	r := Record{Memory: m}
 	var claimed, restated, zone sql.Null[int64]
-	err := tx.row(`SELECT m.claimed, r.time, r.zone, m.id IN unrevised
-		FROM memories m LEFT JOIN restatements r USING (id) WHERE m.id = ?`, m.ID).Scan(&claimed, &restated, &zone, &r.Unrevised)
+	err := tx.row(`SELECT m.claimed, r.time, r.zone, m.id IN unrevised, `+useColumns+`
+		FROM memories m LEFT JOIN restatements r USING (id) LEFT JOIN uses u USING (id) WHERE m.id = ?`, m.ID,
+	).Scan(&claimed, &restated, &zone, &r.Unrevised, &r.Use.Strength, &r.Use.Time, &r.Use.Count)
 	if claimed.Valid {
 		r.Claimed = timeOf(claimed.V, 0)
 	}

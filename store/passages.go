@@ -87,6 +87,16 @@ func (tx *Tx) Passages(id int64) ([]memory.Passage, error) {
 	}, "SELECT start, end, vector FROM passages WHERE id BETWEEN ? AND ?", low, high)
 }
 
+// Openings returns the vector of the first passage of each of the memories that still exists.
+func (tx *Tx) Openings(ids []int64) (map[int64]memory.Vector, error) {
+	codes, err := tx.codes("SELECT p.id, p.vector FROM json_each(?) wanted CROSS JOIN passages p ON p.id = wanted.value << ?", idList(ids), partBits)
+	vectors := make(map[int64]memory.Vector, len(codes))
+	for id, code := range codes {
+		vectors[id] = index.VectorOf(code)
+	}
+	return vectors, err
+}
+
 func errBadVector(id int64) error {
 	return fmt.Errorf("%w: memory %d has no usable vector", memory.ErrDamaged, id)
 }

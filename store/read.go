@@ -16,7 +16,7 @@ const successor = `(SELECT e.new FROM edges e JOIN memories n ON n.id = e.new
 
 // selectMemory begins a query whose rows scanMemory reads.
 const selectMemory = `SELECT m.id, m.uid, m.scope, m.key, m.time, m.zone, m.source, m.speaker, m.session,
-	m.kind, m.modality, m.tags, m.meta, m.text, coalesce(` + successor + `, 0) `
+	m.kind, m.modality, m.unit, m.gated, m.tags, m.meta, m.text, coalesce(` + successor + `, 0) `
 
 // fromIDs is the memories m whose IDs are in an idList, in the list's order.
 const fromIDs = "FROM json_each(?) wanted CROSS JOIN memories m ON m.id = wanted.value "
@@ -25,7 +25,7 @@ func scanMemory(rows *sql.Rows) (m memory.Memory, err error) {
 	var uid, tags, meta []byte
 	var micros, zone int64
 	err = rows.Scan(&m.ID, &uid, &m.Scope, &m.Key, &micros, &zone, &m.Source, &m.Speaker, &m.Session,
-		&m.Kind, &m.Modality, &tags, &meta, &m.Text, &m.SupersededBy)
+		&m.Kind, &m.Modality, &m.Unit, &m.Natural, &tags, &meta, &m.Text, &m.SupersededBy)
 	if err != nil {
 		return m, err
 	}
@@ -65,6 +65,13 @@ func (tx *Tx) Present(s memory.Selection, ids ...int64) ([]int64, error) {
 func (tx *Tx) IDs(s memory.Selection) ([]int64, error) {
 	condition, args := where(s)
 	return collect(tx.slow(), column[int64], "SELECT m.id FROM memories m WHERE "+condition+" ORDER BY m.id", args...)
+}
+
+// LastSaid returns the time of the latest memory of exactly one scope, or the Unix epoch if it has none.
+func (tx *Tx) LastSaid(scope string) (time.Time, error) {
+	var micros int64
+	err := tx.row("SELECT coalesce(max(time), 0) FROM memories WHERE scope = ?", scope).Scan(&micros)
+	return time.UnixMicro(micros), err
 }
 
 // A Moment is a place in the chronological order of memories.

@@ -18,6 +18,7 @@ func (tx *Tx) Search(r index.Request, exact bool) (*memory.Pool, error) {
 		return nil, err
 	}
 	if exact {
+		r.Parallel = false
 		r.Exact = func(to memory.Vector, n int) ([]int64, error) { return tx.exactNearest(r.Selection, to, n) }
 	}
 	return v.Search(source{tx}, r)
@@ -33,10 +34,22 @@ func (tx *Tx) Nearest(s memory.Selection, to memory.Vector, n int) ([]index.Neig
 	return v.Nearest(source{tx}, s, to, n)
 }
 
+// Count returns the number of selected memories, from the index. It must not
+// follow a write in one transaction.
+func (tx *Tx) Count(s memory.Selection) (int, error) {
+	v, err := tx.store.views.of(tx)
+	if err != nil {
+		return 0, err
+	}
+	return v.Count(source{tx}, s)
+}
+
 // A source lets the index read through a transaction.
 type source struct{ *Tx }
 
 func (s source) Block(segment int64, n int) ([]byte, error) {
+	s.reading.Lock()
+	defer s.reading.Unlock()
 	var data any // takes the driver's copy rather than another
 	err := s.row("SELECT data FROM blocks WHERE id = ?", segment<<partBits|int64(n)).Scan(keep{&data})
 	if errors.Is(err, sql.ErrNoRows) {
@@ -59,12 +72,14 @@ var codesByID = sync.OnceValue(func() string {
 	return "SELECT p.id, p.vector FROM json_each(?) wanted CROSS JOIN passages p ON " + passagesOf("wanted.value")
 })
 
-func (s source) Codes(ids []int64) (map[int64][]int8, error) {
+func (s source) Codes(ids []int64) (map[int64][]int8, int, error) {
+	s.reading.Lock()
+	defer s.reading.Unlock()
 	codes, err := s.codes(codesByID(), idList(ids))
 	if i := slices.IndexFunc(ids, func(id int64) bool { return codes[id] == nil }); err == nil && i >= 0 {
-		return nil, errBadVector(ids[i])
+		err = errBadVector(ids[i])
 	}
-	return codes, err
+	return codes, s.state.Dimensions, err
 }
 
 // maxTails bounds the segments that a view holds in memory only. There is one

@@ -163,13 +163,50 @@ func (s *Store) keepIndexed() {
 // Reasons for the indexer to rest. Whoever overtook it carries on instead, so
 // that closing does not wait for as long as another process keeps writing.
 var (
-	errIndexed   = errors.New("the tail is short")
+	errIndexed   = errors.New("nothing is due")
 	errOvertaken = errors.New("the index has changed")
 )
 
-// indexTail moves the tail into a segment. It builds from a snapshot, and takes
-// the write lock only to store the result, if the index has not changed meanwhile.
+// indexTail moves the tail into a segment.
 func (s *Store) indexTail(ctx context.Context) error {
+	return s.reindex(ctx, func(spans []span, tail span) (span, bool) {
+		return s.sizes.merged(spans, tail), tail.passages >= s.sizes.Tail
+	})
+}
+
+// Compact merges the first run of segments that fits in one, taking the tail for
+// the last of them. It reports false if there is no such run.
+func (s *Store) Compact(ctx context.Context) (bool, error) {
+	for {
+		switch err := s.reindex(ctx, s.sizes.compacted); {
+		case errors.Is(err, errIndexed):
+			return false, nil
+		case !errors.Is(err, errOvertaken):
+			return err == nil, err
+		}
+	}
+}
+
+func (sizes Sizes) compacted(spans []span, tail span) (run span, found bool) {
+	if tail.passages > 0 {
+		spans = append(spans, tail)
+	}
+	for i, s := range spans {
+		switch {
+		case i > 0 && run.passages+s.passages <= sizes.Full:
+			run.last, run.passages, found = s.last, run.passages+s.passages, true
+		case found:
+			return run, true
+		default:
+			run = s
+		}
+	}
+	return run, found || tail.passages > 0
+}
+
+// reindex builds the segment that choose asks for. It builds from a snapshot, and
+// takes the write lock only to store the result, if the index has not changed meanwhile.
+func (s *Store) reindex(ctx context.Context, choose func(spans []span, tail span) (span, bool)) error {
 	var target span
 	var segment *index.Segment
 	var seen state
@@ -179,10 +216,14 @@ func (s *Store) indexTail(ctx context.Context) error {
 			return err
 		}
 		tail, err := tx.nextSpan(lastOf(spans))
-		if err != nil || tail.passages < s.sizes.Tail {
-			return cmp.Or(err, errIndexed)
+		if err != nil {
+			return err
 		}
-		seen, target = tx.state, s.sizes.merged(spans, tail)
+		var due bool
+		if target, due = choose(spans, tail); !due {
+			return errIndexed
+		}
+		seen = tx.state
 		segment, err = tx.build(target)
 		return err
 	})

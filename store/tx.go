@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"slices"
 	"strconv"
+	"sync"
 	"syscall"
 	"time"
 
@@ -34,11 +35,13 @@ type Tx struct {
 	running context.Context
 	state   state
 	grew    bool
+	reading *sync.Mutex // taken by the two threads of a search, in turn
 }
 
 // state is the row of the state table, and the ID of the last memory.
 type state struct {
 	Model
+	salt                    string
 	layout, epoch, unerased int64
 	lastID                  int64
 }
@@ -115,7 +118,7 @@ func (s *Store) transact(ctx context.Context, begin string, fn func(*Tx) error) 
 
 // connected runs fn on a connection, outside any transaction.
 func (s *Store) connected(ctx context.Context, fn func(*Tx) error) error {
-	tx := &Tx{store: s, ctx: ctx, running: context.Background()}
+	tx := &Tx{store: s, ctx: ctx, running: context.Background(), reading: new(sync.Mutex)}
 	err := whileBusy(ctx, func() (err error) {
 		tx.conn, err = s.db.Conn(ctx)
 		return err
@@ -129,9 +132,9 @@ func (s *Store) connected(ctx context.Context, fn func(*Tx) error) error {
 
 func (tx *Tx) readState() error {
 	s := &tx.state
-	return tx.row(`SELECT model, fingerprint, dimensions, layout, epoch, unerased,
+	return tx.row(`SELECT model, fingerprint, dimensions, salt, layout, epoch, unerased,
 		(SELECT coalesce(max(id), 0) FROM memories) FROM state`,
-	).Scan(&s.Name, &s.Fingerprint, &s.Dimensions, &s.layout, &s.epoch, &s.unerased, &s.lastID)
+	).Scan(&s.Name, &s.Fingerprint, &s.Dimensions, &s.salt, &s.layout, &s.epoch, &s.unerased, &s.lastID)
 }
 
 func codeOf(err error) sqlite3.ErrNo {

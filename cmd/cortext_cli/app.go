@@ -18,8 +18,11 @@ type app struct {
 	scope   cortext.Scope
 	model   string
 	threads int
+	knobs   cortext.Knobs
 	json    bool
 	quiet   bool
+
+	capacity int // of process
 
 	// out is stdout. It remembers a failed write, which flush then returns, so
 	// code that prints need not check.
@@ -27,13 +30,14 @@ type app struct {
 	progress progress
 	engine   *cortext.Engine
 	path     string // of the engine's store
+	gauges   string // of the last call
 }
 
 // outputBytes is what a pipe holds on Linux.
 const outputBytes = 64 << 10
 
 func newApp() *app {
-	return &app{out: bufio.NewWriterSize(&escaper{w: os.Stdout}, outputBytes)}
+	return &app{knobs: cortext.DefaultKnobs(), out: bufio.NewWriterSize(&escaper{w: os.Stdout}, outputBytes)}
 }
 
 // close ends the command's output and closes its engine.
@@ -47,7 +51,7 @@ func (a *app) close() error {
 }
 
 func (a *app) options() cortext.Options {
-	o := cortext.Options{Model: a.model, Threads: a.threads}
+	o := cortext.Options{Model: a.model, Threads: a.threads, Knobs: &a.knobs, Capacity: a.capacity}
 	if a.showsProgress() {
 		o.Fetching, o.Progress = a.progress.fetching, a.progress.working
 	}

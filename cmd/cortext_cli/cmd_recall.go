@@ -3,10 +3,7 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
-	"fmt"
 	"runtime"
-	"strconv"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -22,8 +19,9 @@ import (
 const queriesPerWorker = 32
 
 type recallOptions struct {
-	query cortext.Query
-	jsonl string
+	query   cortext.Query
+	durable bool
+	jsonl   string
 }
 
 func newRecallCommand(a *app) *cobra.Command {
@@ -46,28 +44,19 @@ nothing answers prints no hits.`,
 	}
 	f, q := cmd.Flags(), &o.query
 	addTopFlag(f, &q.Top)
-	f.Var(scoreFlag(&q.MinScore), "min-score", "drop hits below `SCORE`, from 0 to 1; 0 turns the relevance floor off")
+	f.Var(shareFlag(func(score float64) { q.MinScore = &score }), "min-score", "drop hits below `SCORE`, from 0 to 1; 0 turns the relevance floor off")
 	f.Var(timeFlag(&q.Time, startOfDay), "time", `the `+"`TIME`"+` that "yesterday" is counted from (default now)`)
 	f.Var(textFlag(&q.Asker), "asker", `the `+"`SPEAKER`"+` whom "I" means`)
 	f.Var(timeFlag(&q.AsOf, endOfDay), "as-of", "answer from what had been said by `TIME` (a date includes that day)")
 	f.Var(textFlag((*string)(&q.Mode)), "mode", "search in one `MODE` alone: words or vectors")
 	f.BoolVar(&q.Exact, "exact", false, "compare with every vector, which is slower in a large scope")
 	f.BoolVar(&q.Explain, "explain", false, "show why each hit ranks where it does")
+	f.BoolVar(&o.durable, "durable", false, "also store the query, under --source or else "+recallSource)
 	addJSONLFlag(f, &o.jsonl)
+	cmd.MarkFlagsMutuallyExclusive("durable", "jsonl")
 	addFilterFlags(cmd, &q.Filter)
 	complete(cmd, "mode", cobra.ShellCompDirectiveNoFileComp, "words", "vectors")
 	return cmd
-}
-
-func scoreFlag(p **float64) setter {
-	return func(value string) error {
-		score, err := strconv.ParseFloat(value, 64)
-		if inRange := 0 <= score && score <= 1; err != nil || !inRange {
-			return errors.New("want a number from 0 to 1")
-		}
-		*p = &score
-		return nil
-	}
 }
 
 func runRecall(ctx context.Context, a *app, o recallOptions, words []string) error {
@@ -79,8 +68,7 @@ func runRecall(ctx context.Context, a *app, o recallOptions, words []string) err
 		return err
 	}
 	o.query.Text = strings.Join(words, " ")
-	_, err := a.recall(ctx, o.query)
-	return err
+	return a.recall(ctx, o.query, o.durable)
 }
 
 // openToRecall makes a missing store, since a program may well ask before its
@@ -96,23 +84,36 @@ func (a *app) openToRecall(ctx context.Context) error {
 	return err
 }
 
-// recall answers one query, prints the hits and returns the gauges.
-func (a *app) recall(ctx context.Context, q cortext.Query) (gauges string, err error) {
+// recall answers one query, and prints the hits and the gauges.
+func (a *app) recall(ctx context.Context, q cortext.Query, durable bool) error {
+	note := cortext.Note{Text: q.Text, Scope: q.Scope, Time: q.Time, Speaker: q.Asker, Source: cmp.Or(q.Source, recallSource)}
+	if durable {
+		q.Source = "" // it names where the query is stored, and filters nothing
+	}
 	result, err := a.engine.Recall(ctx, q)
 	if err != nil {
-		return "", err
+		return err
+	}
+	p := cortext.Packet{Consolidation: "none", Effective: a.knobs}
+	if durable {
+		p, err = a.engine.Process(ctx, cortext.Signal{Note: note, Retention: cortext.Durable})
+	} else if !a.json && q.Scope.String() != "/" { // an empty signal only reads the gauges
+		p, err = a.engine.Process(ctx, cortext.Signal{Note: cortext.Note{Scope: q.Scope}, Retention: cortext.Ephemeral})
+	}
+	if err != nil {
+		return err
 	}
 	if a.json {
-		return "", a.printJSON(result)
+		return a.printJSON(result)
 	}
 	a.printHits(result.Hits)
 	if len(result.Hits) == 0 {
 		a.printf("  (no long-term memories surfaced)")
 		a.sayEmpty()
 	}
-	gauges = fmt.Sprintf("  · retrieved %d · %.0f ms", len(result.Hits), result.TotalMS)
-	a.printGauges(gauges)
-	return gauges, nil
+	p.Retrieved, p.ShouldInterrupt, p.TotalMS = result.Hits, false, result.TotalMS
+	a.printGauges(p)
+	return nil
 }
 
 func recallJSONL(ctx context.Context, a *app, o recallOptions) error {

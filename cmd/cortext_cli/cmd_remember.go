@@ -3,11 +3,9 @@ package main
 import (
 	"context"
 	"errors"
-	"fmt"
 	"os"
 	"slices"
 	"strings"
-	"time"
 
 	"github.com/spf13/cobra"
 
@@ -70,76 +68,24 @@ func runRemember(ctx context.Context, a *app, o rememberOptions, words []string)
 		return ingest(ctx, a, o.note, os.Stdin)
 	}
 	o.note.Text = strings.Join(words, " ")
-	_, err := a.remember(ctx, o.note, o.top)
-	return err
+	return a.remember(ctx, o.note, o.top)
 }
 
-// remember stores one note, prints the outcome and returns the gauges.
-func (a *app) remember(ctx context.Context, note cortext.Note, top int) (gauges string, err error) {
-	start := time.Now()
-	receipt, err := a.engine.Remember(ctx, note)
+// remember stores one note as a durable signal, and prints the outcome.
+func (a *app) remember(ctx context.Context, note cortext.Note, top int) error {
+	p, err := a.engine.Process(ctx, cortext.Signal{Note: note, Retention: cortext.Durable})
 	if err != nil {
-		return "", err
+		return err
 	}
 	if a.json {
-		return "", a.printJSON(receipt)
+		return a.printJSON(p.Stored)
 	}
-	if receipt.Private {
-		a.printf("nothing stored: all of the text is private")
-		return "", nil
-	}
-	if receipt.Warning != "" {
-		a.say("warning: %s", receipt.Warning)
-	}
-	if receipt.Replayed {
-		a.printf("already stored as #%d", receipt.ID)
-	}
-	a.printRevisions(ctx, receipt)
-
-	// The note is stored, so a failure from here on must not say otherwise.
-	related, err := a.related(ctx, note, receipt, top)
-	if err != nil {
-		a.say("warning: stored #%d, but could not look for related memories: %v", receipt.ID, err)
-	}
-	if len(related) > 0 {
-		a.printf("related context:")
-		a.printHits(related)
-	}
-	gauges = fmt.Sprintf("  · stored #%d · retrieved %d · %d ms", receipt.ID, len(related), time.Since(start).Round(time.Millisecond).Milliseconds())
-	a.printGauges(gauges)
-	return gauges, nil
-}
-
-// printRevisions prints what a new memory replaced, and what replaces it.
-func (a *app) printRevisions(ctx context.Context, r cortext.Receipt) {
-	show := func(verb string, id int64) {
-		found, err := a.engine.Get(ctx, cortext.Filter{Scope: a.scope}, id)
-		if err != nil { // another process may have forgotten it since
-			a.printf("#%d %s #%d", r.ID, verb, id)
-			return
-		}
-		a.printf("#%d %s [%s] %s", r.ID, verb, heading(found[0]), excerpt(found[0].Text))
-	}
-	for _, id := range r.Supersedes {
-		show("replaces", id)
-	}
-	if r.SupersededBy != 0 {
-		show("is already superseded by", r.SupersededBy)
-	}
-}
-
-// related recalls by a note's own text, without the memories already reported.
-func (a *app) related(ctx context.Context, note cortext.Note, r cortext.Receipt, top int) ([]cortext.Hit, error) {
-	shown := append([]int64{r.ID, r.SupersededBy}, r.Supersedes...)
-	result, err := a.engine.Recall(ctx, cortext.Query{
-		Text:   cut(strings.TrimSpace(note.Text), cortext.MaxQueryBytes),
-		Filter: cortext.Filter{Scope: note.Scope},
-		Time:   note.Time,
-		Asker:  note.Speaker,
-		Top:    min(top+len(shown), cortext.MaxTop),
-	})
-	hits := slices.DeleteFunc(result.Hits, func(h cortext.Hit) bool { return slices.Contains(shown, h.ID) })
-	return hits[:min(top, len(hits))], err
+	// What it replaced, or was replaced by, is reported as such.
+	reported := append([]int64{p.Stored.SupersededBy}, p.Stored.Supersedes...)
+	p.ShouldInterrupt = p.ShouldInterrupt && !slices.Contains(reported, p.Retrieved[0].ID)
+	p.Retrieved = slices.DeleteFunc(p.Retrieved, func(h cortext.Hit) bool { return slices.Contains(reported, h.ID) })
+	a.printPacket(ctx, p, top)
+	return nil
 }
 
 func rememberJSONL(ctx context.Context, a *app, o rememberOptions) error {
@@ -167,23 +113,32 @@ func (a *app) rememberAll(ctx context.Context, notes []cortext.Note) []reply[cor
 	return replies
 }
 
-// decodeNote reads a line of --jsonl. Its fields replace those of defaults whole.
 func decodeNote(line []byte, defaults cortext.Note) (cortext.Note, error) {
-	in := struct {
-		cortext.Note
-		Time lines.Time `json:"time"`
-		File textOnly   `json:"file"`
-	}{Note: defaults}
-	in.Time.To = &in.Note.Time
-	in.Tags, in.Meta = nil, nil // decoding would write into those of defaults
-	if err := lines.Decode(line, &in); err != nil {
-		return cortext.Note{}, err
+	var in noteLine
+	err := in.decode(line, &in, defaults)
+	return in.Note, err
+}
+
+// A noteLine is a note as --jsonl gives it.
+type noteLine struct {
+	cortext.Note
+	Time lines.Time `json:"time"`
+	File textOnly   `json:"file"`
+}
+
+// decode reads a line into whole, which is n or embeds it. The line's fields
+// replace those of defaults whole.
+func (n *noteLine) decode(line []byte, whole any, defaults cortext.Note) error {
+	n.Note, n.Time.To = defaults, &n.Note.Time
+	n.Tags, n.Meta = nil, nil // decoding would write into those of defaults
+	if err := lines.Decode(line, whole); err != nil {
+		return err
 	}
-	if in.Tags == nil {
-		in.Tags = defaults.Tags
+	if n.Tags == nil {
+		n.Tags = defaults.Tags
 	}
-	if in.Meta == nil {
-		in.Meta = defaults.Meta
+	if n.Meta == nil {
+		n.Meta = defaults.Meta
 	}
-	return in.Note, refuseEmpty(line, "scope")
+	return refuseEmpty(line, "scope")
 }

@@ -8,6 +8,7 @@ import (
 	"io"
 	"os"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -30,7 +31,7 @@ func newReplCommand(a *app) *cobra.Command {
 		Long: `Remember each line that you type. These lines are commands instead:
 
   /recall WORDS   find memories in the scope
-  /consolidate    catch up on corrections
+  /consolidate    catch up on corrections and near-duplicates
   /stats          print the last gauges again
   /quit, /exit    leave, as the end of the input does
 
@@ -51,7 +52,6 @@ type repl struct {
 	app     *app
 	in      io.Reader
 	private privateBlock
-	gauges  string
 	tally   tally
 }
 
@@ -112,29 +112,27 @@ func (r *repl) loop(ctx context.Context) error {
 func (r *repl) handle(ctx context.Context, line lines.Line) (quit bool) {
 	text := string(line.Text)
 	command, words, _ := strings.Cut(strings.TrimSpace(text), " ")
-	var gauges string
 	var err error
 	switch {
 	case command == "/quit", command == "/exit":
 		return true
 	case command == "/recall":
-		gauges, err = r.app.recall(ctx, cortext.Query{Text: words, Filter: cortext.Filter{Scope: r.note.Scope}, Asker: r.note.Speaker, Top: r.top})
+		err = r.app.recall(ctx, cortext.Query{Text: words, Filter: cortext.Filter{Scope: r.note.Scope}, Asker: r.note.Speaker, Top: r.top}, false)
 	case command == "/consolidate":
-		err = r.app.consolidate(ctx, cortext.Filter{Scope: r.note.Scope})
+		err = r.app.consolidate(ctx, r.note.Scope, time.Time{})
 	case command == "/stats" && r.app.json:
 		err = errors.New("there are no gauges with --json")
 	case command == "/stats":
-		r.app.printf("%s", cmp.Or(r.gauges, "  (no gauges yet)"))
+		r.app.printf("%s", cmp.Or(r.app.gauges, "  (no gauges yet)"))
 	case strings.HasPrefix(command, "//"):
 		text = strings.Replace(text, "/", "", 1)
 		fallthrough
 	case !strings.HasPrefix(command, "/"):
 		r.note.Text = text
-		gauges, err = r.app.remember(ctx, r.note, r.top)
+		err = r.app.remember(ctx, r.note, r.top)
 	default:
 		err = hinted{errors.New("unknown command, and nothing stored"), "try " + replCommands + ", or // to remember a line that starts with /"}
 	}
-	r.gauges = cmp.Or(gauges, r.gauges)
 	if r.tally.add(line.Number, err); err != nil && ctx.Err() == nil {
 		r.app.report(err)
 	}

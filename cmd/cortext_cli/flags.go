@@ -15,6 +15,7 @@ import (
 // The defaults of --source and --top.
 const (
 	defaultSource = "cli/main"
+	recallSource  = "cli/recall"
 	defaultTop    = 5
 )
 
@@ -50,6 +51,27 @@ func countFlag(p *int, least int) setter {
 		}
 		return nil
 	}
+}
+
+// shareFlag takes a number from 0 to 1.
+func shareFlag(set func(float64)) setter {
+	return func(value string) error {
+		x, err := strconv.ParseFloat(value, 64)
+		if inRange := 0 <= x && x <= 1; err != nil || !inRange {
+			return errors.New("want a number from 0 to 1")
+		}
+		set(x)
+		return nil
+	}
+}
+
+func addKnobFlags(f *pflag.FlagSet, k *cortext.Knobs) {
+	add := func(knob *float64, name, effect string) {
+		f.Var(shareFlag(func(x float64) { *knob = x }), name, fmt.Sprintf("a higher `KNOB`, from 0 to 1, %s (default %g)", effect, *knob))
+	}
+	add(&k.Focus, "focus", "narrows what is retrieved")
+	add(&k.Sensitivity, "sensitivity", "closes units and interrupts more readily")
+	add(&k.Stability, "stability", "slows change and decay")
 }
 
 func tagFlag(p *[]string) setter {

@@ -80,13 +80,6 @@ func (a *app) printExplanation(e *cortext.Explanation) {
 	}
 }
 
-// printGauges prints the line that sums up a call.
-func (a *app) printGauges(gauges string) {
-	if !a.quiet {
-		a.printf("%s", gauges)
-	}
-}
-
 // sayEmpty names the scope that held nothing, since a wrong one is the usual cause.
 func (a *app) sayEmpty() { a.say("nothing found in scope %s", a.scope) }
 

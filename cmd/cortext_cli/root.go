@@ -31,9 +31,10 @@ Flags go anywhere. Without a command, it starts the repl.`,
 			root.AddCommand(cmd)
 		}
 	}
-	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newReplCommand(a), newEmbedCommand(a))
-	group("Browse", newGetCommand(a), newListCommand(a), newTimelineCommand(a), newHistoryCommand(a), newFacetsCommand(a), newStatsCommand(a))
-	group("Correct", newUnlinkCommand(a), newForgetCommand(a), newConsolidateCommand(a))
+	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newProcessCommand(a), newReplCommand(a), newEmbedCommand(a))
+	group("Browse", newGetCommand(a), newListCommand(a), newTimelineCommand(a), newHistoryCommand(a), newLinksCommand(a),
+		newFacetsCommand(a), newStatsCommand(a))
+	group("Correct", newFeedbackCommand(a), newUnlinkCommand(a), newForgetCommand(a), newConsolidateCommand(a))
 	group("Maintain", newExportCommand(a), newImportCommand(a), newCheckCommand(a), newReindexCommand(a), newModelsCommand(a))
 
 	f := root.PersistentFlags()
@@ -41,6 +42,7 @@ Flags go anywhere. Without a command, it starts the repl.`,
 	f.Var(scopeFlag(&a.scope), "scope", "the `SCOPE`, a path such as work/acme; a read sees those below it, and / is all (default personal)")
 	f.Var(textFlag(&a.model), "model", "the text `MODEL`: text, multilingual or a GGUF file (default the store's own)")
 	f.Var(countFlag(&a.threads, 1), "threads", "use at most `N` threads (default all cores)")
+	addKnobFlags(f, &a.knobs)
 	f.BoolVar(&a.json, "json", false, "print JSON, an object a line")
 	f.BoolVar(&a.quiet, "quiet", false, "print no gauges and no progress bars")
 	complete(root, "model", cobra.ShellCompDirectiveDefault, "text", "multilingual")

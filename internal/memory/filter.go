@@ -87,7 +87,7 @@ func (f Filter) Selection() Selection {
 	s := Selection{Since: f.Since, Until: f.Until}
 	if scope := f.Scope.String(); scope != Root {
 		scopes := []Facet{{Field: UnderScope, Value: scope}}
-		for above := range lineage(scope) {
+		for above := range Lineage(scope) {
 			if f.Inherit && above != scope {
 				scopes = append(scopes, Facet{Field: InScope, Value: above})
 			}
@@ -118,11 +118,11 @@ func (s Selection) IsAll() bool {
 // AppendFacets appends every facet that m has.
 func (m *Memory) AppendFacets(dst []Facet) []Facet {
 	dst = append(dst, Facet{Field: InScope, Value: m.Scope})
-	for scope := range lineage(m.Scope) {
+	for scope := range Lineage(m.Scope) {
 		dst = append(dst, Facet{Field: UnderScope, Value: scope})
 	}
 	if path, ok := m.Meta["path"].(string); ok {
-		for folder := range lineage(path) {
+		for folder := range Lineage(path) {
 			dst = append(dst, Facet{Field: UnderPath, Value: folder})
 		}
 	}

@@ -35,6 +35,11 @@ type Memory struct {
 	Meta     Meta      `json:"meta,omitempty"`
 	Modality string    `json:"modality"`
 	Text     string    `json:"text"`
+	// Unit is equal, within a scope, for the signals of one episode of a
+	// stream. It is 0 for a memory that came by no stream.
+	Unit int64 `json:"unit,omitempty"`
+	// Natural says that nobody asked for it to be kept: the write gate let it in.
+	Natural bool `json:"natural,omitempty"`
 	// SupersededBy is the ID of the memory that corrects this one (the
 	// earliest, if several do), or 0 while this one is current.
 	SupersededBy int64 `json:"superseded_by,omitempty"`

@@ -10,7 +10,7 @@ type Card struct {
 	Time int64
 	// Twin is equal for identical texts of one speaker in one scope.
 	Twin uint64
-	// Thread is equal within one session of one scope, and 0 with no session.
+	// Thread is equal within one session of one scope, or else within one unit, and 0 with neither.
 	Thread uint32
 	// Voice is equal for one speaker, and 0 with no speaker.
 	Voice uint32
@@ -39,6 +39,7 @@ const (
 	Dated
 	Preference
 	Change
+	Wonders // it came by a stream, and holds a question
 )
 
 // Has reports whether any of the given marks is set.
@@ -89,8 +90,8 @@ type Term struct {
 	// Matches counts the selected memories that hold it, and IDF weighs that.
 	Matches int
 	IDF     float32
-	// Name says that it is also a word of some speaker's name.
-	Name bool
+	// Spoken counts the selected memories whose speaker has it in their name.
+	Spoken int
 }
 
 // A Candidate is a memory that may be a hit: turn At of a Conversation.
@@ -99,10 +100,6 @@ type Candidate struct {
 	At           int
 	// Vector is that of the passage nearest to the query.
 	Vector Vector
-	// Echo is its cosine to the mean of the few candidates nearest to the query.
-	Echo float32
-	// Typical is its cosine to the mean of all the candidates.
-	Typical float32
 	// Named says that the query names its speaker.
 	Named bool
 }

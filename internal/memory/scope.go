@@ -75,8 +75,8 @@ func (s Scope) Validate() error {
 	return nil
 }
 
-// lineage yields "a", "a/b" and "a/b/c" for "a/b/c".
-func lineage(path string) iter.Seq[string] {
+// Lineage yields "a", "a/b" and "a/b/c" for "a/b/c".
+func Lineage(path string) iter.Seq[string] {
 	return func(yield func(string) bool) {
 		for i := range len(path) {
 			if path[i] == '/' && !yield(path[:i]) {

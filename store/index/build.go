@@ -20,6 +20,7 @@ type Builder struct {
 	lists   map[uint64]*list
 	vectors []memory.Vector
 	owners  []uint16 // the doc of each vector
+	named   int64
 
 	terms  []words.Term // scratch, as are the next two
 	facets []memory.Facet
@@ -45,6 +46,7 @@ func (b *Builder) Add(m *memory.Memory, vectors []memory.Vector) {
 		b.post(t.Hash, p, false)
 	}
 	if isName(m.Speaker) {
+		b.named++
 		for _, t := range words.Append(b.terms[:0], m.Speaker) {
 			b.post(speakerTerm(t.Hash), p, false)
 		}
@@ -88,7 +90,7 @@ func (b *Builder) Segment() *Segment {
 		return nil
 	}
 	sum := summary{
-		Docs: int64(len(b.cards)), Passages: int64(len(b.vectors)),
+		Docs: int64(len(b.cards)), Passages: int64(len(b.vectors)), Named: b.named,
 		LastID: b.cards[len(b.cards)-1].ID, Earliest: math.MaxInt64, Latest: math.MinInt64,
 	}
 	for i := range b.cards {
@@ -106,13 +108,13 @@ func (b *Builder) Segment() *Segment {
 	for _, members := range cluster(b.vectors) {
 		centroid, c := newCell(b.vectors, b.owners, members)
 		centroids, scales = append(centroids, centroid.Code...), append(scales, centroid.Scale)
-		blocks = append(blocks, block{Cast[byte](c.docs), Cast[byte](c.steps), c.signs})
+		blocks = append(blocks, block{c.signs, Cast[byte](c.steps), Cast[byte](c.docs)})
 	}
 	fences, termBlocks := b.termBlocks()
 
 	s := newSegment(0, block{Cast[byte]([]summary{sum}), Cast[byte](firstIDs), Cast[byte](fences), Cast[byte](centroids), Cast[byte](scales)})
 	for n, blk := range append(blocks, termBlocks...) {
-		s.blocks[1+n].Store(&blk)
+		s.blocks[1+n].fill(blk)
 	}
 	return s
 }

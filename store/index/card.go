@@ -3,6 +3,7 @@ package index
 import (
 	"math"
 	"slices"
+	"strconv"
 	"strings"
 	"time"
 
@@ -29,10 +30,13 @@ func cardOf(m *memory.Memory, terms int, mentions []dates.Mention) memory.Card {
 			markIf(memory.HasTime, traits.Time) |
 			markIf(memory.Dated, len(mentions) > 0) |
 			markIf(memory.Preference, traits.Preference) |
-			markIf(memory.Change, traits.Change),
+			markIf(memory.Change, traits.Change) |
+			markIf(memory.Wonders, m.Unit != 0 && prose.Questions(m.Text) != ""),
 	}
 	if m.Session != "" {
 		c.Thread = uint32(hashOf(kindThread, m.Scope, m.Session)) | 1
+	} else if m.Unit != 0 {
+		c.Thread = uint32(hashOf(kindThread, m.Scope, "", strconv.FormatInt(m.Unit, 36))) | 1
 	}
 	if m.Speaker != "" {
 		c.Voice = uint32(hashOf(kindVoice, m.Speaker)) | 1

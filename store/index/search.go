@@ -1,19 +1,18 @@
 package index
 
 import (
-	"math"
 	"slices"
 
 	"github.com/cortext/cortext/internal/dates"
 	"github.com/cortext/cortext/internal/memory"
 )
 
-// A Source reads from the transaction that a view describes.
+// A Source reads from the transaction that a view describes. It must be safe for concurrent use.
 type Source interface {
 	// Block returns block n of a segment, or nothing if there is no such block.
 	Block(segment int64, n int) ([]byte, error)
-	// Codes returns the vector codes of each memory, passage after passage.
-	Codes(ids []int64) (map[int64][]int8, error)
+	// Codes returns the vector codes of each memory, passage after passage, and the length of one.
+	Codes(ids []int64) (codes map[int64][]int8, dim int, err error)
 }
 
 // A View is the index of one state of a store. It is safe for concurrent use,
@@ -37,34 +36,37 @@ type Request struct {
 	Hits int
 	// ByWords and ByVector say where candidates come from.
 	ByWords, ByVector bool
+	// Parallel lets a large search use a second thread.
+	Parallel bool
 	// Exact, if set, replaces the approximate vector search. It returns the
 	// memories of the n nearest selected passages.
 	Exact func(to memory.Vector, n int) ([]int64, error)
 }
 
 const (
-	// seeds is how many candidates words, and then vectors, each put forward.
-	seeds = 60
+	// seeds is how many candidates words, and then vectors, each put forward:
+	// three for each hit that is wanted, within these bounds.
+	leastSeeds, seeds = 40, 60
 	// datedSeeds is the same among the memories near a date in the query.
 	datedSeeds = 12
+	// namedSeeds is the same for a speaker whom it names, if fewer than one memory in rareSpeaker is theirs.
+	namedSeeds, rareSpeaker = 24, 4
 	// The best few seeds of each kind also bring their neighbours in the conversation.
 	seedsWithNeighbours = 20
-	// oversample is how many passages are measured for each one wanted, since
-	// sign bits only estimate the cosine.
-	oversample = 2
 	// scanBudget is how many passages a search scores by their signs: all of
 	// them in a smaller selection, and otherwise those in the nearest cells.
-	scanBudget = 80_000
+	scanBudget = 64_000
 	// Lesser searches, near a date or for what a write resembles, scan less.
 	lesserBudget = scanBudget / 4
-	// echoSeeds is how many of the nearest candidates stand for the topic.
-	echoSeeds = 5
+	// worthAThread is the size of selection from which words are searched while the query is encoded.
+	worthAThread = 30_000
 )
 
 // A search is the state of one query.
 type search struct {
 	*View
 	src         Source
+	parallel    bool
 	selected    selection
 	assistants  selection // what an assistant said, or nil if that does not matter
 	query       memory.Vector
@@ -87,43 +89,90 @@ func (s *search) card(p place) *memory.Card { return s.Segments[p.segment()].car
 func (v *View) Search(src Source, r Request) (pool *memory.Pool, err error) {
 	defer catch(&err)
 	s := v.newSearch(src, r.Selection)
-	s.terms, s.usualLength = s.lookUp(r.Terms)
-	pool = &memory.Pool{Selected: s.selected.count(), UsualLength: s.usualLength}
-	for _, t := range s.terms {
-		pool.Terms = append(pool.Terms, t.Term)
-	}
-	if s.query, err = r.Vector(pool.Terms); err != nil {
-		return nil, err
-	}
+	s.assistants = s.having([]uint64{facetTerm(memory.Facet{Field: memory.OfSpeaker, Value: memory.Assistant})})
+	s.parallel = r.Parallel
+	s.readNames(r.Terms)
+	names, pool := s.poolTerms(), &memory.Pool{Selected: s.selected.count()}
 
-	var places []place
-	add := func(found []place) {
-		places = append(places, found...)
-		for _, p := range found[:min(len(found), seedsWithNeighbours)] {
-			if r.ByWords && r.ByVector && s.card(p).Thread != 0 {
-				c, at := s.locate(p)
-				first, end := c.around(at, memory.Context)
-				places = append(places, c.places[first:end]...)
+	// What is near a date in the query, or by a speaker whom it names, gets
+	// shortlists of its own, so that the rest cannot crowd it out.
+	quotas := []quota{{s.selected, max(leastSeeds, min(3*r.Hits, seeds), r.Hits), scanBudget, seedsWithNeighbours}, {s.near(r.Dates), datedSeeds, lesserBudget, 0}}
+	if named := s.named(); named.count() < pool.Selected/rareSpeaker {
+		quotas = append(quotas, quota{named, namedSeeds, lesserBudget, namedSeeds / 2})
+	}
+	byWords, byVector := make([][]place, len(quotas)), make([][]place, len(quotas))
+	// The two sides share only what neither changes.
+	both(r.Parallel && pool.Selected >= worthAThread, func() {
+		s.lookUp()
+		for i := 0; r.ByWords && i < len(quotas); i++ {
+			byWords[i] = s.distinct(quotas[i].n, func(n int) []place { return s.byWords(quotas[i].among, n) })
+		}
+		s.Vectors.get(s.src, s.idsOf(slices.Concat(byWords...)))
+	}, func() {
+		s.query, err = r.Vector(names)
+		must(err)
+		for i := 0; r.ByVector && i < len(quotas); i++ {
+			if q := quotas[i]; i == 0 && r.Exact != nil {
+				byVector[i] = s.byCosine(s.distinct(oversampled(q.n), func(n int) []place { return s.placesOf(r.Exact(s.query, n)) }), q.n)
+			} else {
+				byVector[i] = s.byVector(q.among, q.n, q.budget)
 			}
 		}
-	}
-	n, dated := max(seeds, r.Hits), s.near(r.Dates)
-	s.assistants = s.having([]uint64{facetTerm(memory.Facet{Field: memory.OfSpeaker, Value: memory.Assistant})})
-	if r.ByWords {
-		add(s.distinct(n, func(n int) []place { return s.byWords(s.selected, n) }))
-		places = append(places, s.distinct(datedSeeds, func(n int) []place { return s.byWords(dated, n) })...)
-	}
-	if r.ByVector {
-		if r.Exact != nil {
-			add(s.byCosine(s.distinct(oversample*n, func(n int) []place { return s.placesOf(r.Exact(s.query, n)) }), n))
-		} else {
-			add(s.byVector(s.selected, n, scanBudget, math.MaxInt))
-		}
-		places = append(places, s.byVector(dated, datedSeeds, lesserBudget, lesserBudget)...)
+	})
+
+	places := slices.Concat(slices.Concat(byWords...), slices.Concat(byVector...))
+	for i := 0; r.ByWords && r.ByVector && i < len(quotas); i++ {
+		places = s.appendNeighbours(s.appendNeighbours(places, byWords[i], quotas[i].social), byVector[i], quotas[i].social)
 	}
 	slices.Sort(places)
-	pool.Candidates = s.candidates(slices.Compact(places))
+	pool.Terms, pool.UsualLength, pool.Candidates = s.poolTerms(), s.usualLength, s.candidates(slices.Compact(places))
 	return pool, nil
+}
+
+// A quota asks for the best n among some memories, by words and by vector. The
+// first social of each also bring their neighbours in the conversation.
+type quota struct {
+	among             selection
+	n, budget, social int
+}
+
+// both runs two functions, side by side or one after the other.
+func both(parallel bool, first, second func()) {
+	if !parallel {
+		first()
+		second()
+		return
+	}
+	done := make(chan any, 1)
+	go func() {
+		defer func() { done <- recover() }()
+		first()
+	}()
+	defer func() { // even if second fails, first must be done with the source
+		if failure := <-done; failure != nil {
+			panic(failure)
+		}
+	}()
+	second()
+}
+
+func (s *search) appendNeighbours(places, found []place, n int) []place {
+	for _, p := range found[:min(len(found), n)] {
+		if s.card(p).Thread != 0 {
+			c, at := s.locate(p)
+			first, end := c.around(at, memory.Context)
+			places = append(places, c.places[first:end]...)
+		}
+	}
+	return places
+}
+
+func (s *search) idsOf(places []place) []int64 {
+	ids := make([]int64, len(places))
+	for i, p := range places {
+		ids[i] = s.card(p).ID
+	}
+	return ids
 }
 
 // A Neighbour is a memory with its cosine to some vector.
@@ -138,21 +187,22 @@ func (v *View) Nearest(src Source, of memory.Selection, to memory.Vector, n int)
 	defer catch(&err)
 	s := v.newSearch(src, of)
 	s.query = to
-	for _, p := range s.byVector(s.selected, max(n, datedSeeds), lesserBudget, math.MaxInt) {
+	for _, p := range s.byVector(s.selected, max(n, datedSeeds), lesserBudget) {
 		nearest = append(nearest, Neighbour{s.card(p).ID, s.matches[p].cosine})
 	}
 	return nearest[:min(n, len(nearest))], nil
 }
 
+// oversampled is how many passages are measured for n that are wanted, since
+// sign bits only estimate the cosine.
+func oversampled(n int) int { return n + max(n/2, datedSeeds) }
+
 // byVector returns about the n places in sel that are nearest to the query.
-func (s *search) byVector(sel selection, n, scored, passed int) []place {
-	few := sel.count() <= oversample*n
-	return s.byCosine(s.distinct(oversample*n, func(n int) []place {
-		if few {
-			return sel.newest(n)
-		}
-		return s.bySigns(sel, n, scored, passed)
-	}), n)
+func (s *search) byVector(sel selection, n, budget int) []place {
+	if sel.count() <= 2*oversampled(n) { // so few that they are all measured
+		return s.byCosine(s.distinct(2*oversampled(n), sel.newest), n)
+	}
+	return s.byCosine(s.distinct(oversampled(n), func(n int) []place { return s.bySigns(sel, n, budget) }), n)
 }
 
 // distinct returns up to n of the best places with different texts. It asks
@@ -226,19 +276,8 @@ func (s *search) candidates(places []place) []memory.Candidate {
 		*cosines[i] = s.matches[p].cosine
 	}
 
-	topic, field := s.mean(s.byCosine(places, echoSeeds)), s.mean(places)
 	for i, p := range places {
-		v := s.matches[p].vector
-		candidates[i].Vector, candidates[i].Echo, candidates[i].Typical = v, cosine(topic, v), cosine(field, v)
+		candidates[i].Vector = s.matches[p].vector
 	}
 	return candidates
-}
-
-// mean returns the direction of the sum of the places' matches.
-func (s *search) mean(places []place) memory.Vector {
-	sum := make([]float32, len(s.query.Code))
-	for _, p := range places {
-		s.matches[p].vector.AddTo(sum)
-	}
-	return memory.Quantize(sum)
 }

@@ -24,12 +24,12 @@ func (s *shelf) Block(segment int64, n int) ([]byte, error) {
 	return s.blocks[segment][n], nil
 }
 
-func (s *shelf) Codes(ids []int64) (map[int64][]int8, error) {
+func (s *shelf) Codes(ids []int64) (map[int64][]int8, int, error) {
 	codes := map[int64][]int8{}
 	for _, id := range ids {
 		codes[id] = s.vectors[id].Code
 	}
-	return codes, nil
+	return codes, len(s.vectors[1].Code), nil
 }
 
 func (s *shelf) view(t *testing.T) *View {
@@ -47,7 +47,7 @@ func (s *shelf) view(t *testing.T) *View {
 
 // topics returns a function that draws vectors around a few dozen centres.
 func topics(rng *rand.Rand) func() memory.Vector {
-	const dim = 128
+	const dim = 384
 	centres := make([]float32, 40*dim)
 	for i := range centres {
 		centres[i] = float32(rng.NormFloat64())
@@ -79,16 +79,26 @@ func TestNearestAgreesWithBruteForce(t *testing.T) {
 
 	for _, kind := range []string{"", "0"} {
 		v, found, asked := src.view(t), 0, 0
-		for range 20 {
+		selection := memory.Filter{Scope: memory.ScopeOf("s"), Kind: kind}.Selection()
+		for i := range int64(20) {
+			// A memory that is really like the query must never be missed.
+			planted, like := 200*(1+7*i), make([]float32, len(draw().Code))
+			src.vectors[planted].AddTo(like)
+			draw().AddTo(like)
+			if nearest, err := v.Nearest(src, selection, memory.Quantize(like), 1); err != nil || nearest[0].ID != planted {
+				t.Errorf("kind %q: near memory %d, found %v, %v", kind, planted, nearest, err)
+			}
+
+			// The rest of a topic are about equally near, so sign bits need a long list to hold the best.
 			query := draw()
 			var all []Neighbour
 			for id := int64(1); id < int64(len(src.vectors)); id++ {
 				if kind == "" || kind == kindOf(id) {
-					all = append(all, Neighbour{id, cosine(query, src.vectors[id])})
+					all = append(all, Neighbour{id, query.Cosine(src.vectors[id])})
 				}
 			}
 			slices.SortFunc(all, func(a, b Neighbour) int { return cmp.Compare(b.Cosine, a.Cosine) })
-			nearest, err := v.Nearest(src, memory.Filter{Scope: memory.ScopeOf("s"), Kind: kind}.Selection(), query, 10*wanted)
+			nearest, err := v.Nearest(src, selection, query, 30*wanted)
 			if err != nil {
 				t.Fatal(err)
 			}

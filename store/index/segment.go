@@ -15,7 +15,9 @@ package index
 import (
 	"cmp"
 	"fmt"
+	"math"
 	"slices"
+	"sync"
 	"sync/atomic"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -31,17 +33,29 @@ const cardsPerPage = 128
 // A Segment indexes the memories of a range of IDs. Its blocks are the header,
 // the pages of cards, the vector cells and the term blocks, in that order.
 type Segment struct {
-	id int64
+	id     int64
+	header block
 	summary
 	firstIDs  []int64  // of each page of cards
 	fences    []uint64 // the first hash of each term block
 	centroids []int8   // of the cells, one after another
 	scales    []float32
-	blocks    []atomic.Pointer[block]
+	blocks    []slot
+	loading   sync.Mutex
 }
+
+// A slot holds a block once it has been read. A search of a large store mostly
+// waits for memory, so the arrays are in the slot and not behind a pointer.
+type slot struct {
+	count  atomic.Int32 // of arrays, or 0 until they may be read
+	arrays [3][]byte
+}
+
+func (s *slot) fill(b block) { s.count.Store(int32(copy(s.arrays[:], b))) }
 
 type summary struct {
 	Docs, Passages   int64
+	Named            int64 // docs whose speaker has a name
 	LastID           int64
 	Earliest, Latest int64 // in Unix microseconds
 }
@@ -73,14 +87,14 @@ func Open(src Source, id int64) (*Segment, error) {
 func newSegment(id int64, header block) *Segment {
 	s := &Segment{
 		id:        id,
+		header:    header,
 		summary:   Cast[summary](header[0])[0],
 		firstIDs:  Cast[int64](header[1]),
 		fences:    Cast[uint64](header[2]),
 		centroids: Cast[int8](header[3]),
 		scales:    Cast[float32](header[4]),
 	}
-	s.blocks = make([]atomic.Pointer[block], 1+len(s.firstIDs)+len(s.scales)+len(s.fences))
-	s.blocks[0].Store(&header)
+	s.blocks = make([]slot, 1+len(s.firstIDs)+len(s.scales)+len(s.fences))
 	return s
 }
 
@@ -92,9 +106,9 @@ func (s *Segment) Size() int64 { return s.Passages }
 
 // Encode returns the blocks of a segment that was built here, in order.
 func (s *Segment) Encode() [][]byte {
-	blocks := make([][]byte, len(s.blocks))
-	for n := range s.blocks {
-		blocks[n] = s.blocks[n].Load().encode()
+	blocks := [][]byte{s.header.encode()}
+	for n := 1; n < len(s.blocks); n++ {
+		blocks = append(blocks, s.block(nil, n).encode())
 	}
 	return blocks
 }
@@ -132,16 +146,19 @@ func catch(err *error) {
 	}
 }
 
-// block returns block n, reading it on first use. Searches that race to read
-// the same block store equal values.
+// block returns block n, after the header, and reads it on first use.
 func (s *Segment) block(src Source, n int) block {
-	if b := s.blocks[n].Load(); b != nil {
-		return *b
+	slot := &s.blocks[n]
+	if slot.count.Load() == 0 {
+		b, err := readBlock(src, s.id, n)
+		must(err)
+		s.loading.Lock()
+		if slot.count.Load() == 0 { // or another search has read it meanwhile
+			slot.fill(b)
+		}
+		s.loading.Unlock()
 	}
-	b, err := readBlock(src, s.id, n)
-	must(err)
-	s.blocks[n].Store(&b)
-	return b
+	return slot.arrays[:slot.count.Load()]
 }
 
 func (s *Segment) page(src Source, n int) []memory.Card {
@@ -167,7 +184,7 @@ func (s *Segment) docsBefore(src Source, id int64) int {
 
 func (s *Segment) cell(src Source, n int) cell {
 	b := s.block(src, 1+len(s.firstIDs)+n)
-	return cell{Cast[uint16](b[0]), Cast[float32](b[1]), b[2]}
+	return cell{Cast[uint16](b[2]), Cast[float32](b[1]), b[0]}
 }
 
 // postings returns the docs that hold a term, in order.
@@ -181,8 +198,19 @@ func (s *Segment) postings(src Source, hash uint64) (list []posting, found bool)
 	}
 	b := s.block(src, len(s.blocks)-len(s.fences)+n)
 	entries := Cast[entry](b[0])
-	at, found := slices.BinarySearchFunc(entries, hash, func(e entry, hash uint64) int { return cmp.Compare(e.Hash, hash) })
-	if !found {
+	// Hashes are spread evenly, so a guess lands within a cache line or two of the entry.
+	end := uint64(math.MaxUint64)
+	if n+1 < len(s.fences) {
+		end = s.fences[n+1]
+	}
+	at := min(int(float64(hash-s.fences[n])/(float64(end-s.fences[n])+1)*float64(len(entries))), len(entries)-1)
+	for at > 0 && entries[at].Hash > hash {
+		at--
+	}
+	for at+1 < len(entries) && entries[at].Hash < hash {
+		at++
+	}
+	if entries[at].Hash != hash {
 		return nil, false
 	}
 	return Cast[posting](b[1])[entries[at].Start:entries[at].End], true

@@ -125,11 +125,26 @@ func (v *View) selection(src Source, of memory.Selection) selection {
 	return sel
 }
 
+// Count returns the number of selected memories.
+func (v *View) Count(src Source, of memory.Selection) (n int, err error) {
+	defer catch(&err)
+	return v.selection(src, of).count(), nil
+}
+
 func (sel selection) count() (n int) {
 	for _, d := range sel {
 		n += d.count
 	}
 	return n
+}
+
+// alternate returns the part of sel in every second segment, from the given one.
+func (sel selection) alternate(first int) selection {
+	part := make(selection, len(sel))
+	for i := first; i < len(sel); i += 2 {
+		part[i] = sel[i]
+	}
+	return part
 }
 
 // step returns the selected place next to p, in direction +1 or -1.

@@ -12,37 +12,33 @@ type shortlist struct {
 	// floor is the score below which an offer is certain to lose. Hot loops
 	// test it before they call offer.
 	floor float32
-	keys  []uint64 // a score above a place, so that integer order is rank order
+	keys  heap
 }
 
 func newShortlist(n int) *shortlist {
-	return &shortlist{n: n, floor: float32(math.Inf(-1))}
+	return &shortlist{n: n, floor: float32(math.Inf(-1)), keys: make(heap, 0, min(n, 1024))}
 }
-
-// scoreBias makes every score positive, and positive floats order as their
-// bits do. Scores are cosines, estimates of them, or BM25.
-const scoreBias = 4
 
 func (l *shortlist) offer(p place, score float32) {
-	l.keys = append(l.keys, uint64(math.Float32bits(score+scoreBias))<<32|uint64(p))
-	if len(l.keys) == 2*l.n {
-		l.trim()
-		// One step down allows for the rounding of the sum.
-		l.floor = math.Float32frombits(uint32(l.keys[0]>>32)-1) - scoreBias
+	switch k := keyOf(score, uint32(p)); {
+	case len(l.keys) < l.n:
+		if l.keys = append(l.keys, k); len(l.keys) < l.n {
+			return
+		}
+		l.keys.order()
+	case k > l.keys[0]:
+		l.keys[0] = k
+		l.keys.sink(0)
 	}
-}
-
-func (l *shortlist) trim() {
-	slices.Sort(l.keys)
-	l.keys = slices.Delete(l.keys, 0, max(len(l.keys)-l.n, 0))
+	l.floor = l.keys[0].score()
 }
 
 // places returns the list, best first.
 func (l *shortlist) places() []place {
-	l.trim()
+	slices.Sort(l.keys)
 	places := make([]place, 0, len(l.keys))
-	for _, key := range slices.Backward(l.keys) {
-		places = append(places, place(key))
+	for _, k := range slices.Backward(l.keys) {
+		places = append(places, place(k))
 	}
 	return places
 }

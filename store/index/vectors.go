@@ -1,7 +1,6 @@
 package index
 
 import (
-	"cmp"
 	"math"
 	"slices"
 	"sync"
@@ -10,15 +9,14 @@ import (
 	"github.com/cortext/cortext/internal/memory"
 )
 
-// A probe is a cell with the query's dot product to its centroid.
-type probe struct {
-	segment, cell int32
-	centre        float32
-}
-
-// probes returns the cells that may hold selected passages, the nearest first.
-func (s *search) probes(sel selection) []probe {
-	var probes []probe
+// probes returns the cells that may hold selected passages. The number of a key
+// is a segment and a cell, and its score how far their centroid is from the query.
+func (s *search) probes(sel selection) heap {
+	cells := 0
+	for i, segment := range s.Segments {
+		cells += len(segment.scales) * min(sel[i].count, 1)
+	}
+	probes := make(heap, 0, cells)
 	var dots []int32
 	for i, segment := range s.Segments {
 		if sel[i].count == 0 {
@@ -27,42 +25,63 @@ func (s *search) probes(sel selection) []probe {
 		dots = slices.Grow(dots[:0], len(segment.scales))[:len(segment.scales)]
 		csrc.Dots(s.query.Code, segment.centroids, dots)
 		for c, dot := range dots {
-			probes = append(probes, probe{int32(i), int32(c), float32(dot) * segment.scales[c] * s.query.Scale})
+			probes = append(probes, keyOf(-float32(dot)*segment.scales[c]*s.query.Scale, uint32(placeOf(i, uint16(c)))))
 		}
 	}
-	slices.SortFunc(probes, func(a, b probe) int { return cmp.Compare(b.centre, a.centre) })
+	probes.order()
 	return probes
 }
 
+const (
+	// skipCost is how many passages can be passed over in the time that it takes to score one.
+	skipCost = 5
+	// However narrow a filter, a search goes on until it has scored this many passages for each one wanted.
+	leastChoice = 8
+)
+
 // bySigns returns the places of the n passages in sel that their sign bits put
-// nearest to the query. It stops after scoring so many passages, or after
-// passing over so many, selected or not. Counting selected passages is what
-// keeps a narrow filter from losing results.
-func (s *search) bySigns(sel selection, n, scored, passed int) []place {
+// nearest to the query. A selection that will use up the budget is scanned in two
+// halves, on one thread or two with the same result.
+func (s *search) bySigns(sel selection, n, budget int) []place {
 	best := newShortlist(n)
+	if sel.count() < 4*budget {
+		s.scan(best, sel, budget)
+		return best.places()
+	}
+	even, odd, other := sel.alternate(0), sel.alternate(1), newShortlist(n)
+	share := budget * even.count() / sel.count()
+	both(s.parallel, func() { s.scan(other, odd, budget-share) }, func() { s.scan(best, even, share) })
+	for _, k := range other.keys {
+		best.offer(place(k), k.score())
+	}
+	return best.places()
+}
+
+// scan takes the nearest cells first, until it has spent the time that scoring
+// budget passages takes. So the narrower a filter, the more cells it reaches.
+func (s *search) scan(best *shortlist, sel selection, budget int) {
 	var dots []int32
 	var kept cell
-	for _, p := range s.probes(sel) {
-		if scored <= 0 || passed <= 0 {
-			break
-		}
-		segment, d := s.Segments[p.segment], sel[p.segment]
-		c := segment.cell(s.src, int(p.cell))
-		passed -= len(c.docs)
+	for probes, scored := s.probes(sel), 0; len(probes) > 0 && (budget > 0 || scored < leastChoice*best.n); {
+		probe := probes.pop()
+		at, centre := place(probe), -probe.score()
+		segment, d := s.Segments[at.segment()], sel[at.segment()]
+		c := segment.cell(s.src, int(at.doc()))
 		if d.count < int(segment.Docs) {
+			budget -= len(c.docs) / skipCost
 			kept.keep(c, d)
 			c = kept
 		}
-		scored -= len(c.docs)
+		budget, scored = budget-len(c.docs), scored+len(c.docs)
 		dots = slices.Grow(dots[:0], len(c.docs))[:len(c.docs)]
 		csrc.SignDots(s.query.Code, c.signs, dots)
+		steps, scale := c.steps[:len(dots)], s.query.Scale
 		for i, dot := range dots {
-			if estimate := p.centre + float32(dot)*c.steps[i]*s.query.Scale; estimate >= best.floor {
-				s.offerCosine(best, placeOf(int(p.segment), c.docs[i]), estimate)
+			if estimate := centre + float32(dot)*steps[i]*scale; estimate >= best.floor {
+				s.offerCosine(best, placeOf(at.segment(), c.docs[i]), estimate)
 			}
 		}
 	}
-	return best.places()
 }
 
 // keep sets c to the passages of all whose docs are in d.
@@ -87,16 +106,15 @@ type match struct {
 // measure fills s.matches for the places, from their full vectors.
 func (s *search) measure(places []place) {
 	var fresh []place
-	var ids []int64
 	for _, p := range places {
 		if _, ok := s.matches[p]; !ok {
 			s.matches[p] = match{}
-			fresh, ids = append(fresh, p), append(ids, s.card(p).ID)
+			fresh = append(fresh, p)
 		}
 	}
 	var dots []int32
 	dim := len(s.query.Code)
-	for i, v := range s.Vectors.get(s.src, ids, dim) {
+	for i, v := range s.Vectors.get(s.src, s.idsOf(fresh)) {
 		dots = slices.Grow(dots[:0], len(v.scales))[:len(v.scales)]
 		csrc.Dots(s.query.Code, v.codes, dots)
 		best := match{cosine: -math.MaxFloat32}
@@ -124,8 +142,6 @@ func VectorOf(code []int8) memory.Vector {
 	return memory.Vector{Code: code, Scale: memory.UnitScale(dot(code, code))}
 }
 
-func cosine(a, b memory.Vector) float32 { return float32(dot(a.Code, b.Code)) * a.Scale * b.Scale }
-
 func dot(a, b []int8) int32 {
 	var out [1]int32
 	csrc.Dots(a, b, out[:])
@@ -150,7 +166,7 @@ type passages struct {
 	scales []float32
 }
 
-func (c *VectorCache) get(src Source, ids []int64, dim int) []passages {
+func (c *VectorCache) get(src Source, ids []int64) []passages {
 	found := make([]passages, len(ids))
 	var missing []int64
 	c.mu.RLock()
@@ -164,7 +180,7 @@ func (c *VectorCache) get(src Source, ids []int64, dim int) []passages {
 		return found
 	}
 
-	codes, err := src.Codes(missing)
+	codes, dim, err := src.Codes(missing)
 	must(err)
 	c.mu.Lock()
 	defer c.mu.Unlock()

@@ -19,19 +19,56 @@ type term struct {
 	lengths           int // the sum over the selected postings in text
 }
 
-// lookUp finds the postings of the query's terms and weighs them.
-func (s *search) lookUp(hashes []uint64) (terms []term, usualLength float32) {
-	terms = make([]term, len(hashes))
-	selected := float64(s.selected.count())
+// readNames starts the query's terms, by finding which of them name a selected speaker.
+func (s *search) readNames(hashes []uint64) {
+	s.terms = make([]term, len(hashes))
 	for i, hash := range hashes {
+		t := &s.terms[i]
+		t.Hash, t.inSpeaker = hash, make([][]posting, len(s.Segments))
+		for n, d := range s.selected {
+			if d.count == 0 || s.Segments[n].Named == 0 {
+				continue
+			}
+			t.inSpeaker[n], _ = s.Segments[n].postings(s.src, speakerTerm(hash))
+			for _, p := range t.inSpeaker[n] {
+				if d.has(p.Doc) {
+					t.Spoken++
+				}
+			}
+		}
+	}
+}
+
+// named narrows the selection to what the speakers whom the query names said.
+func (s *search) named() selection {
+	var terms []uint64
+	for _, t := range s.terms {
+		if t.Spoken > 0 {
+			terms = append(terms, speakerTerm(t.Hash))
+		}
+	}
+	return s.having(terms)
+}
+
+func (s *search) poolTerms() []memory.Term {
+	terms := make([]memory.Term, len(s.terms))
+	for i, t := range s.terms {
+		terms[i] = t.Term
+	}
+	return terms
+}
+
+// lookUp finds the postings of the query's terms in the texts, and weighs them.
+func (s *search) lookUp() {
+	terms, selected := s.terms, float64(s.selected.count())
+	for i := range terms {
 		t := &terms[i]
-		t.Hash = hash
-		t.inText, t.inSpeaker = make([][]posting, len(s.Segments)), make([][]posting, len(s.Segments))
+		t.inText = make([][]posting, len(s.Segments))
 		for n, d := range s.selected {
 			if d.count == 0 {
 				continue
 			}
-			t.inText[n], _ = s.Segments[n].postings(s.src, hash)
+			t.inText[n], _ = s.Segments[n].postings(s.src, t.Hash)
 			matches, lengths := 0, 0
 			for _, p := range t.inText[n] {
 				if d.has(p.Doc) {
@@ -40,8 +77,6 @@ func (s *search) lookUp(hashes []uint64) (terms []term, usualLength float32) {
 				}
 			}
 			t.Matches, t.lengths = t.Matches+matches, t.lengths+lengths
-			t.inSpeaker[n], _ = s.Segments[n].postings(s.src, speakerTerm(hash))
-			t.Name = t.Name || slices.ContainsFunc(t.inSpeaker[n], func(p posting) bool { return d.has(p.Doc) })
 		}
 		t.IDF = float32(math.Log(1 + (selected-float64(t.Matches)+0.5)/(float64(t.Matches)+0.5)))
 	}
@@ -54,7 +89,7 @@ func (s *search) lookUp(hashes []uint64) (terms []term, usualLength float32) {
 	for _, t := range terms {
 		matches, lengths = matches+t.Matches, lengths+t.lengths
 	}
-	return terms, max(memory.Length(lengths/max(matches, 1)).Terms(), 1)
+	s.terms, s.usualLength = terms, max(memory.Length(lengths/max(matches, 1)).Terms(), 1)
 }
 
 // accumulators hold a score for each doc of a segment, and are all zero between uses.
@@ -81,7 +116,7 @@ func (s *search) byWords(sel selection, n int) []place {
 		for i := range s.terms {
 			t := &s.terms[i]
 			weight := t.IDF
-			if t.Name {
+			if t.Spoken > 0 {
 				weight *= nameWeight
 			}
 			for _, p := range t.inText[segment] {

@@ -30,6 +30,8 @@ CREATE TABLE memories (
     session  TEXT    NOT NULL,
     kind     TEXT    NOT NULL,
     modality TEXT    NOT NULL,
+    unit     INTEGER NOT NULL,
+    gated    INTEGER NOT NULL CHECK (gated IN (0, 1)), -- its retention was natural
     digest   INTEGER NOT NULL, -- half a hash of the text, then half of scope and speaker
     tags     TEXT,             -- a JSON array
     meta     TEXT,             -- a JSON object
@@ -58,6 +60,44 @@ CREATE TABLE edges (
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX edges_by_new ON edges (new);
+
+CREATE TABLE links (
+    older INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    newer INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    kind  TEXT    NOT NULL CHECK (kind IN ('anchor', 'reinforcement')),
+    PRIMARY KEY (older, newer, kind),
+    CHECK (older < newer)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX links_by_newer ON links (newer);
+
+CREATE TABLE uses (
+    id       INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    strength REAL    NOT NULL CHECK (strength BETWEEN -1 AND 1),
+    time     INTEGER NOT NULL,
+    count    INTEGER NOT NULL
+) STRICT;
+
+-- Memories that say the same. A family is named by the first ID that it had.
+CREATE TABLE families (
+    id     INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    family INTEGER NOT NULL
+) STRICT;
+
+CREATE INDEX families_by_name ON families (family);
+
+-- These two name a scope by a salted hash, and hold only IDs and figures, so
+-- that forgetting a memory need not touch them.
+CREATE TABLE loops (
+    scope INTEGER PRIMARY KEY,
+    state TEXT    NOT NULL -- JSON
+) STRICT;
+
+-- The memories of a scope, and of those below it, are grouped up to last_id.
+CREATE TABLE passes (
+    scope   INTEGER PRIMARY KEY,
+    last_id INTEGER NOT NULL
+) STRICT;
 
 -- The last time at which a keyed memory was sent again unchanged.
 CREATE TABLE restatements (

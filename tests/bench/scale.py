@@ -5,75 +5,35 @@ times include a pipe and JSON. The peers run in this process.
 """
 
 import argparse
-import json
 import os
 import re
 import shutil
 import sqlite3
 import subprocess
 import tempfile
-import time
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing
 from pathlib import Path
 from statistics import median, quantiles
 from typing import Any
 
 import numpy as np
 import texts
+from driver import CLI, Cortext, times
 from encoder import Peer
 from peers import TOP, Chroma, Codes, SQLite
 
-CLI = "bin/cortext_cli"
 WARM_UP, QUERIES, PEER_QUERIES, ONE_SHOTS, WRITES = 300, 900, 60, 40, 2500
 SMALL_SCOPE = 100  # memories, spread evenly over the first size
+SCOPES = 10_000
 CHROMA_LIMIT = 100_000  # it takes the best part of an hour to load a million
 Figures = dict[str, float]
 
 
-def times(call: Callable[[Any], object], inputs: Sequence[Any]) -> list[float]:
-    """Return the milliseconds of each call."""
-    result = []
-    for item in inputs:
-        start = time.perf_counter()
-        call(item)
-        result.append(1000 * (time.perf_counter() - start))
-    return result
-
-
-class Cortext:
-    def __init__(self, path: Path) -> None:
-        self.path = path
-        self.command = [CLI, "--db", str(path)]
-
-    def bulk(self, verb: list[str], records: Sequence[object]) -> float:
-        """Return the records a second of one process that is given them all."""
-        lines = "".join(json.dumps(record) + "\n" for record in records).encode()
-        start = time.perf_counter()
-        subprocess.run([*self.command, *verb, "--jsonl", "-"], input=lines, stdout=subprocess.DEVNULL, check=True)
-        return len(records) / (time.perf_counter() - start)
-
-    @contextmanager
-    def talk(self, *verb: str) -> Iterator[tuple[Callable[[object], Any], int]]:
-        """Yield a function that sends one record to a long-lived process and returns its reply, and its pid."""
-        pipe = subprocess.PIPE
-        with subprocess.Popen([*self.command, *verb, "--jsonl", "-"], stdin=pipe, stdout=pipe, text=True) as child:
-
-            def send(record: object) -> Any:
-                assert child.stdin and child.stdout
-                print(json.dumps(record), file=child.stdin, flush=True)
-                reply = json.loads(child.stdout.readline())
-                if "error" in reply:
-                    raise SystemExit(reply["error"])
-                return reply
-
-            yield send, child.pid
-
-    def codes(self, after: int) -> Codes:
-        """Return the vector of the first passage of each memory after an ID."""
-        with closing(sqlite3.connect(self.path)) as db:
-            rows = db.execute("SELECT vector FROM passages WHERE id >> 20 > ? AND id & 0xfffff = 0", [after]).fetchall()
-        return np.frombuffer(b"".join(row[0] for row in rows), np.int8).reshape(len(rows), -1)
+def codes_after(store: Cortext, after: int) -> Codes:
+    """Return the vector of the first passage of each memory after an ID."""
+    with closing(sqlite3.connect(store.path)) as db:
+        rows = db.execute("SELECT vector FROM passages WHERE id >> 20 > ? AND id & 0xfffff = 0", [after]).fetchall()
+    return np.frombuffer(b"".join(row[0] for row in rows), np.int8).reshape(len(rows), -1)
 
 
 def record(n: int, text: str, first_size: int) -> dict[str, Any]:
@@ -129,6 +89,17 @@ def write(store: Cortext, fresh: list[str]) -> Figures:
     }
 
 
+def scattered(folder: Path, memories: list[str]) -> None:
+    """Compare the disk that the same memories take in one scope and in very many."""
+    sizes = []
+    for scopes in (1, SCOPES):
+        store = Cortext(folder / f"scopes-{scopes}.db")
+        records = [{"text": text, "scope": f"users/{n % scopes}"} for n, text in enumerate(memories)]
+        store.bulk(["remember", "--no-revise"], records)
+        sizes.append(store.path.stat().st_size)
+    print(f"{len(memories):,} memories in {SCOPES:,} scopes take {sizes[1] / sizes[0]:.2f} times the disk of one\n")
+
+
 def start_up() -> None:
     trace = subprocess.run([CLI, "--help"], env={"GODEBUG": "inittrace=1"}, capture_output=True, text=True, check=True)
     total = sum(map(float, re.findall(r"([\d.]+) ms clock", trace.stderr)))
@@ -171,7 +142,7 @@ def measure(folder: Path, sizes: list[int], source: texts.Texts) -> dict[int, Fi
         figures["Disk beyond the text, bytes a memory"] = (store.path.stat().st_size - text_bytes) / size
         figures |= recall(store, questions) | one_shot(store, questions, bare) | write(store, fresh)
 
-        codes = store.codes(loaded)
+        codes = codes_after(store, loaded)
         sqlite.load(added, codes)
         figures["FTS5 recall, median ms"] = median(times(sqlite.words, questions[WARM_UP:][: 3 * PEER_QUERIES]))
         figures["FTS5 + sqlite-vec recall, median ms"] = median(
@@ -194,6 +165,7 @@ def main() -> None:
     start_up()
     source = texts.load(args.data, args.sizes[-1] + WRITES)
     with tempfile.TemporaryDirectory() as folder:
+        scattered(Path(folder), source.memories[: 2 * SCOPES])
         table = measure(Path(folder), args.sizes, source)
     print("| Memories |" + "".join(f" {size:,} |" for size in table) + "\n|---|" + "--:|" * len(table))
     for row in table[args.sizes[0]]:

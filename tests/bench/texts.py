@@ -6,12 +6,19 @@ import random
 import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 
 @dataclass
 class Texts:
     memories: list[str]
     questions: list[str]
+
+
+def conversations(folder: Path) -> list[Any]:
+    """Return those of one set."""
+    with gzip.open(folder / "conversations.jsonl.gz", "rt", encoding="utf-8") as file:
+        return [json.loads(line) for line in file]
 
 
 def load(data: Path, size: int) -> Texts:
@@ -22,13 +29,12 @@ def load(data: Path, size: int) -> Texts:
     sentences: dict[str, None] = {}
     questions: list[str] = []
     for path in sorted(data.glob("*/conversations.jsonl.gz")):
-        with gzip.open(path, "rt", encoding="utf-8") as file:
-            for conversation in map(json.loads, file):
-                questions += (question["text"] for question in conversation["questions"])
-                for turn in conversation["turns"]:
-                    for sentence in re.findall(r"\S.*?(?:[.!?](?=\s)|$)", turn["text"], re.MULTILINE):
-                        if sentence.count(" ") >= 3:
-                            sentences[sentence[:400]] = None
+        for conversation in conversations(path.parent):
+            questions += (question["text"] for question in conversation["questions"])
+            for turn in conversation["turns"]:
+                for sentence in re.findall(r"\S.*?(?:[.!?](?=\s)|$)", turn["text"], re.MULTILINE):
+                    if sentence.count(" ") >= 3:
+                        sentences[sentence[:400]] = None
     if not sentences:
         raise SystemExit(f"{data} holds no SET/conversations.jsonl.gz: see docs/benchmarks.md")
     rng = random.Random(1)

@@ -12,12 +12,12 @@ Floats = NDArray[np.float32]
 
 FOLDS = 5
 HIDDEN = 16
-STEPS = 2500
+STEPS = 4000
 BATCH = 32  # questions
 RATE = 0.006
-DECAY = 0.1
+DECAY = 0.5
 DROPOUT = 0.1  # of the inputs
-FIRST = 0.5  # the share of the loss that asks for some evidence first; the rest asks for all of it early
+FIRST = 0.4  # the share of the loss that asks for some evidence first; the rest asks for all of it early
 
 
 @dataclass

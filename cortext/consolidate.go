@@ -1,0 +1,173 @@
+package cortext
+
+import (
+	"context"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/store"
+)
+
+// A Consolidation reports a pass of [Engine.Consolidate].
+type Consolidation struct {
+	// Done is false if the deadline left work for another pass.
+	Done bool `json:"done"`
+	// Stages are those that ran, in order.
+	Stages []Stage `json:"stages"`
+	// Edges are the corrections that it found.
+	Edges   []Edge  `json:"edges"`
+	TotalMS float64 `json:"total_ms"`
+}
+
+// A Stage is one part of a consolidation, with what it counts: "revise"
+// (memories checked for corrections), "group" (memories put in a family of
+// near-duplicates) or "merge" (index segments built).
+type Stage struct {
+	Name  string  `json:"name"`
+	Count int     `json:"count"`
+	MS    float64 `json:"ms"`
+}
+
+// Consolidate does the work that writes leave for later. It finds the corrections
+// among memories that were stored without that check, groups near-duplicates
+// under one hit, and merges the index. It deletes nothing, and looks only at what
+// is new since the last pass. With no scope it covers the whole store.
+//
+// It keeps its work in small steps, and starts none but the first after the
+// deadline, unless that is zero. Another pass goes on from there, as it does
+// after a cancellation or a crash.
+func (e *Engine) Consolidate(ctx context.Context, scope Scope, deadline time.Time) (Consolidation, error) {
+	start, f := time.Now(), wholeByDefault(Filter{Scope: scope})
+	p := &pass{Engine: e, Consolidation: Consolidation{Done: true, Edges: []Edge{}}, scope: f.Scope.String(), deadline: deadline}
+	err := e.use(ctx, f, func(s memory.Selection) error {
+		p.selection = s
+		for _, stage := range []struct {
+			name string
+			run  func(context.Context) (int, error)
+		}{{"revise", p.catchUp}, {"group", p.group}, {"merge", p.merge}} {
+			began := time.Now()
+			count, err := stage.run(ctx)
+			if p.Stages = append(p.Stages, Stage{stage.name, count, millisecondsSince(began)}); err != nil || !p.Done {
+				return err
+			}
+		}
+		return nil
+	})
+	p.Done, p.TotalMS = p.Done && err == nil, millisecondsSince(start)
+	return p.Consolidation, err
+}
+
+// A pass is a consolidation in progress.
+type pass struct {
+	*Engine
+	Consolidation
+	scope     string
+	selection memory.Selection
+	deadline  time.Time
+	steps     int
+}
+
+// stepMemories is how many memories one step takes on: a few hundredths of a second's work.
+const stepMemories = 32
+
+// proceed reports whether there is time for another step.
+func (p *pass) proceed() bool {
+	p.steps++
+	p.Done = p.steps == 1 || p.deadline.IsZero() || time.Now().Before(p.deadline)
+	return p.Done
+}
+
+// inSteps calls do on the IDs that list returns, a step at a time.
+func (p *pass) inSteps(ctx context.Context, what string, list func(*store.Tx) ([]int64, error), do func([]int64) error) error {
+	var ids []int64
+	err := p.store.View(ctx, func(tx *store.Tx) (err error) {
+		ids, err = list(tx)
+		return err
+	})
+	for done := 0; err == nil && done < len(ids) && p.proceed(); {
+		step := ids[done:min(done+stepMemories, len(ids))]
+		err, done = do(step), done+len(step)
+		p.options.Progress(what, int64(done), int64(len(ids)))
+	}
+	return err
+}
+
+func (p *pass) catchUp(ctx context.Context) (revised int, err error) {
+	list := func(tx *store.Tx) ([]int64, error) { return tx.Unrevised(p.selection) }
+	err = p.inSteps(ctx, "revising", list, func(ids []int64) error {
+		edges, err := p.revise(ctx, ids)
+		if err == nil {
+			revised, p.Edges = revised+len(ids), append(p.Edges, edges...)
+		}
+		return err
+	})
+	return revised, err
+}
+
+func (p *pass) group(ctx context.Context) (grouped int, err error) {
+	list := func(tx *store.Tx) ([]int64, error) {
+		last, err := tx.Grouped(p.scope)
+		if err != nil {
+			return nil, err
+		}
+		return tx.After(p.selection, last)
+	}
+	err = p.inSteps(ctx, "grouping", list, func(ids []int64) error {
+		var links []Link
+		err := p.store.View(ctx, func(tx *store.Tx) (err error) {
+			links, err = kinships(tx, ids)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		return p.store.Tidy(ctx, func(tx *store.Tx) error {
+			for _, link := range links {
+				if adopted, err := tx.Adopt(link.From, link.To); err != nil {
+					return err
+				} else if adopted {
+					grouped++
+				}
+			}
+			return tx.SetGrouped(p.scope, ids[len(ids)-1])
+		})
+	})
+	return grouped, err
+}
+
+func (p *pass) merge(ctx context.Context) (built int, err error) {
+	for more := true; more && err == nil && p.proceed(); {
+		if more, err = p.store.Compact(ctx); more {
+			built++
+		}
+	}
+	return built, err
+}
+
+// The values of [Packet.Consolidation], and the number of new memories in a scope from which they hold.
+const (
+	consolidationNone        = "none"
+	consolidationRecommended = "recommended"
+	consolidationRequired    = "required"
+
+	recommendedBacklog, requiredBacklog = 128, 512
+)
+
+// backlog returns the size of exactly one scope, and how much it needs a pass.
+func backlog(tx *store.Tx, scope string) (size int, state string, err error) {
+	if size, err = tx.Count(memory.Exactly(scope)); err != nil {
+		return 0, "", err
+	}
+	last, err := tx.Grouped(scope)
+	if err != nil {
+		return 0, "", err
+	}
+	switch seen, err := tx.Count(writtenBefore(scope, last+1)); {
+	case size-seen >= requiredBacklog:
+		return size, consolidationRequired, err
+	case size-seen >= recommendedBacklog:
+		return size, consolidationRecommended, err
+	default:
+		return size, consolidationNone, err
+	}
+}

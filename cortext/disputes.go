@@ -1,0 +1,133 @@
+package cortext
+
+import (
+	"cmp"
+	"slices"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/operations"
+	"github.com/cortext/cortext/store"
+	"github.com/cortext/cortext/store/index"
+)
+
+const (
+	// revisedNeighbours is how many of the nearest memories a new one is compared with.
+	revisedNeighbours = 3
+	// revisedPassages is how many of a long memory's passages look for neighbours.
+	revisedPassages = 8
+	// maxDisputes bounds the passes of the judge for one memory.
+	maxDisputes = 3
+)
+
+// A dispute is a pair of statements for the judge, and the edges that follow if
+// the newer outdates the older. There are several when a text has copies.
+type dispute struct {
+	statements [2]string
+	// The resemblance of the memory being revised to the other, and to its nearest neighbour.
+	resemblance, nearest float32
+	edges                []Edge
+}
+
+// disputesOf returns what the judge should read about one memory, those with
+// the latest other memory first: that is the edge that extends a chain.
+func disputesOf(tx *store.Tx, id int64) ([]dispute, error) {
+	found, err := tx.Memories(memory.Selection{}, id)
+	if len(found) == 0 { // forgotten meanwhile
+		return nil, err
+	}
+	m := &found[0]
+	earlier := writtenBefore(m.Scope, m.ID)
+	neighbours, err := neighboursOf(tx, earlier, m)
+	if err != nil {
+		return nil, err
+	}
+	var disputes []dispute
+	for _, n := range neighbours {
+		other, err := one(tx, earlier, n.ID)
+		if err != nil {
+			return nil, err
+		}
+		if other.Key != "" && other.Key == m.Key {
+			continue // the key has put them in order
+		}
+		resemblance := operations.Resemblance(other, m, n.Cosine)
+		if resemblance < operations.MinResemblance {
+			continue
+		}
+		twins, err := tx.Twins(earlier, other, 0)
+		if err != nil {
+			return nil, err
+		}
+		from, to := operations.Spanning(twins, m)
+		if len(from) > 0 {
+			for _, pair := range operations.Disputes(other, m, resemblance) {
+				disputes = append(disputes, dispute{pair, resemblance, neighbours[0].Cosine, from})
+			}
+		}
+		if len(to) > 0 {
+			for _, pair := range operations.Disputes(m, other, resemblance) {
+				disputes = append(disputes, dispute{pair, resemblance, neighbours[0].Cosine, to})
+			}
+		}
+	}
+	disputes = disputes[:min(len(disputes), maxDisputes)]
+	slices.SortStableFunc(disputes, func(a, b dispute) int { return cmp.Compare(b.edges[0].Old, a.edges[0].Old) })
+	return disputes, nil
+}
+
+// resembling returns selected memories that resemble m, the nearest first. For a
+// follow-up that announces a change, that is its subject, whatever the words.
+func resembling(tx *store.Tx, s memory.Selection, m *Memory) ([]index.Neighbour, error) {
+	if m.Unit != 0 && operations.Amends(m) {
+		links, err := tx.Ties(s, m.ID, 1)
+		if err != nil {
+			return nil, err
+		}
+		if len(links) > 0 && links[0].Kind == memory.Anchor {
+			return []index.Neighbour{{ID: links[0].From, Cosine: operations.AnchorResemblance}}, nil
+		}
+	}
+	passages, err := tx.Passages(m.ID)
+	if err != nil {
+		return nil, err
+	}
+	var all []index.Neighbour
+	for _, p := range passages[:min(len(passages), revisedPassages)] {
+		nearest, err := tx.Nearest(s, p.Vector, revisedNeighbours)
+		if err != nil {
+			return nil, err
+		}
+		all = append(all, nearest...)
+	}
+	slices.SortStableFunc(all, func(a, b index.Neighbour) int { return cmp.Compare(b.Cosine, a.Cosine) })
+	return all, nil
+}
+
+// neighboursOf returns the few selected memories that m may correct or be corrected by.
+func neighboursOf(tx *store.Tx, s memory.Selection, m *Memory) ([]index.Neighbour, error) {
+	all, err := resembling(tx, s, m)
+	if err != nil {
+		return nil, err
+	}
+	var kept []index.Neighbour
+	keep := func(id int64, cosine float32) {
+		if !slices.ContainsFunc(kept, func(n index.Neighbour) bool { return n.ID == id }) {
+			kept = append(kept, index.Neighbour{ID: id, Cosine: cosine})
+		}
+	}
+	for _, n := range all {
+		if len(kept) >= revisedNeighbours || n.Cosine < operations.MinCosine(m) {
+			break
+		}
+		// Where a fact has changed since, m is about its latest form, whatever its words.
+		later, err := tx.Successors(s, n.ID)
+		if err != nil {
+			return nil, err
+		}
+		if len(later) > 0 {
+			keep(later[0].ID, n.Cosine)
+		}
+		keep(n.ID, n.Cosine)
+	}
+	return kept, nil
+}

@@ -1,0 +1,86 @@
+package cortext
+
+import (
+	"context"
+	"slices"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/operations"
+	"github.com/cortext/cortext/store"
+)
+
+// A Verdict is what a caller found a hit to be.
+type Verdict string
+
+// The verdicts.
+const (
+	Useful Verdict = "useful"
+	Wrong  Verdict = "wrong"
+)
+
+// maxFeedback bounds the memories of one feedback, which links every pair of them.
+const maxFeedback = 64
+
+// Feedback makes memories rank a little higher, or lower, until it fades.
+// Memories that were useful together then also bring each other along. It never
+// hides a memory or lifts one above its correction: a fact that is untrue needs
+// correcting or forgetting. If any of the IDs is not selected by the filter, it
+// fails with [ErrNotFound] and changes nothing.
+func (e *Engine) Feedback(ctx context.Context, f Filter, v Verdict, ids ...int64) error {
+	ids = slices.Compact(slices.Sorted(slices.Values(ids)))
+	switch {
+	case v != Useful && v != Wrong:
+		return memory.Invalid("the verdict is %q, and must be %q or %q", v, Useful, Wrong)
+	case len(ids) == 0 || len(ids) > maxFeedback:
+		return memory.Invalid("feedback names %d memories, and must name from 1 to %d", len(ids), maxFeedback)
+	}
+	return e.use(ctx, f, func(s memory.Selection) error {
+		return e.store.Update(ctx, func(tx *store.Tx) error {
+			if err := require(tx, s, ids...); err != nil {
+				return err
+			}
+			return e.feedback(tx, v == Useful, e.options.Now(), ids...)
+		})
+	})
+}
+
+func (e *Engine) feedback(tx *store.Tx, useful bool, now time.Time, ids ...int64) error {
+	traces, err := tx.Traces(ids)
+	for i := 0; err == nil && i < len(ids); i++ {
+		err = tx.SetUse(ids[i], e.knobs.Used(traces[ids[i]].Use, useful, now.UnixMicro()))
+		for j := 0; err == nil && useful && j < i; j++ {
+			err = tx.Tie(Link{From: ids[j], To: ids[i], Kind: memory.Reinforcement})
+		}
+		if err == nil && !useful {
+			err = tx.Untie(ids[i], memory.Reinforcement)
+		}
+	}
+	return err
+}
+
+// evict forgets the weakest natural memories of a scope that has grown past its capacity.
+func (e *Engine) evict(ctx context.Context, scope string, size int) ([]int64, error) {
+	n := operations.Evictions(size, e.options.Capacity)
+	if n == 0 {
+		return nil, nil
+	}
+	report, err := e.erase(ctx, memory.Exactly(scope), func(tx *store.Tx) ([]int64, error) {
+		ids, uses, err := tx.Evictable(scope)
+		return e.knobs.Weakest(n, ids, uses, e.options.Now().UnixMicro()), err
+	})
+	return report.IDs, err
+}
+
+// Links returns what joins a memory to others, apart from corrections, which
+// [Engine.History] gives.
+func (e *Engine) Links(ctx context.Context, f Filter, id int64) (links []Link, err error) {
+	err = e.view(ctx, f, func(tx *store.Tx, s memory.Selection) error {
+		m, err := one(tx, s, id)
+		if err == nil {
+			links, err = tx.Links(m)
+		}
+		return err
+	})
+	return links, err
+}

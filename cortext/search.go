@@ -1,0 +1,190 @@
+package cortext
+
+import (
+	"cmp"
+	"fmt"
+	"math"
+	"slices"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/operations"
+	"github.com/cortext/cortext/store"
+	"github.com/cortext/cortext/store/index"
+)
+
+// A recall is one run of a query, with its defaults filled in.
+type recall struct {
+	*Query
+	model     store.Model
+	knobs     Knobs
+	question  *operations.Question
+	selection memory.Selection
+	known     memory.Selection // all that had been said at AsOf
+	asOf      int64            // in Unix microseconds
+	top       int
+	floor     float64
+	parallel  bool
+
+	ranking operations.Ranking
+	traces  map[int64]memory.Trace
+	found   map[int64]*Memory
+	copies  map[int64]int
+}
+
+func (e *Engine) newRecall(enc *encoder, q *Query, s memory.Selection) (*recall, error) {
+	r := &recall{
+		Query: q, model: enc.id, knobs: e.knobs, selection: s, asOf: math.MaxInt64 - 1,
+		parallel: e.options.Threads != 1,
+		top:      cmp.Or(q.Top, defaultTop), floor: e.knobs.Floor(), found: map[int64]*Memory{}, copies: map[int64]int{},
+	}
+	if q.MinScore != nil {
+		r.floor = *q.MinScore
+	}
+	now := e.options.Now()
+	if !q.AsOf.IsZero() {
+		now, r.asOf, r.known.Until = q.AsOf, q.AsOf.UnixMicro(), q.AsOf.Add(time.Microsecond)
+		if s.Until.IsZero() || s.Until.After(r.known.Until) {
+			r.selection.Until = r.known.Until
+		}
+	}
+	if !q.Time.IsZero() {
+		now = q.Time
+	}
+	legible, err := enc.Legible(q.Text)
+	r.question = operations.Ask(q.Text, q.Asker, now, legible)
+	return r, err
+}
+
+// run returns the hits in their final order, having fetched their memories.
+func (r *recall) run(tx *store.Tx, embed func(string) (memory.Vector, error)) ([]operations.Hit, error) {
+	if err := tx.Model().Accept(r.model); err != nil {
+		return nil, err
+	}
+	vector := func(terms []memory.Term) (memory.Vector, error) {
+		v, err := embed(r.question.Wording(terms))
+		return r.question.Weaken(v), err
+	}
+	pool, err := tx.Search(index.Request{
+		Selection: r.selection, Terms: r.question.Terms, Vector: vector, Dates: r.question.Dates,
+		Hits: r.top, ByWords: r.Mode != ByVectors, ByVector: r.Mode != ByWords, Parallel: r.parallel,
+	}, r.Exact)
+	if err != nil {
+		return nil, err
+	}
+	r.ranking = operations.Rank(r.question, pool)
+	if r.traces, err = tx.Traces(r.ranking.Contenders(r.top)); err != nil {
+		return nil, err
+	}
+	r.ranking = r.ranking.Settle(r.question, r.traces, r.knobs)
+
+	hits := slices.Clone(r.ranking.Top(r.top, r.floor))
+	for _, step := range []func(*store.Tx, []operations.Hit) ([]operations.Hit, error){r.collapse, r.accompany, r.succeed} {
+		if err := r.fetch(tx, operations.IDs(hits)...); err != nil {
+			return nil, err
+		}
+		if hits, err = step(tx, hits); err != nil {
+			return nil, err
+		}
+	}
+	return hits, r.fetch(tx, operations.IDs(hits)...)
+}
+
+// hits returns what a caller sees of the result of run.
+func (r *recall) hits(ranked []operations.Hit) []Hit {
+	hits := make([]Hit, len(ranked))
+	for i, h := range ranked {
+		hits[i] = Hit{Memory: *r.found[h.ID], Score: h.Score, Count: r.copies[h.ID]}
+	}
+	if r.Explain {
+		for i, x := range r.ranking.Explain(ranked) {
+			hits[i].Explain = &x
+		}
+	}
+	return hits
+}
+
+// fetch reads the memories that have not been read yet. The rows are held to
+// the selection again, so not even a damaged index can show another scope's.
+func (r *recall) fetch(tx *store.Tx, ids ...int64) error {
+	if ids = slices.DeleteFunc(ids, func(id int64) bool { return r.found[id] != nil }); len(ids) == 0 {
+		return nil
+	}
+	memories, err := tx.Memories(r.selection, ids...)
+	if err == nil && len(memories) != len(ids) {
+		err = fmt.Errorf("%w: the index does not match the memories", ErrDamaged)
+	}
+	for i := 0; err == nil && i < len(memories); i++ {
+		m := &memories[i]
+		if r.found[m.ID] = m; m.SupersededBy != 0 && !r.AsOf.IsZero() {
+			var said []int64
+			if said, err = tx.Present(r.known, m.SupersededBy); len(said) == 0 {
+				m.SupersededBy = 0
+			}
+		}
+	}
+	return err
+}
+
+// collapse turns each hit that has copies or a family into the one that stands for them.
+func (r *recall) collapse(tx *store.Tx, hits []operations.Hit) ([]operations.Hit, error) {
+	repeated, err := tx.Repeated(operations.IDs(hits))
+	if err != nil {
+		return nil, err
+	}
+	kept := hits[:0]
+	for _, h := range hits {
+		if trace := r.traces[h.ID]; trace.Family != 0 || slices.Contains(repeated, h.ID) {
+			twins, err := tx.Twins(r.selection, r.found[h.ID], trace.Family)
+			if err != nil {
+				return nil, err
+			}
+			if len(twins) > 1 {
+				if h.ID = r.question.Representative(twins, r.asOf); r.copies[h.ID] != 0 {
+					continue // a copy that has not joined the family yet stands for it already
+				}
+				r.copies[h.ID], r.traces[h.ID] = len(twins), memory.Trace{Linked: true}
+			}
+		}
+		kept = append(kept, h)
+	}
+	return kept, nil
+}
+
+// accompany lets the first hits bring along the memories that are linked to them.
+func (r *recall) accompany(tx *store.Tx, hits []operations.Hit) ([]operations.Hit, error) {
+	companions := map[int64][]operations.Companion{}
+	for _, h := range hits[:min(len(hits), operations.Hosts)] {
+		if !r.traces[h.ID].Linked {
+			continue
+		}
+		links, err := tx.Ties(r.selection, h.ID, operations.MaxCompanions)
+		if err != nil {
+			return nil, err
+		}
+		for _, link := range links {
+			other := link.Other(h.ID)
+			if err := r.fetch(tx, other); err != nil {
+				return nil, err
+			}
+			companions[h.ID] = append(companions[h.ID], operations.Companion{Memory: r.found[other], Link: link})
+		}
+	}
+	if len(companions) == 0 {
+		return hits, nil
+	}
+	return operations.WithCompanions(hits, r.found, companions), nil
+}
+
+// succeed puts each superseded hit below what supersedes it.
+func (r *recall) succeed(tx *store.Tx, hits []operations.Hit) (_ []operations.Hit, err error) {
+	successors := map[int64][]memory.Stub{}
+	for _, h := range hits {
+		if r.found[h.ID].SupersededBy != 0 {
+			if successors[h.ID], err = tx.Successors(r.selection, h.ID); err != nil {
+				return nil, err
+			}
+		}
+	}
+	return operations.WithSuccessors(hits, successors, r.asOf, r.top), nil
+}

@@ -1,0 +1,104 @@
+package prose
+
+import "testing"
+
+func TestSubstanceOf(t *testing.T) {
+	for want, texts := range map[Substance][]string{
+		Silence:    {"", " \n", "...", "—", "[BLANK_AUDIO]", "(silence)"},
+		Hesitation: {"um", "Ummm...", "er, well", "Oh.", "hmm", "sooo"},
+		Assent:     {"ok", "OK!", "okay then", "Yeah, thanks.", "mm hmm", "uh-huh", "Right.", "hahaha", "oh, I see"},
+		Content:    {"no", "Nope.", "5", "ok 5", "left", "Al", "M", "I", "okra", "yesterday", "sí", "好", "👍", "help", "ok, stop", "ère"},
+	} {
+		for _, text := range texts {
+			if got := SubstanceOf(text); got != want {
+				t.Errorf("%q has substance %d, want %d", text, got, want)
+			}
+		}
+	}
+}
+
+func TestQuestions(t *testing.T) {
+	for text, want := range map[string]string{
+		"It is cold. Where is my coat? Brr.":      "Where is my coat?",
+		"I can't remember when the nurse comes.":  "I can't remember when the nurse comes.",
+		"Remind me what the code is.":             "Remind me what the code is.",
+		"I wonder where the keys are.":            "I wonder where the keys are.",
+		"I know where the keys are.":              "",
+		"Don't forget where the key is kept.":     "",
+		"I remember when we lived in Hull.":       "",
+		"The nurse comes when the ward is quiet.": "",
+	} {
+		if got := Questions(text); got != want {
+			t.Errorf("%q asks %q, want %q", text, got, want)
+		}
+	}
+}
+
+func TestAddresses(t *testing.T) {
+	for question, want := range map[string]bool{
+		"What did you cook?": true, "How is your mother?": true, "Can you tell me about your trip?": true,
+		"Do you know where my keys are?": false, "Can you remind me when Ana comes?": false, "When did you say the nurse comes?": false,
+	} {
+		if Addresses(question) != want {
+			t.Errorf("%q addresses its hearer: want %v", question, want)
+		}
+	}
+}
+
+func TestFollowsUp(t *testing.T) {
+	for want, texts := range map[bool][]string{
+		true: {"She moved it to Friday.", "Actually, it's at ten.", "I moved it.", "Moved it to 3pm", "No, make that Friday.", "That is in the shed."},
+		false: {
+			"", "Ana says she is well.", "The boiler broke and it leaked.", "I hear that Ana is ill.", "My sister moved it.",
+			"Dentist on Friday, he said.", "Ella lo cambió.",
+		},
+	} {
+		for _, text := range texts {
+			if FollowsUp(text) != want {
+				t.Errorf("%q follows up: want %v", text, want)
+			}
+		}
+	}
+}
+
+func TestRestates(t *testing.T) {
+	for want, pairs := range map[bool][][2]string{
+		true: {
+			{"The key's under the pot.", "key is under the pot"},
+			{"I don’t eat fish", "Well, I do not eat fish."},
+			{"I swam on Monday.", "On Monday I swam."},
+		},
+		false: {
+			{"Move it from the shed to the loft.", "Move it from the loft to the shed."},
+			{"Ana owes Ben", "Ben owes Ana"},
+			{"Take 5 mg", "Take 5 ml"},
+			{"Set it to -5", "Set it to 5"},
+			{"Set it to .5", "Set it to 5"},
+			{"x > 5", "x < 5"},
+			{"5 mW", "5 MW"},
+			{"Take vitamin A", "Take vitamin"},
+			{"I slept well", "I slept"},
+			{"Mum is home.", "Mum is home?"},
+			{"Ben is home", "Is home Ben?"},
+			{"He took it", "She took it"},
+			{"I eat fish", "I don't eat fish"},
+			{"the", "a"},
+		},
+	} {
+		for _, p := range pairs {
+			if Restates(p[0], p[1]) != want || Restates(p[1], p[0]) != want {
+				t.Errorf("%q restates %q: want %v", p[0], p[1], want)
+			}
+		}
+	}
+}
+
+func FuzzTurns(f *testing.F) {
+	f.Add("No, make that Friday. Tell me when!", "um \xff A’")
+	f.Fuzz(func(t *testing.T, a, b string) {
+		_, _, _, _ = Greets(a), Questions(a), FollowsUp(a), SubstanceOf(a)
+		if Restates(a, b) != Restates(b, a) {
+			t.Errorf("only one of %q and %q restates the other", a, b)
+		}
+	})
+}

@@ -1,0 +1,48 @@
+package operations
+
+import (
+	"slices"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+const (
+	// Hosts is how many of the first hits bring their linked memories along.
+	Hosts = 3
+	// MaxCompanions is how many each of them brings.
+	MaxCompanions = 2
+)
+
+// A Companion is a memory that is linked to a hit.
+type Companion struct {
+	*memory.Memory
+	Link memory.Link
+}
+
+// WithCompanions returns the hits with each one's companions right below it,
+// unless they rank higher already. A follow-up that announces a change goes
+// right above instead. Companions take their host's score.
+func WithCompanions(hits []Hit, hosts map[int64]*memory.Memory, companions map[int64][]Companion) []Hit {
+	var result []Hit
+	place := func(h Hit) {
+		if !slices.ContainsFunc(result, func(placed Hit) bool { return placed.ID == h.ID }) {
+			result = append(result, h)
+		}
+	}
+	for _, h := range hits {
+		for _, c := range companions[h.ID] {
+			if c.amends(hosts[h.ID]) {
+				place(Hit{ID: c.ID, Score: h.Score, Rule: ruleAmends, clarity: h.clarity})
+			}
+		}
+		place(h)
+		for _, c := range companions[h.ID] {
+			place(Hit{ID: c.ID, Score: h.Score, Rule: ruleLinked})
+		}
+	}
+	return result
+}
+
+func (c Companion) amends(host *memory.Memory) bool {
+	return c.Link.Kind == memory.Anchor && c.Link.To == c.ID && MaySupersede(host, c.Memory) && Amends(c.Memory)
+}

@@ -1,0 +1,85 @@
+package operations
+
+import (
+	"slices"
+	"time"
+
+	"github.com/cortext/cortext/internal/prose"
+)
+
+// The reasons for which the write gate drops a signal.
+const (
+	DroppedSilence    = "silence"
+	DroppedFiller     = "filler"
+	DroppedRepetition = "repetition"
+)
+
+// alike is the cosine from which one statement may bear on another.
+const alike = 0.5
+
+// gate returns why a signal is not worth storing, or "". Unit holds the last
+// memories of its open unit.
+func gate(u *utterance, answers bool, unit []Heard) string {
+	switch {
+	case u.Keep:
+		return ""
+	case u.substance == prose.Hesitation:
+		return DroppedFiller
+	case answers && !u.asks:
+		return ""
+	case u.substance == prose.Assent:
+		return DroppedFiller
+	case repeats(u, unit):
+		return DroppedRepetition
+	}
+	return ""
+}
+
+// repeats reports whether the speaker has said this already, with nothing since
+// that gives it a new point: "left", "right", "left" is three instructions.
+func repeats(u *utterance, unit []Heard) bool {
+	for _, h := range slices.Backward(unit) {
+		if h.Speaker == u.Speaker && h.SupersededBy == 0 && prose.Restates(h.Text, u.Text) {
+			return true
+		}
+		traits := prose.TraitsOf(h.Text)
+		if traits.Questions > 0 || !u.asks && (traits.Change || h.Vector.Cosine(u.Vector) >= alike) {
+			return false
+		}
+	}
+	return false
+}
+
+// replyWithin is how long a question waits for its answer.
+const replyWithin = 10 * time.Minute
+
+// asking is the question that is in the air. It belongs to the scope, since the
+// answer may well come by another source.
+type asking struct {
+	event
+	// Voices have had their say: the asker's, if it is known, and those that have answered.
+	Voices []int64 `json:"voices"`
+}
+
+// answeredBy returns the ID of the question that an utterance answers, or 0.
+func (a *asking) answeredBy(u *utterance) int64 {
+	if u.substance < prose.Assent || slices.Contains(a.Voices, u.Voice) {
+		return 0
+	}
+	return a.ID
+}
+
+func (a *asking) note(u *utterance, kept bool) {
+	switch {
+	case u.asks:
+		// A question that was kept gets its ID from Hold. One that was repeated has it still.
+		*a = asking{event: event{ID: a.ID * int64(bit(!kept)), Time: u.time}}
+		if u.Speaker != "" {
+			a.Voices = []int64{u.Voice}
+		}
+	case a.answeredBy(u) != 0:
+		a.Voices = push(a.Voices, u.Voice, maxStreams)
+	case kept:
+		*a = asking{} // the talk has moved on
+	}
+}

@@ -1,0 +1,61 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/binary"
+	"encoding/json"
+	"errors"
+	"fmt"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+// Pseudonym returns a number that stands for a name in this store alone.
+func (tx *Tx) Pseudonym(name string) int64 {
+	return int64(binary.LittleEndian.Uint64(tx.salted(name)))
+}
+
+// Loop reads the state of a scope's control loop. It leaves state alone if there is none.
+func (tx *Tx) Loop(scope string, state any) error {
+	var data []byte
+	switch err := tx.row("SELECT state FROM loops WHERE scope = ?", tx.Pseudonym(scope)).Scan(&data); {
+	case errors.Is(err, sql.ErrNoRows):
+		return nil
+	case err != nil:
+		return err
+	}
+	if err := json.Unmarshal(data, state); err != nil {
+		return fmt.Errorf("%w: the state of the control loop: %w", memory.ErrDamaged, err)
+	}
+	return nil
+}
+
+// SetLoop replaces the state of a scope's control loop, which must hold no text.
+func (tx *Tx) SetLoop(scope string, state any) error {
+	data, err := json.Marshal(state)
+	if err != nil {
+		return err
+	}
+	return tx.exec("INSERT INTO loops VALUES (?, ?) ON CONFLICT DO UPDATE SET state = excluded.state", tx.Pseudonym(scope), string(data))
+}
+
+// Grouped returns the ID up to which consolidation has grouped the memories of a scope.
+func (tx *Tx) Grouped(scope string) (id int64, err error) {
+	covering := []int64{tx.Pseudonym(memory.Root)}
+	for above := range memory.Lineage(scope) {
+		covering = append(covering, tx.Pseudonym(above))
+	}
+	err = tx.row("SELECT coalesce(max(last_id), 0) FROM passes WHERE scope IN (SELECT value FROM json_each(?))", idList(covering)).Scan(&id)
+	return id, err
+}
+
+// SetGrouped notes that a scope and those below it are grouped up to an ID.
+func (tx *Tx) SetGrouped(scope string, id int64) error {
+	return tx.exec("INSERT INTO passes VALUES (?, ?) ON CONFLICT DO UPDATE SET last_id = max(last_id, excluded.last_id)", tx.Pseudonym(scope), id)
+}
+
+// After returns the IDs of the selected memories that were written after one, in order.
+func (tx *Tx) After(s memory.Selection, id int64) ([]int64, error) {
+	condition, args := where(s, id)
+	return collect(tx.slow(), column[int64], "SELECT m.id FROM memories m NOT INDEXED WHERE "+condition+" AND m.id > ? ORDER BY m.id", args...)
+}

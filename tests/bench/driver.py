@@ -1,0 +1,68 @@
+"""Drives the built command line from outside, so that its times include a pipe and JSON."""
+
+import json
+import subprocess
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+CLI = "bin/cortext_cli"
+
+
+def times(call: Callable[[Any], object], inputs: Sequence[Any]) -> list[float]:
+    """Return the milliseconds of each call."""
+    result = []
+    for item in inputs:
+        start = time.perf_counter()
+        call(item)
+        result.append(1000 * (time.perf_counter() - start))
+    return result
+
+
+class Cortext:
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.command = [CLI, "--db", str(path)]
+
+    def bulk(self, verb: list[str], records: Sequence[object]) -> float:
+        """Return the records a second of one process that is given them all."""
+        lines = "".join(json.dumps(record) + "\n" for record in records).encode()
+        start = time.perf_counter()
+        subprocess.run([*self.command, *verb, "--jsonl", "-"], input=lines, stdout=subprocess.DEVNULL, check=True)
+        return len(records) / (time.perf_counter() - start)
+
+    @contextmanager
+    def exchange(self, *verb: str) -> Iterator[tuple[Callable[[str], str], int]]:
+        """Yield a function that sends one line to a long-lived process and returns its reply, and its pid."""
+        pipe = subprocess.PIPE
+        with subprocess.Popen([*self.command, *verb, "--jsonl", "-"], stdin=pipe, stdout=pipe, text=True) as child:
+
+            def exchange(line: str) -> str:
+                assert child.stdin and child.stdout
+                print(line, file=child.stdin, flush=True)
+                reply: str = child.stdout.readline()
+                if not reply or reply.startswith('{"error"'):
+                    raise SystemExit(f"{verb[0]} failed: {reply}")
+                return reply
+
+            yield exchange, child.pid
+
+    @contextmanager
+    def talk(self, *verb: str) -> Iterator[tuple[Callable[[object], Any], int]]:
+        """Like exchange, for records instead of lines."""
+        with self.exchange(*verb) as (exchange, pid):
+            yield lambda record: json.loads(exchange(json.dumps(record))), pid
+
+    def answers(self, verb: list[str], records: Sequence[object]) -> list[Any]:
+        """Return the replies of one process that is given all the records."""
+        lines = "".join(json.dumps(record) + "\n" for record in records).encode()
+        done = subprocess.run([*self.command, *verb, "--jsonl", "-"], input=lines, stdout=subprocess.PIPE, check=True)
+        return [json.loads(line) for line in done.stdout.splitlines()]
+
+    @contextmanager
+    def timed(self, *verb: str) -> Iterator[Callable[[object], float]]:
+        """Like talk, but the function returns the milliseconds until the reply had arrived, unparsed."""
+        with self.exchange(*verb) as (exchange, _):
+            yield lambda record: times(exchange, [json.dumps(record)])[0]
