@@ -47,14 +47,17 @@ lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golang
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 
-bench: build $(VENV)/ready ## reproduce the figures in docs/benchmarks.md, beside their peers
+bench: build $(VENV)/ready ## reproduce the figures and plots in docs/, beside their peers
 	$(PYTHON) tests/bench/encoder.py
-	$(PYTHON) tests/bench/scale.py --data $(DATA) $(SCALE)
+	$(PYTHON) tests/bench/scale.py --data $(DATA) --plot docs/latency.svg $(SCALE)
+	$(PYTHON) tests/bench/judge.py --data $(DATA)
+	$(PYTHON) tests/bench/loop.py --data $(DATA) --plot docs/homeostasis.svg
 
 ranker: $(HEADER) $(VENV)/ready ## validate the ranker by conversation and refit it
 	$(PYTHON) tools/ranker/notes.py .cache/notes/conversations.jsonl.gz
 	go run ./tools/ranker/collect .cache/ranker .cache/notes/conversations.jsonl.gz $(wildcard $(DATA)/*/conversations.jsonl.gz)
 	$(PYTHON) tools/ranker/fit.py .cache/ranker
+	$(PYTHON) tools/ranker/validate.py .cache/ranker $(wildcard $(DATA)/*/conversations.jsonl.gz)
 	$(PYTHON) tools/ranker/fit.py .cache/ranker --output operations/weights.json
 
 cflags: $(HEADER) ## print the CGO_CFLAGS for building a Go program that imports Cortext

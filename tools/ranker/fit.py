@@ -11,17 +11,19 @@ from numpy.typing import NDArray
 Floats = NDArray[np.float32]
 
 FOLDS = 5
-HIDDEN = 16
-STEPS = 4000
+CROWDED = 0.3  # the weight of a set that repeats another's questions
+HIDDEN = 32
+STEPS = 6000
 BATCH = 32  # questions
 RATE = 0.006
-DECAY = 0.5
-DROPOUT = 0.1  # of the inputs
+DECAY = 0.3
+DROPOUT = 0.15  # of the inputs
 FIRST = 0.4  # the share of the loss that asks for some evidence first; the rest asks for all of it early
 
 
 @dataclass
 class Question:
+    weight: float  # of its set
     fold: int
     evidence: int  # including any that is not a candidate
     x: Floats
@@ -30,8 +32,9 @@ class Question:
 
 def read(path: Path, columns: int) -> list[Question]:
     rows = np.fromfile(path, dtype="<f4").reshape(-1, columns)
+    weight = CROWDED if path.stem.endswith("-crowded") else 1
     starts = np.flatnonzero(np.any(np.diff(rows[:, :2], axis=0), axis=1)) + 1
-    return [Question(int(q[0, 0]) % FOLDS, int(q[0, 2]), q[:, 4:], q[:, 3] > 0) for q in np.split(rows, starts)]
+    return [Question(weight, int(q[0, 0]) % FOLDS, int(q[0, 2]), q[:, 4:], q[:, 3] > 0) for q in np.split(rows, starts)]
 
 
 @dataclass
@@ -65,7 +68,7 @@ def fit(sets: list[list[Question]], seed: int = 0) -> Network:
     rng = np.random.default_rng(seed)
     sets = [usable for questions in sets if (usable := [q for q in questions if q.label.any()])]
     questions = [q for s in sets for q in s]
-    chances = np.concatenate([np.full(len(s), len(s) ** -0.5) for s in sets])
+    chances = np.concatenate([np.full(len(s), s[0].weight * len(s) ** -0.5) for s in sets])
     sample = np.concatenate([q.x for q in questions[::3]])
     mean, spread = sample.mean(axis=0), np.maximum(sample.std(axis=0), 0.1)
 
