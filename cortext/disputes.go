@@ -23,9 +23,8 @@ const (
 // the newer outdates the older. There are several when a text has copies.
 type dispute struct {
 	statements [2]string
-	// The resemblance of the memory being revised to the other, and to its nearest neighbour.
-	resemblance, nearest float32
-	edges                []Edge
+	threshold  float32 // of the judge's probability
+	edges      []Edge
 }
 
 // disputesOf returns what the judge should read about one memory, those with
@@ -59,14 +58,17 @@ func disputesOf(tx *store.Tx, id int64) ([]dispute, error) {
 			return nil, err
 		}
 		from, to := operations.Spanning(twins, m)
+		threshold := func(pair [2]string) float32 {
+			return max(operations.RevisionThreshold(resemblance, neighbours[0].Cosine), operations.TalkThreshold(other, m, pair[1]))
+		}
 		if len(from) > 0 {
 			for _, pair := range operations.Disputes(other, m, resemblance) {
-				disputes = append(disputes, dispute{pair, resemblance, neighbours[0].Cosine, from})
+				disputes = append(disputes, dispute{pair, threshold(pair), from})
 			}
 		}
 		if len(to) > 0 {
 			for _, pair := range operations.Disputes(m, other, resemblance) {
-				disputes = append(disputes, dispute{pair, resemblance, neighbours[0].Cosine, to})
+				disputes = append(disputes, dispute{pair, threshold(pair), to})
 			}
 		}
 	}

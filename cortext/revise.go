@@ -7,7 +7,6 @@ import (
 	"slices"
 
 	"github.com/cortext/cortext/internal/memory"
-	"github.com/cortext/cortext/operations"
 	"github.com/cortext/cortext/store"
 )
 
@@ -113,7 +112,7 @@ func (e *Engine) judge(ctx context.Context, disputes []dispute) (edges []Edge, e
 		return nil, err
 	}
 	for i, d := range disputes {
-		if chances[i] >= operations.RevisionThreshold(d.resemblance, d.nearest) {
+		if chances[i] >= d.threshold {
 			for _, edge := range d.edges {
 				edge.Confidence = math.Round(float64(chances[i])*1000) / 1000
 				edges = append(edges, edge)

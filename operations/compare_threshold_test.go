@@ -57,3 +57,13 @@ func TestAnAssistantsEssayIsNotDisputed(t *testing.T) {
 		}
 	}
 }
+
+func TestTalkNeedsASurerJudgeUnlessItSpeaksOfAChange(t *testing.T) {
+	note, turn := &memory.Memory{}, &memory.Memory{Session: "1"}
+	if got := TalkThreshold(turn, turn, "The party is at two."); got <= RevisionThreshold(0.5, 0.5) {
+		t.Errorf("between turns it is only %.3f", got)
+	}
+	if a, b := TalkThreshold(turn, turn, "The party has moved to two."), TalkThreshold(note, turn, "The party is at two."); a != 0 || b != 0 {
+		t.Errorf("it is %.3f for a change and %.3f for a note, want none", a, b)
+	}
+}
