@@ -30,7 +30,7 @@ type Reason struct {
 func (r Ranking) Explain(hits []Hit) []Explanation {
 	var average inputs
 	for _, h := range r {
-		for i, x := range h.inputs {
+		for i, x := range h.Features() {
 			average[i] += x / float32(len(r))
 		}
 	}
@@ -52,12 +52,14 @@ func (h Hit) explain(x *Explanation, average *inputs) {
 			x.Words = append(x.Words, e.kinds[i].text)
 		}
 	}
-	without := *h.inputs
+	var with inputs
+	e.inputs(&with)
+	without, logit := with, ranker().logit(&with)
 	for i, f := range features {
 		without[i] = average[i]
 		if f.group != "" && features[i+1].group != f.group { // the question's own features come last
-			x.Reasons = append(x.Reasons, Reason{f.group, rounded(h.logit - ranker().logit(&without))})
-			without = *h.inputs
+			x.Reasons = append(x.Reasons, Reason{f.group, rounded(logit - ranker().logit(&without))})
+			without = with
 		}
 	}
 	slices.SortStableFunc(x.Reasons, func(a, b Reason) int { return cmp.Compare(math.Abs(b.Effect), math.Abs(a.Effect)) })

@@ -121,7 +121,11 @@ func FeatureNames() []string {
 }
 
 // Features returns the ranker's inputs for a hit of a [Ranking], for the tool that trains it.
-func (h Hit) Features() []float32 { return h.inputs[:] }
+func (h Hit) Features() []float32 {
+	x := new(inputs)
+	h.evidence.inputs(x)
+	return x[:]
+}
 
 func (e *evidence) has(marks memory.Marks) float32 { return bit(e.card.Marks.Has(marks)) }
 

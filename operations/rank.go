@@ -18,8 +18,7 @@ type Hit struct {
 	Tells bool
 
 	evidence *evidence // nil for one that only another hit brought along
-	inputs   *inputs
-	logit    float32 // by the evidence alone
+	logit    float32   // by the evidence alone
 	clarity  float64
 	strength float64
 	used     int64 // the time of its last feedback
@@ -32,11 +31,11 @@ type Ranking []Hit
 // Rank orders a pool's candidates by their evidence. [Ranking.Settle] does the rest.
 func Rank(q *Question, pool *memory.Pool) Ranking {
 	all, net := weigh(q, pool), ranker()
-	xs := make([]inputs, len(all))
+	var x inputs
 	r := make(Ranking, len(all))
 	for i := range all {
-		all[i].inputs(&xs[i])
-		r[i] = Hit{ID: all[i].card.ID, evidence: &all[i], inputs: &xs[i], logit: net.logit(&xs[i]) - all[i].penalty()}
+		all[i].inputs(&x)
+		r[i] = Hit{ID: all[i].card.ID, evidence: &all[i], logit: net.logit(&x) - all[i].penalty()}
 	}
 	slices.SortFunc(r, byWorth)
 	return distinct(r, func(h Hit) uint64 { return h.evidence.card.Twin })

@@ -2,6 +2,7 @@ package index
 
 import (
 	"slices"
+	"sync"
 
 	"github.com/cortext/cortext/internal/dates"
 	"github.com/cortext/cortext/internal/memory"
@@ -55,7 +56,7 @@ const (
 	seedsWithNeighbours = 20
 	// scanBudget is how many passages a search scores by their signs: all of
 	// them in a smaller selection, and otherwise those in the nearest cells.
-	scanBudget = 64_000
+	scanBudget = 56_000
 	// Lesser searches, near a date or for what a write resembles, scan less.
 	lesserBudget = scanBudget / 4
 	// worthAThread is the size of selection from which words are searched while the query is encoded.
@@ -76,11 +77,23 @@ type search struct {
 	threads     map[uint32][]*conversation
 }
 
+// Reusing the two largest pieces of a search's memory keeps them in the processor's cache.
+var (
+	matchMaps  = sync.Pool{New: func() any { return map[place]match{} }}
+	probeHeaps = sync.Pool{New: func() any { return new(heap) }}
+)
+
+// newSearch starts a search, which the caller must release.
 func (v *View) newSearch(src Source, of memory.Selection) *search {
 	return &search{
 		View: v, src: src, selected: v.selection(src, of),
-		matches: make(map[place]match, 8*seeds), threads: map[uint32][]*conversation{},
+		matches: matchMaps.Get().(map[place]match), threads: map[uint32][]*conversation{},
 	}
+}
+
+func (s *search) release() {
+	clear(s.matches)
+	matchMaps.Put(s.matches)
 }
 
 func (s *search) card(p place) *memory.Card { return s.Segments[p.segment()].card(s.src, p.doc()) }
@@ -89,6 +102,7 @@ func (s *search) card(p place) *memory.Card { return s.Segments[p.segment()].car
 func (v *View) Search(src Source, r Request) (pool *memory.Pool, err error) {
 	defer catch(&err)
 	s := v.newSearch(src, r.Selection)
+	defer s.release()
 	s.assistants = s.having([]uint64{facetTerm(memory.Facet{Field: memory.OfSpeaker, Value: memory.Assistant})})
 	s.parallel = r.Parallel
 	s.readNames(r.Terms)
@@ -186,6 +200,7 @@ type Neighbour struct {
 func (v *View) Nearest(src Source, of memory.Selection, to memory.Vector, n int) (nearest []Neighbour, err error) {
 	defer catch(&err)
 	s := v.newSearch(src, of)
+	defer s.release()
 	s.query = to
 	for _, p := range s.byVector(s.selected, max(n, datedSeeds), lesserBudget) {
 		nearest = append(nearest, Neighbour{s.card(p).ID, s.matches[p].cosine})

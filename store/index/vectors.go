@@ -9,14 +9,9 @@ import (
 	"github.com/cortext/cortext/internal/memory"
 )
 
-// probes returns the cells that may hold selected passages. The number of a key
+// appendProbes adds the cells that may hold selected passages. The number of a key
 // is a segment and a cell, and its score how far their centroid is from the query.
-func (s *search) probes(sel selection) heap {
-	cells := 0
-	for i, segment := range s.Segments {
-		cells += len(segment.scales) * min(sel[i].count, 1)
-	}
-	probes := make(heap, 0, cells)
+func (s *search) appendProbes(probes heap, sel selection) heap {
 	var dots []int32
 	for i, segment := range s.Segments {
 		if sel[i].count == 0 {
@@ -60,9 +55,12 @@ func (s *search) bySigns(sel selection, n, budget int) []place {
 // scan takes the nearest cells first, until it has spent the time that scoring
 // budget passages takes. So the narrower a filter, the more cells it reaches.
 func (s *search) scan(best *shortlist, sel selection, budget int) {
-	var dots []int32
+	dots := make([]int32, 4*cellSize)
 	var kept cell
-	for probes, scored := s.probes(sel), 0; len(probes) > 0 && (budget > 0 || scored < leastChoice*best.n); {
+	probes := probeHeaps.Get().(*heap)
+	defer probeHeaps.Put(probes)
+	*probes = s.appendProbes((*probes)[:0], sel)
+	for scored := 0; len(*probes) > 0 && (budget > 0 || scored < leastChoice*best.n); {
 		probe := probes.pop()
 		at, centre := place(probe), -probe.score()
 		segment, d := s.Segments[at.segment()], sel[at.segment()]
