@@ -8,12 +8,12 @@ import (
 )
 
 const (
-	// cellSize is the mean number of passages in a cell: 14 KB, one cheap read.
-	cellSize = 256
+	// cellSize is the mean number of passages in a cell: 7 KB, one cheap read.
+	cellSize = 128
 	// k-means settles on a sample of one vector in sampleStride within a few
 	// rounds. Only the last round looks at them all.
-	sampleStride = 4
-	sampleRounds = 5
+	sampleStride = 2
+	sampleRounds = 8
 )
 
 // A cell holds similar passages at one bit a dimension. Passage i is about

@@ -56,9 +56,9 @@ const (
 	seedsWithNeighbours = 20
 	// scanBudget is how many passages a search scores by their signs: all of
 	// them in a smaller selection, and otherwise those in the nearest cells.
-	scanBudget = 56_000
+	scanBudget = 36_000
 	// Lesser searches, near a date or for what a write resembles, scan less.
-	lesserBudget = scanBudget / 4
+	lesserBudget = scanBudget / 2
 	// worthAThread is the size of selection from which words are searched while the query is encoded.
 	worthAThread = 30_000
 )
