@@ -198,10 +198,13 @@ func (p *process) retrieve(ctx context.Context) error {
 			}
 			return p.enc.vector(ctx, wording)
 		})
-		for i, h := range p.ranked {
-			p.ranked[i].Tells = err == nil && p.recall.question.Told(p.recall.found[h.ID])
+		if err != nil {
+			return err
 		}
-		return err
+		if i := slices.IndexFunc(p.ranked, func(h operations.Hit) bool { return p.recall.question.Told(p.recall.found[h.ID]) }); i >= 0 {
+			p.ranked[i].Tells = true
+		}
+		return nil
 	})
 }
 

@@ -14,7 +14,7 @@ type Hit struct {
 	Score float64
 	// Rule names what put it ahead of a memory that the ranker preferred, if anything did.
 	Rule string
-	// Tells says that it is fit to be raised. The caller sets it, by [Question.Told].
+	// Tells marks the first hit that is fit to be raised. The caller sets it, by [Question.Told].
 	Tells bool
 
 	evidence *evidence // nil for one that only another hit brought along

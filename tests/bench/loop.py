@@ -58,16 +58,23 @@ def boundaries(fresh: Iterator[Cortext], conversations: list[Any]) -> None:
 
 
 def overhead(fresh: Iterator[Cortext], conversations: list[Any]) -> None:
-    """Give each turn to process, and to recall and remember in a twin store, and compare the round trips."""
+    """Give each turn to process, and to recall and remember in a twin store, less one of their two encodings."""
     looped, plain = [], []
     for turns in (c["turns"] for c in conversations):
         one, other = next(fresh), next(fresh)
-        with one.timed("process") as process, other.timed("recall") as recall, other.timed("remember") as remember:
+        other.bulk(["remember"], [{"text": "This makes the file.", "scope": "elsewhere"}])
+        with (
+            one.timed("process", "--no-revise") as process,
+            other.timed("recall") as recall,
+            other.timed("remember", "--no-revise") as remember,
+            other.talk("embed") as (embed, _),
+        ):
             for i, turn in enumerate(turns):
-                heard = signal(turn, 8 * i)
+                heard, text = signal(turn, 8 * i), {"text": turn["text"]}
                 looped.append(process(heard))
-                plain.append(recall({"text": heard["text"], "time": heard["time"]}) + remember(heard))
-    print(f"process {median(looped):.2f} ms, recall + remember {median(plain):.2f} ms (medians)")
+                plain.append(recall(text | {"time": heard["time"]}) + remember(heard) - embed(text)["encode_ms"])
+    ours, theirs = median(looped), median(plain)
+    print(f"process {ours:.2f} ms, encode + recall + commit {theirs:.2f} ms: the loop adds {ours / theirs - 1:.0%}")
 
 
 def flatness(store: Cortext, stream: list[str]) -> None:
