@@ -298,7 +298,7 @@ func (p *process) step(tx *store.Tx, loop *operations.Loop, signal operations.Si
 
 // adopt puts a decision in the packet.
 func (p *process) adopt(d operations.Decision) {
-	p.Dropped, p.Packet.Boundary, p.BoundaryScore = d.Dropped, d.Boundary.Type, d.Boundary.Score
+	p.Dropped, p.Boundary, p.BoundaryScore = d.Dropped, d.Boundary.Type, d.Boundary.Score
 	p.ranked, p.ShouldInterrupt = d.Hits, d.Interrupt
 }
 

@@ -35,16 +35,12 @@ func runEmbed(ctx context.Context, a *app, jsonl string, words []string) error {
 	if err != nil || missing || a.model != "" {
 		path = "" // no store
 	}
-	if err := a.openAt(ctx, path); err != nil {
-		return err
-	}
+	open := func(ctx context.Context) error { return a.openAt(ctx, path) }
 	if jsonl != "" {
-		in, err := openInput(jsonl)
-		if err != nil {
-			return err
-		}
-		defer in.Close()
-		return stream[string, cortext.Embedding]{what: "embedding", decode: decodeText, answer: a.embedAll}.serve(ctx, a, in)
+		return stream[string, cortext.Embedding]{what: "embedding", decode: decodeText, answer: a.embedAll}.serve(ctx, a, jsonl, open)
+	}
+	if err := open(ctx); err != nil {
+		return err
 	}
 	r := a.embedAll(ctx, []string{strings.Join(words, " ")})[0]
 	if r.err != nil {

@@ -88,14 +88,6 @@ func runProcess(ctx context.Context, a *app, o processOptions, words []string) e
 const signalsAtOnce = 16
 
 func processJSONL(ctx context.Context, a *app, o processOptions) error {
-	in, err := openInput(o.jsonl)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	if err := a.create(ctx); err != nil {
-		return err
-	}
 	return stream[cortext.Signal, packet.JSON]{
 		what:   "processing",
 		window: signalsAtOnce,
@@ -108,7 +100,7 @@ func processJSONL(ctx context.Context, a *app, o processOptions) error {
 			}
 			return replies
 		},
-	}.serve(ctx, a, in)
+	}.serve(ctx, a, o.jsonl, a.create)
 }
 
 // decodeSignal reads a line of --jsonl. Its fields replace those of defaults whole.

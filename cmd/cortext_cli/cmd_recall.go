@@ -117,14 +117,6 @@ func (a *app) recall(ctx context.Context, q cortext.Query, durable bool) error {
 }
 
 func recallJSONL(ctx context.Context, a *app, o recallOptions) error {
-	in, err := openInput(o.jsonl)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	if err := a.openToRecall(ctx); err != nil {
-		return err
-	}
 	cores := runtime.GOMAXPROCS(0)
 	workers := min(cmp.Or(a.threads, cores), cores)
 	return stream[cortext.Query, cortext.Result]{
@@ -134,7 +126,7 @@ func recallJSONL(ctx context.Context, a *app, o recallOptions) error {
 		answer: func(ctx context.Context, queries []cortext.Query) []reply[cortext.Result] {
 			return a.recallAll(ctx, queries, workers)
 		},
-	}.serve(ctx, a, in)
+	}.serve(ctx, a, o.jsonl, a.openToRecall)
 }
 
 // recallAll answers queries side by side. The caller is one of the workers, so

@@ -89,19 +89,11 @@ func (a *app) remember(ctx context.Context, note cortext.Note, top int) error {
 }
 
 func rememberJSONL(ctx context.Context, a *app, o rememberOptions) error {
-	in, err := openInput(o.jsonl)
-	if err != nil {
-		return err
-	}
-	defer in.Close()
-	if err := a.create(ctx); err != nil {
-		return err
-	}
 	return stream[cortext.Note, cortext.Receipt]{
 		what:   "remembering",
 		decode: func(line []byte) (cortext.Note, error) { return decodeNote(line, o.note) },
 		answer: a.rememberAll,
-	}.serve(ctx, a, in)
+	}.serve(ctx, a, o.jsonl, a.create)
 }
 
 func (a *app) rememberAll(ctx context.Context, notes []cortext.Note) []reply[cortext.Receipt] {

@@ -7,7 +7,6 @@ import (
 	"encoding/json"
 	"errors"
 	"fmt"
-	"os"
 	"slices"
 	"strings"
 
@@ -38,10 +37,19 @@ type failure struct {
 	Line  int    `json:"line"`
 }
 
-// serve answers all of in. A bad line does not stop it, but makes it fail in the end.
-func (s stream[In, Out]) serve(ctx context.Context, a *app, in *os.File) error {
+// serve opens a file and then the engine, and answers all of the file. A bad line
+// does not stop it, but makes it fail in the end.
+func (s stream[In, Out]) serve(ctx context.Context, a *app, path string, open func(context.Context) error) error {
+	in, err := openInput(path)
+	if err != nil {
+		return err
+	}
+	defer in.Close()
+	if err := open(ctx); err != nil {
+		return err
+	}
 	var t tally
-	err := a.eachBatch(ctx, in, s.what, func(batch []lines.Line) error {
+	err = a.eachBatch(ctx, in, s.what, func(batch []lines.Line) error {
 		for part := range slices.Chunk(batch, cmp.Or(s.window, len(batch))) {
 			replies, fatal := s.replies(ctx, part)
 			for i, r := range replies {

@@ -12,6 +12,7 @@ import (
 	"errors"
 	"os"
 	"os/signal"
+	"runtime"
 	"runtime/debug"
 	"syscall"
 
@@ -22,7 +23,12 @@ import (
 // is large and free of pointers, so collecting is cheap and headroom is dear.
 const gcPercent = 50
 
+// ballastBytes are never touched, and so take no memory. They count as heap,
+// which spares a short command the dozen collections of a heap that starts small.
+const ballastBytes = 48 << 20
+
 func main() {
+	defer runtime.KeepAlive(make([]byte, ballastBytes))
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}

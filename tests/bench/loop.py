@@ -111,9 +111,7 @@ def plot(hours: list[float], packets: list[Any], path: Path) -> None:
     gap = float("nan")
     panels: dict[str, list[float]] = {
         "signals\nan hour": [len(b) for b in bins],
-        "effective\nsensitivity": [
-            mean(p["output"]["effective_sensitivity"] for p in b) if b else gap for b in bins
-        ],
+        "effective\nsensitivity": [mean(p["output"]["effective_sensitivity"] for p in b) if b else gap for b in bins],
         "interrupts\nan hour": [sum(p["should_interrupt"] for p in b) for b in bins],
         "signals\na unit": [len(b) / max(sum(p["at_boundary"] for p in b), 1) if b else gap for b in bins],
     }

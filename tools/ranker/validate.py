@@ -32,7 +32,7 @@ def scores(binary: Path, store: Path, conversation: Any) -> Iterator[tuple[bool,
     questions = [q for q in conversation["questions"] if q["evidence"]]
     now = conversation["turns"][-1]["time"]
     lines = "".join(json.dumps({"text": q["text"], "time": q.get("time") or now}) + "\n" for q in questions)
-    command = [binary, "--db", store, "recall", f"--top={TOP}", "--min-score=0", "--jsonl=-"]
+    command = [str(binary), f"--db={store}", "recall", f"--top={TOP}", "--min-score=0", "--jsonl=-"]
     replies = subprocess.run(command, input=lines.encode(), capture_output=True, check=True).stdout.splitlines()
     for question, reply in zip(questions, replies, strict=True):
         keys, evidence = [hit["key"] for hit in json.loads(reply)["hits"]], set(question["evidence"])
