@@ -6,6 +6,7 @@ import (
 	"math"
 	"math/rand/v2"
 	"slices"
+	"sync/atomic"
 	"testing"
 	"time"
 
@@ -16,11 +17,26 @@ import (
 type shelf struct {
 	blocks  map[int64][][]byte
 	vectors []memory.Vector // by ID, from 1
-	reads   int
+	reads   atomic.Int64
+}
+
+// newShelf builds segments of the memories that member returns for the IDs from 1.
+func newShelf(segments, each int, draw func() memory.Vector, member func(id int64) *memory.Memory) *shelf {
+	s := &shelf{blocks: map[int64][][]byte{}, vectors: make([]memory.Vector, 1)}
+	for segment := range int64(segments) {
+		var b Builder
+		for range each {
+			id := int64(len(s.vectors))
+			s.vectors = append(s.vectors, draw())
+			b.Add(member(id), s.vectors[id:])
+		}
+		s.blocks[segment] = b.Segment().Encode()
+	}
+	return s
 }
 
 func (s *shelf) Block(segment int64, n int) ([]byte, error) {
-	s.reads++
+	s.reads.Add(1)
 	return s.blocks[segment][n], nil
 }
 
@@ -46,8 +62,7 @@ func (s *shelf) view(t *testing.T) *View {
 }
 
 // topics returns a function that draws vectors around a few dozen centres.
-func topics(rng *rand.Rand) func() memory.Vector {
-	const dim = 384
+func topics(rng *rand.Rand, dim int) func() memory.Vector {
 	centres := make([]float32, 40*dim)
 	for i := range centres {
 		centres[i] = float32(rng.NormFloat64())
@@ -64,18 +79,11 @@ func topics(rng *rand.Rand) func() memory.Vector {
 // More memories than a search scans, so that it has to choose among cells.
 func TestNearestAgreesWithBruteForce(t *testing.T) {
 	const segments, each, wanted = 4, lesserBudget / 2, 10
-	rng := rand.New(rand.NewPCG(1, 2))
-	draw, src := topics(rng), &shelf{blocks: map[int64][][]byte{}, vectors: make([]memory.Vector, 1)}
+	draw := topics(rand.New(rand.NewPCG(1, 2)), 384)
 	kindOf := func(id int64) string { return fmt.Sprint(min(id%200, 1)) } // "0" is one in 200
-	for segment := range int64(segments) {
-		var b Builder
-		for range each {
-			id := int64(len(src.vectors))
-			src.vectors = append(src.vectors, draw())
-			b.Add(&memory.Memory{ID: id, Scope: "s", Kind: kindOf(id), Text: fmt.Sprint(id), Time: time.Unix(id, 0)}, src.vectors[id:])
-		}
-		src.blocks[segment] = b.Segment().Encode()
-	}
+	src := newShelf(segments, each, draw, func(id int64) *memory.Memory {
+		return &memory.Memory{ID: id, Scope: "s", Kind: kindOf(id), Text: fmt.Sprint(id), Time: time.Unix(id, 0)}
+	})
 
 	for _, kind := range []string{"", "0"} {
 		v, found, asked := src.view(t), 0, 0
@@ -114,12 +122,12 @@ func TestNearestAgreesWithBruteForce(t *testing.T) {
 	}
 
 	v := src.view(t)
-	src.reads = 0
+	src.reads.Store(0)
 	if _, err := v.Nearest(src, memory.Exactly("s"), draw(), wanted); err != nil {
 		t.Fatal(err)
 	}
-	if blocks := segments * len(src.blocks[0]); src.reads > blocks/3 {
-		t.Errorf("one search read %d of %d blocks", src.reads, blocks)
+	if reads, blocks := int(src.reads.Load()), segments*len(src.blocks[0]); reads > blocks/3 {
+		t.Errorf("one search read %d of %d blocks", reads, blocks)
 	}
 }
 

@@ -32,14 +32,16 @@ const (
 	skipCost = 5
 	// However narrow a filter, a search goes on until it has scored this many passages for each one wanted.
 	leastChoice = 8
+	// A selection of this many times the budget is scanned in two halves.
+	splitFrom = 4
 )
 
 // bySigns returns the places of the n passages in sel that their sign bits put
-// nearest to the query. A selection that will use up the budget is scanned in two
-// halves, on one thread or two with the same result.
+// nearest to the query. A large selection is scanned in two halves, on one
+// thread or two with the same result.
 func (s *search) bySigns(sel selection, n, budget int) []place {
 	best := newShortlist(n)
-	if sel.count() < 4*budget {
+	if sel.count() < splitFrom*budget {
 		s.scan(best, sel, budget)
 		return best.places()
 	}
