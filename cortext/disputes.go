@@ -77,17 +77,23 @@ func disputesOf(tx *store.Tx, id int64) ([]dispute, error) {
 	return disputes, nil
 }
 
+// subjectOf returns the ID of the selected memory to which a follow-up announces a change, or 0.
+func subjectOf(tx *store.Tx, s memory.Selection, m *Memory) (int64, error) {
+	if m.Unit == 0 || !operations.Amends(m) {
+		return 0, nil
+	}
+	links, err := tx.Ties(s, m.ID, 1)
+	if len(links) == 0 || links[0].Kind != memory.Anchor || links[0].To != m.ID {
+		return 0, err
+	}
+	return links[0].From, err
+}
+
 // resembling returns selected memories that resemble m, the nearest first. For a
 // follow-up that announces a change, that is its subject, whatever the words.
 func resembling(tx *store.Tx, s memory.Selection, m *Memory) ([]index.Neighbour, error) {
-	if m.Unit != 0 && operations.Amends(m) {
-		links, err := tx.Ties(s, m.ID, 1)
-		if err != nil {
-			return nil, err
-		}
-		if len(links) > 0 && links[0].Kind == memory.Anchor {
-			return []index.Neighbour{{ID: links[0].From, Cosine: operations.AnchorResemblance}}, nil
-		}
+	if subject, err := subjectOf(tx, s, m); err != nil || subject != 0 {
+		return []index.Neighbour{{ID: subject, Cosine: operations.AnchorResemblance}}, err
 	}
 	passages, err := tx.Passages(m.ID)
 	if err != nil {

@@ -144,6 +144,27 @@ func ExampleRedactor() {
 	// Buy stamps.
 }
 
+// A device passes on all that it hears, and speaks when the packet says so.
+func ExampleEngine_Process() {
+	ctx, engine, done := scratch()
+	defer done()
+
+	for _, text := range []string{"The nurse comes on Thursday at ten.", "Um...", "When does the nurse come?"} {
+		switch packet := must(engine.Process(ctx, cortext.Signal{Note: cortext.Note{Text: text}})); {
+		case packet.ShouldInterrupt:
+			fmt.Println("say:", packet.Retrieved[0].Text)
+		case packet.Stored != nil:
+			fmt.Println("stored:", packet.Stored.ID)
+		default:
+			fmt.Println("dropped:", packet.Dropped)
+		}
+	}
+	// Output:
+	// stored: 1
+	// dropped: filler
+	// say: The nurse comes on Thursday at ten.
+}
+
 // scratch opens an engine on a store that done removes.
 func scratch() (ctx context.Context, engine *cortext.Engine, done func()) {
 	ctx, folder := context.Background(), must(os.MkdirTemp("", "cortext"))

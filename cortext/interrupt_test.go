@@ -41,6 +41,79 @@ func TestAQuestionThatNothingAnswersRaisesNothing(t *testing.T) {
 	}
 }
 
+func TestTheTalkAfterAQuestionDoesNotHideItsAnswer(t *testing.T) {
+	const glasses = "Your glasses are in the top kitchen drawer."
+	r := newRoom(t, Options{})
+	r.know(glasses)
+	for i, reply := range slices.Concat([]string{"Let me think.", "my glasses where"}, topics[0], topics[3]) {
+		question := []string{"Where are my glasses?", "where have my glasses got to", "I can't find my glasses."}[i%3]
+		if got := raised(r.from("Mum", question)); got != glasses {
+			t.Errorf("asked %d times, %q raised %q", i, question, got)
+		}
+		r.from("Ana", reply)
+	}
+}
+
+func TestAChangeToTheAnswerIsRaisedFromThenOn(t *testing.T) {
+	const question = "What is the door code?"
+	r := newRoom(t, Options{})
+	want := "The door code is 4711."
+	id := r.know(want)[0]
+	for _, c := range []struct {
+		reply   string
+		changes bool
+	}{
+		{"They changed the bin day to Monday.", false}, {"It has stopped snowing now.", false},
+		{"It has changed to 9000.", true}, {"No sorry, it has changed to 9001.", true}, {"Let me think.", false},
+	} {
+		if got := raised(r.from("Mum", question)); got != want {
+			t.Errorf("before %q: raised %q, want %q", c.reply, got, want)
+		}
+		if p := r.from("Ana", c.reply); (p.Anchor == id) != c.changes {
+			t.Errorf("%q is anchored to %d", c.reply, p.Anchor)
+		}
+		if c.changes {
+			want = c.reply
+		}
+		r.wait(time.Hour)
+	}
+}
+
+func TestAFollowUpIsNotRaisedOnceItsSubjectIsReplaced(t *testing.T) {
+	r := newRoom(t, Options{})
+	r.hear("The yoga class is on Monday.")
+	r.hear("They moved it to Tuesday.")
+	r.wait(time.Hour)
+	r.hear("The yoga class is now on Thursday.")
+	for _, question := range []string{"When is the yoga class?", "Have they moved yoga to Tuesday?"} {
+		if got := raised(r.hear(question)); got != "The yoga class is now on Thursday." {
+			t.Errorf("%q raised %q", question, got)
+		}
+	}
+}
+
+func TestAnAnswerHeardOnceIsRaised(t *testing.T) {
+	const question, answer = "What is the wifi password?", "The wifi password is tulip42."
+	r := newRoom(t, Options{})
+	r.from("Mum", question)
+	r.from("Ana", answer)
+	r.wait(time.Hour)
+	if got := raised(r.from("Mum", question)); got != answer {
+		t.Errorf("raised %q", got)
+	}
+}
+
+func TestNoAnchorLeavesItsScope(t *testing.T) {
+	r := newRoom(t, Options{})
+	remember(t, r.Engine, Note{Text: vetBooked, Scope: ScopeOf("personal/below")})
+	if got := raised(r.hear("When is the vet appointment?")); got != vetBooked {
+		t.Fatalf("raised %q", got)
+	}
+	if p := r.hear("She moved it to Friday."); p.Anchor != 0 || len(p.Stored.Supersedes) > 0 {
+		t.Errorf("anchored to %d, superseding %v", p.Anchor, p.Stored.Supersedes)
+	}
+}
+
 const stung = "Bailey has been stung by a bee."
 
 func TestAMemoryInterruptsUnaskedOnlyIfItIsNews(t *testing.T) {

@@ -168,6 +168,12 @@ func TestTheWriteGate(t *testing.T) {
 			{"Ana", "Have you taken your tablets?", ""}, {"Mum", "Um", "filler"}, {"Mum", "Yes.", ""}, {"Dad", "Yes.", ""},
 			{"Mum", "Yes.", "filler"}, {"Ana", "Ok", "filler"}, {"Ana", "Have you had lunch?", ""}, {"Mum", "Yes.", ""},
 		},
+		"late answers": {
+			{"Ana", "Is the oven off?", ""}, {"Ana", "I mean the big one.", ""}, {"Mum", "Yes.", ""}, {"Mum", "Yeah", "filler"},
+			{"Ana", "Did you lock up?", ""}, {"Mum", "Let me think.", ""}, {"Mum", "Ok", "filler"}, {"Mum", "Yes.", ""},
+			{"Ana", "Did you eat?", ""}, {"Mum", "Yes.", ""}, {"Mum", "No.", ""}, {"Mum", "Yes.", ""},
+			{"Ana", "What did you eat?", ""}, {"Mum", "Soup.", ""}, {"Mum", "Yeah", "filler"},
+		},
 		"nameless answers": {{"", "Is the door locked?", ""}, {"", "yep", ""}, {"", "ok", "filler"}},
 		"repetition": {
 			{"Mum", "I took my tablets.", ""}, {"Mum", "I took my tablets!", "repetition"}, {"Dad", "I took my tablets.", ""},

@@ -158,22 +158,76 @@ func (r *recall) accompany(tx *store.Tx, hits []operations.Hit) ([]operations.Hi
 		if !r.traces[h.ID].Linked {
 			continue
 		}
-		links, err := tx.Ties(r.selection, h.ID, operations.MaxCompanions)
+		linked, err := r.companions(tx, h.ID, operations.MaxCompanions)
 		if err != nil {
 			return nil, err
 		}
-		for _, link := range links {
-			other := link.Other(h.ID)
-			if err := r.fetch(tx, other); err != nil {
-				return nil, err
-			}
-			companions[h.ID] = append(companions[h.ID], operations.Companion{Memory: r.found[other], Link: link})
+		if linked != nil {
+			companions[h.ID] = linked
 		}
 	}
 	if len(companions) == 0 {
 		return hits, nil
 	}
 	return operations.WithCompanions(hits, r.found, companions), nil
+}
+
+// companions fetches some of the memories that are tied to one, the last anchored first.
+func (r *recall) companions(tx *store.Tx, id int64, limit int) (companions []operations.Companion, err error) {
+	links, err := tx.Ties(r.selection, id, limit)
+	for i := 0; err == nil && i < len(links); i++ {
+		other := links[i].Other(id)
+		err = r.fetch(tx, other)
+		companions = append(companions, operations.Companion{Memory: r.found[other], Link: links[i]})
+	}
+	return companions, err
+}
+
+// tell marks the first hit that is fit to be raised, if there is one.
+func (r *recall) tell(tx *store.Tx, hits []operations.Hit) ([]operations.Hit, error) {
+	for i, h := range hits {
+		if !r.question.Told(h, r.found[h.ID]) {
+			continue
+		}
+		subject, last, err := r.lastWord(tx, r.found[h.ID])
+		if err != nil {
+			return nil, err
+		}
+		// A follow-up is stale too once something later has replaced its subject.
+		var later []memory.Stub
+		if subject.SupersededBy != 0 {
+			if later, err = tx.Successors(r.selection, subject.ID); err != nil {
+				return nil, err
+			}
+		}
+		if last.SupersededBy == 0 && !slices.ContainsFunc(later, func(s memory.Stub) bool { return s.ID > last.ID }) {
+			return operations.Telling(hits, i, subject.ID, last.ID), nil
+		}
+	}
+	return hits, nil
+}
+
+// followUpsRead is how many of a subject's last follow-ups are searched for a change.
+const followUpsRead = 8
+
+// lastWord returns what m changes, or else m, and the last follow-up that changes that, or else m.
+func (r *recall) lastWord(tx *store.Tx, m *Memory) (subject, last *Memory, err error) {
+	id, err := subjectOf(tx, r.selection, m)
+	if id = cmp.Or(id, m.ID); err == nil {
+		err = r.fetch(tx, id)
+	}
+	if err != nil {
+		return nil, nil, err
+	}
+	companions, err := r.companions(tx, id, followUpsRead)
+	if err != nil {
+		return nil, nil, err
+	}
+	subject = r.found[id]
+	if i := slices.IndexFunc(companions, func(c operations.Companion) bool { return c.Amends(subject) }); i >= 0 {
+		return subject, companions[i].Memory, nil
+	}
+	return subject, m, nil
 }
 
 // succeed puts each superseded hit below what supersedes it.

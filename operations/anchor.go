@@ -20,16 +20,22 @@ const (
 const AnchorResemblance = 0.5
 
 // Amends reports whether a memory announces a change to something that it only points to.
-func Amends(m *memory.Memory) bool { return prose.FollowsUp(m.Text) && prose.TraitsOf(m.Text).Change }
+func Amends(m *memory.Memory) bool {
+	return prose.FollowsUp(m.Text) && prose.TraitsOf(m.Text).Change && !prose.NamesObject(m.Text)
+}
 
 // anchor returns the ID of the memory without which an utterance makes no
-// sense, or 0: the question that it answers, or else the recent statement that
-// its pronouns most likely point to.
-func anchor(u *utterance, question int64, recent []Heard) (id int64) {
+// sense, or 0: the answer just raised, if it announces a change to that; the
+// question that it answers; or else the recent statement that its pronouns most
+// likely point to.
+func (l *Loop) anchor(u *utterance, question int64, recent []Heard) (id int64) {
 	if u.asks || len(u.Text) > longestHeld {
 		return 0
 	}
 	follows := prose.FollowsUp(u.Text)
+	if l.Offered.ID != 0 && l.Offered.Time == l.Asking.Time && Amends(u.Memory) {
+		return l.Offered.ID
+	}
 	if question != 0 && (follows || len(strings.Fields(u.Text)) <= shortAnswer) {
 		return question
 	}

@@ -31,18 +31,24 @@ func WithCompanions(hits []Hit, hosts map[int64]*memory.Memory, companions map[i
 	}
 	for _, h := range hits {
 		for _, c := range companions[h.ID] {
-			if c.amends(hosts[h.ID]) {
+			if c.Amends(hosts[h.ID]) {
 				place(Hit{ID: c.ID, Score: h.Score, Rule: ruleAmends, clarity: h.clarity})
 			}
 		}
 		place(h)
 		for _, c := range companions[h.ID] {
-			place(Hit{ID: c.ID, Score: h.Score, Rule: ruleLinked})
+			var linked Hit
+			if i := slices.IndexFunc(hits, func(own Hit) bool { return own.ID == c.ID }); i >= 0 {
+				linked = hits[i] // it bears on the query no less for being moved up
+			}
+			linked.ID, linked.Score, linked.Rule = c.ID, h.Score, ruleLinked
+			place(linked)
 		}
 	}
 	return result
 }
 
-func (c Companion) amends(host *memory.Memory) bool {
+// Amends reports whether the companion announces a change to its host.
+func (c Companion) Amends(host *memory.Memory) bool {
 	return c.Link.Kind == memory.Anchor && c.Link.To == c.ID && MaySupersede(host, c.Memory) && Amends(c.Memory)
 }

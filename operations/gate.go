@@ -50,36 +50,57 @@ func repeats(u *utterance, unit []Heard) bool {
 	return false
 }
 
-// replyWithin is how long a question waits for its answer.
-const replyWithin = 10 * time.Minute
+const (
+	// replyWithin is how long a question waits for its answer.
+	replyWithin = 10 * time.Minute
+	// maxAsides is how many statements may come between a question and its "yes".
+	maxAsides = 2
+)
 
 // asking is the question that is in the air. It belongs to the scope, since the
 // answer may well come by another source.
 type asking struct {
 	event
-	// Voices have had their say: the asker's, if it is known, and those that have answered.
-	Voices []int64 `json:"voices"`
+	Asker int64 `json:"asker"` // a voice, or 0 if it is unknown
+	Polar bool  `json:"polar"`
+	// Voices have answered, and Assented are those whose last word was a bare "yes".
+	Voices   []int64 `json:"voices"`
+	Assented []int64 `json:"assented"`
+	// Asides counts the statements since that were nobody's first answer.
+	Asides int `json:"asides"`
 }
 
 // answeredBy returns the ID of the question that an utterance answers, or 0.
 func (a *asking) answeredBy(u *utterance) int64 {
-	if u.substance < prose.Assent || slices.Contains(a.Voices, u.Voice) {
+	first := a.Asides == 0 && !slices.Contains(a.Voices, u.Voice)
+	// "Let me think. Yes." and "Yes. No. Yes." both end in the answer.
+	late := a.Polar && u.substance == prose.Assent && prose.Affirms(u.Text) && !slices.Contains(a.Assented, u.Voice)
+	if u.substance < prose.Assent || u.Voice == a.Asker || !first && !late {
 		return 0
 	}
 	return a.ID
 }
 
 func (a *asking) note(u *utterance, kept bool) {
-	switch {
-	case u.asks:
+	if u.asks {
 		// A question that was kept gets its ID from Hold. One that was repeated has it still.
-		*a = asking{event: event{ID: a.ID * int64(bit(!kept)), Time: u.time}}
+		*a = asking{event: event{ID: a.ID * int64(bit(!kept)), Time: u.time}, Polar: prose.Polar(prose.Questions(u.Text))}
 		if u.Speaker != "" {
-			a.Voices = []int64{u.Voice}
+			a.Asker = u.Voice
 		}
-	case a.answeredBy(u) != 0:
+		return
+	}
+	if !kept {
+		return
+	}
+	if a.answeredBy(u) != 0 {
 		a.Voices = push(a.Voices, u.Voice, maxStreams)
-	case kept:
+	} else if a.Asides++; !a.Polar || a.Asides > maxAsides {
 		*a = asking{} // the talk has moved on
+		return
+	}
+	a.Assented = slices.DeleteFunc(a.Assented, func(v int64) bool { return v == u.Voice })
+	if u.substance == prose.Assent {
+		a.Assented = push(a.Assented, u.Voice, maxStreams)
 	}
 }

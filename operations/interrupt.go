@@ -27,6 +27,10 @@ const (
 	maxRaised = 16
 )
 
+// AnswerDepth is how many hits are searched for a question's answer, whatever
+// their scores. The talk around its earlier askings may well rank higher.
+const AnswerDepth = 16
+
 // Cue returns the part of a signal's text to search by: its questions, if they
 // say what they are about, and otherwise all of it. For filler it returns "".
 func Cue(text string) string {
@@ -48,14 +52,28 @@ func (q *Question) Asks() bool { return prose.Questions(q.text) != "" }
 func isTopical(t words.Term) bool { return t.Kind != words.Stop }
 
 // Told reports whether a hit would tell something to whoever said the cue. It
-// must be current, not merely the cue again, and not found for a question in it.
-func (q *Question) Told(m *memory.Memory) bool {
-	if m.SupersededBy != 0 || !slices.ContainsFunc(q.terms, isTopical) ||
-		prose.SubstanceOf(m.Text) != prose.Content || prose.Restates(m.Text, q.text) {
+// must bear on it, be current, not be merely the cue again, and not be found for
+// a question in it. What came just after the same question ranks high whatever it says.
+func (q *Question) Told(h Hit, m *memory.Memory) bool {
+	if h.clarity <= 0 || m.SupersededBy != 0 || !slices.ContainsFunc(q.terms, isTopical) ||
+		prose.SubstanceOf(m.Text) != prose.Content || prose.Restates(m.Text, q.text) || prose.Echoes(m.Text, q.text) {
 		return false
 	}
 	asked := prose.Questions(m.Text)
 	return asked == "" || q.matches(m.Text) > 2*q.matches(asked)
+}
+
+// Telling returns the hits with the one at i marked as fit to be raised. If it is
+// about a subject that follow-ups have changed, the last word on that takes its
+// place, and is as clear as the subject.
+func Telling(hits []Hit, i int, subject, last int64) []Hit {
+	told := hits[i]
+	if j := slices.IndexFunc(hits, func(h Hit) bool { return h.ID == subject }); j >= 0 {
+		told.clarity = max(told.clarity, hits[j].clarity)
+	}
+	told.ID, told.Tells = last, true
+	other := func(h Hit) bool { return h.ID == last }
+	return slices.Concat(slices.DeleteFunc(slices.Clone(hits[:i]), other), []Hit{told}, slices.DeleteFunc(slices.Clone(hits[i:]), other))
 }
 
 // matches counts the question's terms in a text.

@@ -115,7 +115,7 @@ func (l *Loop) Step(in Signal, recent []Heard, hits []Hit, k Knobs) (d Decision)
 
 	question := l.Asking.answeredBy(u)
 	if d.Dropped = gate(u, question != 0, s.within(recent)); d.Dropped == "" {
-		d.Anchor = anchor(u, question, recent)
+		d.Anchor = l.anchor(u, question, recent)
 		d.Boundary = d.Boundary.or(s.turn(u, d.Anchor != 0, recent, k))
 		d.Unit = l.join(s, u.time)
 		l.Coherence = float64(coherence(in.Vector, recent))

@@ -2,6 +2,7 @@ package prose
 
 import (
 	"regexp"
+	"slices"
 	"strings"
 	"sync"
 )
@@ -41,6 +42,12 @@ var fillers = sync.OnceValue(func() (patterns [Content]*regexp.Regexp) {
 // know, in any language, are content.
 func SubstanceOf(text string) Substance {
 	if text = strings.TrimSpace(text); len(text) <= longestFiller {
+		switch bare := strings.TrimSuffix(text, "."); { // words that only look like hesitation
+		case bare == "ER", slices.Contains([]string{"so-so", "so so", "uh-uh", "mm-mm"}, strings.ToLower(bare)):
+			return Content
+		case strings.EqualFold(bare, "well"):
+			return Assent
+		}
 		text = strings.ToLower(text)
 		for substance, pattern := range fillers() {
 			if pattern.MatchString(text) {
@@ -49,4 +56,11 @@ func SubstanceOf(text string) Substance {
 		}
 	}
 	return Content
+}
+
+// Affirms reports whether an [Assent] says yes, and not just "ok" or "thanks".
+func Affirms(assent string) bool {
+	return slices.ContainsFunc(strings.Fields(strings.ToLower(assent)), func(word string) bool {
+		return strings.HasPrefix(word, "ye") || strings.HasPrefix(word, "yup") || strings.HasPrefix(word, "sure")
+	})
 }

@@ -9,9 +9,9 @@ import (
 
 // Restates reports whether two texts say the same in nearly the same words. They
 // may differ in punctuation, capitals, contractions, articles and an opening
-// "well", and by a phrase moved from one end to the other. No other word may
-// differ, and no two may swap places: "from the shed to the loft" is not "from
-// the loft to the shed".
+// "well", and by a phrase of time or place moved from one end to the other. No
+// other word may differ, and no two may swap places: "from the shed to the loft"
+// is not "from the loft to the shed".
 func Restates(a, b string) bool {
 	if a == b {
 		return true
@@ -20,7 +20,19 @@ func Restates(a, b string) bool {
 		return false
 	}
 	x, y := gist(a), gist(b)
-	return len(x) == len(y) && x != "" && IsQuestion(a) == IsQuestion(b) && strings.Contains(x+x+" ", y+" ")
+	if len(x) != len(y) || x == "" || IsQuestion(a) != IsQuestion(b) {
+		return false
+	}
+	return x == y || (opensWithSetting(x) || opensWithSetting(y)) && strings.Contains(x+x+" ", y+" ")
+}
+
+// opensWithSetting reports whether a gist begins by saying when or where.
+func opensWithSetting(gist string) bool {
+	switch first, _, _ := strings.Cut(gist[1:], " "); first {
+	case "on", "in", "at", "every", "last", "next", "this", "today", "tonight", "tomorrow", "yesterday":
+		return true
+	}
+	return false
 }
 
 var contractions = strings.NewReplacer("can't", "can not", "cannot", "can not", "won't", "will not",

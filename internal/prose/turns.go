@@ -1,7 +1,10 @@
 package prose
 
 import (
+	"slices"
 	"strings"
+	"unicode"
+	"unicode/utf8"
 
 	"github.com/cortext/cortext/internal/words"
 	"github.com/cortext/cortext/internal/words/scan"
@@ -31,6 +34,28 @@ func Questions(text string) string {
 	return strings.Join(asked, " ")
 }
 
+// Polar reports whether a question takes a yes or a no, to judge by its first word.
+func Polar(question string) bool {
+	s := scan.From(question, 0)
+	for s.Next() && (s.Class == scan.Mark || isFiller(s.Word())) {
+		continue
+	}
+	return isAuxiliary(s.Word())
+}
+
+// Echoes reports whether a text may be a question that lost its marks, as
+// transcripts do in any language: it has none, and no word that the question
+// lacks but one for asking.
+func Echoes(text, question string) bool {
+	if last, _ := utf8.DecodeLastRuneInString(strings.TrimSpace(text)); unicode.IsPunct(last) || Polar(question) {
+		return false // "the door is locked" answers "is the door locked?"
+	}
+	asked := words.Append(nil, question+" what when where who how")
+	return !slices.ContainsFunc(words.Append(nil, text), func(t words.Term) bool {
+		return !slices.ContainsFunc(asked, func(a words.Term) bool { return a.Hash == t.Hash })
+	})
+}
+
 // wonders reports whether a statement does the work of a question: "I can't
 // remember when the nurse comes".
 func wonders(sentence string) bool {
@@ -38,13 +63,23 @@ func wonders(sentence string) bool {
 	for s := scan.From(sentence, 0); s.Next(); {
 		switch word, next := s.Word(), s.Peek(); word {
 		case "what", "when", "where", "who", "which", "how", "whether":
-			if prompted {
+			if prompted || s.Start == 0 && next.Is("time's") {
 				return true
 			}
-		case "can't", "cannot", "don't", "not":
-			doubts = true
+		case "find":
+			if doubts && (next.Is("my") || next.Is("the") || next.Is("our")) {
+				return true
+			}
+		case "can't", "cannot", "don't", "not", "no":
+			doubts = word != "no" || next.Is("idea")
 			continue
-		case "remember", "recall", "know", "sure", "think":
+		case "want", "need", "like":
+			verb := next.Peek()
+			if doubts = next.Is("to") && verb.Is("know"); doubts {
+				s = next
+			}
+			continue
+		case "remember", "recall", "know", "sure", "think", "idea":
 			prompted, doubts = doubts, false
 			continue
 		case "wonder", "wondering", "forget", "forgot", "forgotten":
@@ -65,8 +100,19 @@ func wonders(sentence string) bool {
 // "what did you cook?", but not "do you know where my keys are?".
 func Addresses(question string) bool {
 	for s := scan.From(question, 0); s.Next(); {
-		if next := s.Peek(); cueOf(s.Word())&secondPerson != 0 && !isTelling(next.Word()) && !next.Is("please") && !next.Is("say") {
-			return true
+		if cueOf(s.Word())&secondPerson == 0 {
+			continue
+		}
+		switch verb := s.Peek(); verb.Word() {
+		case "please", "say", "check", "happen":
+		case "seen", "put":
+			if object := verb.Peek(); !object.Is("my") {
+				return true
+			}
+		default:
+			if !isTelling(verb.Word()) {
+				return true
+			}
 		}
 	}
 	return false
@@ -84,8 +130,14 @@ func FollowsUp(text string) bool {
 	verbs := 0
 	for s := scan.From(text, 0); s.Next(); {
 		switch word := s.Word(); word {
-		case "he", "she", "it", "they", "him", "her", "them", "his", "their",
-			"he's", "she's", "it's", "they're", "they've", "he'll", "she'll", "it'll", "they'll", "that's":
+		case "it", "it's":
+			next := s.Peek()
+			for isAuxiliary(next.Word()) || next.Is("started") || next.Is("stopped") {
+				next = next.Peek()
+			}
+			return !isWeather(next.Word()) // that "it" points to nothing
+		case "he", "she", "they", "him", "her", "them", "his", "their",
+			"he's", "she's", "they're", "they've", "he'll", "she'll", "it'll", "they'll", "that's":
 			return true
 		case "that": // "that is at noon" and "make that Friday", but not "I hear that Ana is ill"
 			next := s.Peek()
@@ -102,6 +154,27 @@ func FollowsUp(text string) bool {
 				return false
 			}
 		}
+	}
+	return false
+}
+
+// NamesObject reports whether a follow-up says itself what was acted on, as
+// "they changed the bin day" does and "they changed it" does not.
+func NamesObject(text string) bool {
+	for s := scan.From(text, 0); s.Next(); {
+		if word := s.Word(); word == "it" || word == "it's" || word == "that" || word == "that's" || word == "them" {
+			return false
+		} else if next := s.Peek(); cueOf(word)&change != 0 && (next.Is("the") || next.Is("my") || next.Is("our") || next.Is("your")) {
+			return true
+		}
+	}
+	return false
+}
+
+func isWeather(word string) bool {
+	switch word {
+	case "raining", "snowing", "pouring", "freezing", "sunny", "windy", "foggy", "cloudy", "dark", "cold", "hot":
+		return true
 	}
 	return false
 }

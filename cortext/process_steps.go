@@ -1,0 +1,274 @@
+package cortext
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/operations"
+	"github.com/cortext/cortext/store"
+)
+
+// A process is one signal on its way through the loop.
+type process struct {
+	*Engine
+	Signal
+	Packet
+	selection memory.Selection
+
+	draft  *draft
+	enc    *encoder // nil for a blank signal, as is the vector
+	vector memory.Vector
+	recall *recall
+	ranked []operations.Hit
+	size   int // of the scope, before the signal
+}
+
+// deliberate reports whether the caller, and not the gate, decides that the signal is stored.
+func (p *process) deliberate() bool { return p.Retention == Durable || p.Key != "" || p.Replaces != 0 }
+
+func (p *process) admit(context.Context) error {
+	p.Retention = cmp.Or(p.Retention, Natural)
+	if !slices.Contains([]Retention{Natural, Durable, Boundary, Ephemeral}, p.Retention) {
+		return memory.Invalid("the retention is %q, and must be %q, %q, %q or %q", p.Retention, Natural, Durable, Boundary, Ephemeral)
+	}
+	p.draft = newDraft(p.Note, new(Receipt))
+	p.draft.Natural = p.Retention == Natural && !p.deliberate()
+	if blank(p.Text) && !p.deliberate() {
+		p.draft.Text = ""
+		return admitLabels(&p.draft.Memory)
+	}
+	return p.draft.admit()
+}
+
+func (p *process) encode(ctx context.Context) (err error) {
+	if blank(p.draft.Text) {
+		return nil
+	}
+	if p.enc, err = p.encoder(ctx); err != nil {
+		return err
+	}
+	start := time.Now()
+	encoded, err := p.enc.Encode(ctx, []string{p.draft.Text})
+	if err != nil {
+		return err
+	}
+	embedding, _ := pooled(encoded[0])
+	if p.Signal.Embedding {
+		p.Packet.Embedding = embedding
+	}
+	p.draft.passages, p.vector = quantized(encoded[0]), memory.Quantize(embedding)
+	p.EncodeMS = millisecondsSince(start)
+	return nil
+}
+
+// retrieve searches a snapshot, so that no other writer waits for it.
+func (p *process) retrieve(ctx context.Context) error {
+	return p.store.View(ctx, func(tx *store.Tx) (err error) {
+		if p.size, p.Consolidation, err = backlog(tx, p.draft.Scope); err != nil {
+			return err
+		}
+		cue := operations.Cue(p.draft.Text)
+		if cue == "" {
+			return nil
+		}
+		q := &Query{Text: cue, Time: p.draft.Time, Asker: p.draft.Speaker, Top: p.knobs.Hits()}
+		if p.recall, err = p.newRecall(p.enc, q, p.selection); err != nil {
+			return err
+		}
+		asks := p.recall.question.Asks()
+		if asks {
+			p.recall.top, p.recall.floor = max(q.Top, operations.AnswerDepth), 0
+		}
+		p.ranked, err = p.recall.run(tx, func(wording string) (memory.Vector, error) {
+			if wording == p.draft.Text || !asks {
+				return p.vector, nil
+			}
+			return p.enc.vector(ctx, wording)
+		})
+		if err == nil {
+			p.ranked, err = p.recall.tell(tx, p.ranked)
+		}
+		return err
+	})
+}
+
+// commit steps the loop and stores the signal in one transaction. The state is
+// read within it, so that processes that share a scope share one loop.
+func (p *process) commit(ctx context.Context) error {
+	transact := p.store.Update
+	if p.Retention == Ephemeral {
+		transact = p.store.View
+	}
+	return transact(ctx, func(tx *store.Tx) error {
+		var loop operations.Loop
+		if err := tx.Loop(p.draft.Scope, &loop); err != nil {
+			return err
+		}
+		signal := p.signal(tx)
+		held, recent, err := p.hydrate(tx, &loop, signal.Source)
+		if err != nil {
+			return err
+		}
+		if p.Retention == Ephemeral {
+			p.adopt(loop.Glance(signal, p.ranked, p.knobs))
+		} else if err := p.step(tx, &loop, signal, recent, held); err != nil {
+			return err
+		}
+		for _, id := range loop.Working {
+			if m := held[id]; m != nil {
+				p.Working = append(p.Working, *m)
+			}
+		}
+		p.Effective, p.Coherence = loop.Effective(p.knobs), loop.Coherence
+		return nil
+	})
+}
+
+func (p *process) signal(tx *store.Tx) operations.Signal {
+	dated := p.draft.Record
+	p.date(&dated)
+	return operations.Signal{
+		Heard:  operations.Heard{Memory: &dated.Memory, Vector: p.vector},
+		Source: tx.Pseudonym(dated.Source), Voice: tx.Pseudonym(dated.Speaker),
+		Keep: p.deliberate() && !blank(dated.Text), Close: p.Retention != Natural,
+	}
+}
+
+// hydrate reads the memories that a loop refers to. Some may have been forgotten.
+func (p *process) hydrate(tx *store.Tx, loop *operations.Loop, source int64) (held map[int64]*Memory, recent []operations.Heard, err error) {
+	defer func(start time.Time) { p.HydrateMS = millisecondsSince(start) }(time.Now())
+	ids := slices.Concat(loop.Working, loop.Recent(source))
+	slices.Sort(ids)
+	memories, err := tx.Memories(memory.Exactly(p.draft.Scope), slices.Compact(ids)...)
+	if err != nil {
+		return nil, nil, err
+	}
+	held = make(map[int64]*Memory, len(memories)+1)
+	for i := range memories {
+		held[memories[i].ID] = &memories[i]
+	}
+	vectors, err := tx.Openings(loop.Recent(source))
+	for _, id := range loop.Recent(source) {
+		if v, ok := vectors[id]; ok && held[id] != nil {
+			recent = append(recent, operations.Heard{Memory: held[id], Vector: v})
+		}
+	}
+	return held, recent, err
+}
+
+func (p *process) step(tx *store.Tx, loop *operations.Loop, signal operations.Signal, recent []operations.Heard, held map[int64]*Memory) error {
+	if p.enc != nil {
+		if err := p.enc.pin(tx); err != nil {
+			return err
+		}
+	}
+	d := loop.Step(signal, recent, p.ranked, p.knobs)
+	p.adopt(d)
+	if d.TakenUp != 0 {
+		if err := p.feedback(tx, true, signal.Time, d.TakenUp); err != nil {
+			return err
+		}
+	}
+	if d.Dropped == "" {
+		m, err := p.keep(tx, d)
+		if err != nil {
+			return err
+		}
+		held[m.ID] = m
+		loop.Hold(m)
+	}
+	return tx.SetLoop(p.draft.Scope, loop)
+}
+
+// adopt puts a decision in the packet.
+func (p *process) adopt(d operations.Decision) {
+	p.Dropped, p.Boundary, p.BoundaryScore = d.Dropped, d.Boundary.Type, d.Boundary.Score
+	p.ranked, p.ShouldInterrupt = d.Hits, d.Interrupt
+}
+
+// keep stores the signal, and returns its memory.
+func (p *process) keep(tx *store.Tx, d operations.Decision) (*Memory, error) {
+	p.draft.Unit = d.Unit
+	if err := p.tryPut(tx, p.draft); err != nil {
+		return nil, err
+	}
+	if p.Stored = p.draft.receipt; p.Stored.Replayed {
+		return one(tx, memory.Selection{}, p.Stored.ID)
+	}
+	p.Unit = d.Unit
+	return &p.draft.Memory, p.tie(tx, d.Anchor)
+}
+
+// tie anchors the signal to a memory, unless that is forgotten or in another
+// scope. A change to a change is tied to the subject of both.
+func (p *process) tie(tx *store.Tx, id int64) error {
+	if id == 0 {
+		return nil
+	}
+	earlier := writtenBefore(p.draft.Scope, p.draft.ID)
+	found, err := tx.Memories(earlier, id)
+	if err != nil || len(found) == 0 {
+		return err
+	}
+	p.Anchor = id
+	if subject, err := subjectOf(tx, earlier, &found[0]); err != nil {
+		return err
+	} else if subject != 0 {
+		p.Anchor = subject
+	}
+	return tx.Tie(Link{From: p.Anchor, To: p.draft.ID, Kind: memory.Anchor})
+}
+
+// finish does what follows the commit. None of it can undo that, or fail the call.
+func (p *process) finish(ctx context.Context) {
+	if p.recall != nil {
+		p.Retrieved = p.recall.hits(p.ranked)
+	}
+	r := p.draft.receipt
+	if r.Private {
+		p.Stored, p.Dropped = r, ""
+	}
+	if r.ID == 0 {
+		return
+	}
+	p.reviseNew(ctx, []*draft{p.draft})
+	if !r.Replayed {
+		var err error
+		if p.Evicted, err = p.evict(ctx, p.draft.Scope, p.size+1); err != nil {
+			r.Warning = "stored, but the scope may be over its capacity: " + err.Error()
+		}
+	}
+	if r.Warning != "" && p.Consolidation == consolidationNone {
+		p.Consolidation = consolidationRecommended
+	}
+
+	// The packet was read before all that, and must not show what is no longer so.
+	gone := func(m *Memory) bool {
+		if m.ID == r.ID {
+			m.SupersededBy = r.SupersededBy
+		} else if m.SupersededBy == 0 && slices.Contains(r.Supersedes, m.ID) {
+			m.SupersededBy = r.ID
+		}
+		return slices.Contains(p.Evicted, m.ID)
+	}
+	working := p.Working[:0]
+	for _, m := range p.Working {
+		if !gone(&m) {
+			working = append(working, m)
+		}
+	}
+	retrieved := p.Retrieved[:0]
+	for i, h := range p.Retrieved {
+		absent := gone(&h.Memory) || h.ID == r.ID
+		if !absent {
+			retrieved = append(retrieved, h)
+		}
+		if i == 0 && (absent || h.SupersededBy != 0) {
+			p.ShouldInterrupt = false
+		}
+	}
+	p.Working, p.Retrieved = working, retrieved
+}
