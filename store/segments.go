@@ -174,10 +174,14 @@ func (s *Store) indexTail(ctx context.Context) error {
 	})
 }
 
-// Compact merges the first run of segments that fits in one, taking the tail for
-// the last of them. It reports false if there is no such run.
+// compactTries is how often Compact may be overtaken before it gives way.
+const compactTries = 3
+
+// Compact merges the first run of segments that fits in one, and reports whether
+// it did. So that calling it until it does not comes to an end beside a writer,
+// it leaves a tail that is not yet due, and gives way to a busy indexer.
 func (s *Store) Compact(ctx context.Context) (bool, error) {
-	for {
+	for range compactTries {
 		switch err := s.reindex(ctx, s.sizes.compacted); {
 		case errors.Is(err, errIndexed):
 			return false, nil
@@ -185,10 +189,15 @@ func (s *Store) Compact(ctx context.Context) (bool, error) {
 			return err == nil, err
 		}
 	}
+	return false, nil
 }
 
+// compacted returns the first run of spans that fits in one segment, taking a
+// tail that is due for the last span. Such a tail is a run even by itself. In
+// a store with no segment yet, any tail is due.
 func (sizes Sizes) compacted(spans []span, tail span) (run span, found bool) {
-	if tail.passages > 0 {
+	due := tail.passages >= sizes.Tail || len(spans) == 0 && tail.passages > 0
+	if due {
 		spans = append(spans, tail)
 	}
 	for i, s := range spans {
@@ -201,7 +210,7 @@ func (sizes Sizes) compacted(spans []span, tail span) (run span, found bool) {
 			run = s
 		}
 	}
-	return run, found || tail.passages > 0
+	return run, found || due
 }
 
 // reindex builds the segment that choose asks for. It builds from a snapshot, and

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"bytes"
 	"context"
 	"errors"
 	"fmt"
@@ -147,6 +146,32 @@ func TestMergingKeepsSegmentsFewAndBounded(t *testing.T) {
 	}
 }
 
+func TestCompactComesToAnEndBesideAWriter(t *testing.T) {
+	const tail, batches = 8, 5
+	s := open(t, newPath(t), Sizes{Tail: tail, Full: 3 * tail})
+	for range batches {
+		update(t, s, func(tx *Tx) (err error) {
+			for i := 0; i < tail && err == nil; i++ {
+				err = insertOne(tx)
+			}
+			return errors.Join(err, tx.rebuild(span{after: tx.state.lastID, last: tx.state.lastID + tail}))
+		})
+	}
+	for calls, more := 0, true; more; calls++ {
+		if calls == tail-1 {
+			t.Fatal("every write makes more to compact")
+		}
+		update(t, s, insertOne)
+		var err error
+		if more, err = s.Compact(t.Context()); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if got := scalar(t, s, "SELECT count(*) FROM segments"); got != "2" {
+		t.Errorf("there are %s segments, want 2", got)
+	}
+}
+
 // SQLite moves cells between pages as they fill and empty, and a copy that it
 // left behind would outlive the row. That takes thousands of rows to show.
 func TestErasingLeavesNoCopyAsPagesRebalance(t *testing.T) {
@@ -177,17 +202,19 @@ func TestErasingLeavesNoCopyAsPagesRebalance(t *testing.T) {
 			t.Fatal(err)
 		}
 		data, err := os.ReadFile(path)
-		if err != nil || !bytes.Contains(data, []byte("zq")) {
+		if err != nil {
 			t.Fatal(err)
 		}
-		left := 0
+		left, seen := 0, map[string]bool{}
 		for _, mark := range marked.FindAll(data, -1) {
 			if kept[string(mark)] == 0 {
 				left++
+			} else {
+				seen[string(mark)] = true
 			}
 		}
-		if left > 0 {
-			t.Errorf("round %d: the file holds %d copies of what was erased", round, left)
+		if left > 0 || len(seen) != len(kept) {
+			t.Errorf("round %d: the file holds %d copies of what was erased, and %d of the %d that remain", round, left, len(seen), len(kept))
 		}
 	}
 }
