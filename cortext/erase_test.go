@@ -3,7 +3,9 @@ package cortext
 import (
 	"bytes"
 	"context"
+	"database/sql"
 	"encoding/binary"
+	"encoding/hex"
 	"errors"
 	"fmt"
 	"os"
@@ -142,6 +144,70 @@ func TestForgetLeavesNoByte(t *testing.T) {
 			}
 		})
 	}
+}
+
+// The segments of the other tests have one vector cell, and one page of cards.
+func TestForgetLeavesNoByteInASegmentOfManyCells(t *testing.T) {
+	const size = 400 // four of each
+	path, d, all := newPath(t), newDice(1), Filter{Scope: ScopeOf("/")}
+	e := openAt(t, path, Options{})
+	secrets := make([]*secret, size)
+	for i := range secrets {
+		word := d.coin()
+		secrets[i] = &secret{word: word, Note: Note{Text: d.prose(3) + " " + word, NoRevise: true}}
+	}
+	keep(t, e, secrets...)
+	if err := e.Repair(t.Context()); err != nil { // which makes one segment of them all
+		t.Fatal(err)
+	}
+	before := indexBlocks(t, path)
+
+	var ids []int64
+	for i := 0; i < size; i += 10 {
+		ids = append(ids, secrets[i].id)
+	}
+	if _, err := e.Forget(t.Context(), all, ids...); err != nil {
+		t.Fatal(err)
+	}
+	disk := onDisk(t, path)
+	for _, s := range secrets {
+		gone := slices.Contains(ids, s.id)
+		if found := s.tracesIn(disk); gone && found != nil {
+			t.Errorf("the files still hold the %q of memory %d", found, s.id)
+		}
+		if finds(t, e, s.word) == gone {
+			t.Errorf("memory %d: forgotten and found are both %v", s.id, gone)
+		}
+	}
+	// A cell holds only the signs of a vector, so it is whole blocks that are looked for.
+	after := indexBlocks(t, path)
+	for n, block := range before {
+		unchanged := slices.ContainsFunc(after, func(b []byte) bool { return bytes.Equal(b, block) })
+		if checksum := block[:8]; !unchanged && bytes.Contains(disk, checksum) {
+			t.Errorf("the files still hold block %d of the old index", n)
+		}
+	}
+	requireSound(t, e)
+}
+
+// indexBlocks returns the blocks of a store's index, which must be one segment.
+func indexBlocks(t *testing.T, path string) (blocks [][]byte) {
+	t.Helper()
+	db, err := sql.Open("sqlite3", path)
+	if err != nil {
+		t.Fatal(err)
+	}
+	defer db.Close()
+	var list []byte
+	err = db.QueryRowContext(t.Context(), "SELECT group_concat(hex(data)) FROM blocks WHERE (SELECT count(*) FROM segments) = 1").Scan(&list)
+	for digits := range bytes.SplitSeq(list, []byte(",")) {
+		block, bad := hex.AppendDecode(nil, digits)
+		blocks, err = append(blocks, block), errors.Join(err, bad)
+	}
+	if err != nil || list == nil {
+		t.Fatalf("the index is not one segment, or error %v", err)
+	}
+	return blocks
 }
 
 // holdSnapshot starts a reader that stays until the function returned is called.
