@@ -55,7 +55,7 @@ func (q *Question) precedes(a, b *Hit) string {
 		cosine, margin = turnCosine, turnMargin
 	}
 	switch {
-	case b.logit-a.logit > margin, len(q.Dates) > 0, q.asks.Earliest,
+	case b.logit-a.logit > margin, a.evidence.strays(b.evidence), len(q.Dates) > 0, q.asks.Earliest,
 		a.evidence.exact < b.evidence.exact,                      // the other holds a code or number of the question
 		a.strength < b.strength && max(a.used, b.used) >= x.Time, // feedback has chosen between them
 		x.Marks.Has(memory.ByAssistant) && !y.Marks.Has(memory.ByAssistant),
@@ -71,6 +71,13 @@ func (q *Question) precedes(a, b *Hit) string {
 		return ruleNewer
 	}
 	return ""
+}
+
+// strays reports whether a memory is plainly less about the question than
+// another, in both words and meaning, and announces no change that would excuse it.
+func (e *evidence) strays(from *evidence) bool {
+	const words, cosine = 0.5, 0.15
+	return !e.card.Marks.Has(memory.Change) && from.own.cover-e.own.cover > words && from.Cosine()-e.Cosine() > cosine
 }
 
 // Representative picks which of some identical memories, given in chronological
