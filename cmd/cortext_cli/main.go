@@ -28,7 +28,7 @@ const gcPercent = 50
 const ballastBytes = 48 << 20
 
 func main() {
-	defer runtime.KeepAlive(make([]byte, ballastBytes))
+	ballast := make([]byte, ballastBytes)
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)
 	}
@@ -40,6 +40,7 @@ func main() {
 
 	a := newApp()
 	err := a.execute(ctx, os.Args[1:])
+	runtime.KeepAlive(ballast)
 	if err = cmp.Or(err, a.close()); err != nil {
 		a.report(err)
 		os.Exit(1)
