@@ -231,6 +231,20 @@ func TestTheNewerOfTwoLikeStatementsGoesFirst(t *testing.T) {
 	}
 }
 
+func TestANewerNoteOnAnotherThingDoesNotGoFirst(t *testing.T) {
+	for query, texts := range map[string][]string{
+		"when does Mum take her tablets?":  {"Mum takes her tablets at 8am with breakfast.", "Dad takes his tablets at 9pm with supper."},
+		"which Postgres does staging run?": {"The staging database runs Postgres 15.", "The production database runs Postgres 14."},
+		"when are Mum's tablets due?":      {"Mum takes her tablets at 8am.", "Dad takes his tablets at 9pm with a glass of warm milk."},
+		"front door code":                  {"The front door code is 1234.", "The back door code is 9876."},
+		"get user by id":                   {"getUserById is cached for 5 minutes.", "getUserByEmail is cached for 1 minute."},
+	} {
+		e := openAt(t, newPath(t), Options{})
+		rememberAll(t, e, notesOf(texts...))
+		wantFirst(t, e, Query{Text: query}, texts[0])
+	}
+}
+
 func TestExplain(t *testing.T) {
 	e := household(t, Note{Text: "The alarm code is 4471.", Key: "alarm"}, Note{Text: "Use 9016 from now on.", Key: "alarm"})
 	hits := ask(t, e, Query{Text: "what is the alarm code?", Explain: true, Top: 2})

@@ -60,6 +60,7 @@ func (q *Question) precedes(a, b *Hit) string {
 		a.strength < b.strength && max(a.used, b.used) >= x.Time, // feedback has chosen between them
 		x.Marks.Has(memory.ByAssistant) && !y.Marks.Has(memory.ByAssistant),
 		x.Questions > y.Questions && share(x.Questions) > 0.5,
+		a.evidence.isAboutAnother(b.evidence),
 		x.Voice != y.Voice && y.FirstPerson > 0,
 		a.evidence.Vector.Cosine(b.evidence.Vector) < cosine:
 		return ""
@@ -78,6 +79,26 @@ func (q *Question) precedes(a, b *Hit) string {
 func (e *evidence) strays(from *evidence) bool {
 	const words, cosine = 0.5, 0.15
 	return !e.card.Marks.Has(memory.Change) && from.own.cover-e.own.cover > words && from.Cosine()-e.Cosine() > cosine
+}
+
+// isAboutAnother reports whether a note lacks a word of the question that its rival
+// holds because it is about something else: "the back door code" beside "the front
+// door code". A correction drops words too, so the note must not speak of a change
+// or be shorter, and unless the word is a name it must not be longer either. Where
+// the text is illegible, a change would go unnoticed.
+func (e *evidence) isAboutAnother(rival *evidence) bool {
+	longer := e.card.Length.Terms() - rival.card.Length.Terms()
+	if longer < -1 || e.card.Marks.Has(memory.Change) || e.trust < 1 || e.inSession*rival.inSession > 0 {
+		return false
+	}
+	lacks, own := false, e.Conversation.CountsAt(e.At)
+	for i, count := range rival.Conversation.CountsAt(rival.At) {
+		if count == 0 && own[i] > 0 {
+			return false
+		}
+		lacks = lacks || count > 0 && own[i] == 0 && (longer <= 1 || e.kinds[i].capital)
+	}
+	return lacks
 }
 
 // Representative picks which of some identical memories, given in chronological
