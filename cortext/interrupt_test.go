@@ -180,3 +180,21 @@ func TestRestraintOutlastsARestart(t *testing.T) {
 		t.Errorf("after a quiet hour: %+v", k)
 	}
 }
+
+func TestAFactIsNotLostForComingWithAQuestion(t *testing.T) {
+	r := newRoom(t, Options{})
+	r.know("The bins go out on Monday.", "The vet said Bailey is overweight.", "The dentist is on Mill Road.")
+	facts := map[string]string{
+		"When is the vet appointment?":     "The vet appointment is on July 14 at 2pm. Can you drive me?",
+		"When is the dentist appointment?": "The dentist appointment is on May 3 at 9, can you remind me?",
+	}
+	for question, fact := range facts {
+		r.wait(time.Hour)
+		r.hear(fact)
+		r.wait(time.Hour)
+		if got := raised(r.hear(question)); got != fact {
+			t.Errorf("%q raised %q", question, got)
+		}
+		wantFirst(t, r.Engine, Query{Text: question}, fact)
+	}
+}

@@ -73,6 +73,12 @@ func (r *recall) run(tx *store.Tx, embed func(string) (memory.Vector, error)) ([
 		return nil, err
 	}
 	r.ranking = operations.Rank(r.question, pool)
+	if askers := r.ranking.Askers(); askers != nil {
+		if err := r.fetch(tx, askers...); err != nil {
+			return nil, err
+		}
+		r.ranking.Demote(r.question, r.found)
+	}
 	if r.traces, err = tx.Traces(r.ranking.Contenders(r.top)); err != nil {
 		return nil, err
 	}

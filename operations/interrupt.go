@@ -59,8 +59,18 @@ func (q *Question) Told(h Hit, m *memory.Memory) bool {
 		prose.SubstanceOf(m.Text) != prose.Content || prose.Restates(m.Text, q.text) || prose.Echoes(m.Text, q.text) {
 		return false
 	}
-	asked := prose.Questions(m.Text)
-	return asked == "" || q.matches(m.Text) > 2*q.matches(asked)
+	return !q.onlyAskedIn(m.Text)
+}
+
+// onlyAskedIn reports whether a text has the question's words more in what it asks than in what it states.
+func (q *Question) onlyAskedIn(text string) bool {
+	asked := prose.Questions(text)
+	if asked == "" {
+		return false
+	}
+	inQuestions := q.matches(asked)
+	inStatements := q.matches(text) - inQuestions
+	return inStatements == 0 || inStatements < inQuestions
 }
 
 // Telling returns the hits with the one at i marked as fit to be raised. If it is

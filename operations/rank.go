@@ -89,13 +89,33 @@ func (r Ranking) Settle(q *Question, traces map[int64]memory.Trace, k Knobs) Ran
 	return r
 }
 
-// penalty marks down two things that no training set holds, and so cannot be learnt.
+// penalty marks down what another person says of themselves when the asker says
+// "I". No training set says who is asking, so this cannot be learnt.
 func (e *evidence) penalty() float32 {
-	// What another person says of themselves, when the asker says "I".
-	another := e.byAsker && e.card.Voice != 0 && !e.Named && e.card.FirstPerson > 0 && e.name == 0
-	// The same question, as a stream kept it when it was asked before.
-	echo := e.card.Marks.Has(memory.Wonders) && (share(e.card.Questions) > 0.9 || e.Cosine() > 0.6)
-	return 4*bit(another) + 8*bit(echo)
+	const logits = 4
+	return logits * bit(e.byAsker && e.card.Voice != 0 && !e.Named && e.card.FirstPerson > 0 && e.name == 0)
+}
+
+// Askers returns the IDs of the hits that may be the question itself, as a
+// stream stored it when it was asked before. Only their texts can tell.
+func (r Ranking) Askers() (ids []int64) {
+	for _, h := range r {
+		if e := h.evidence; e.card.Marks.Has(memory.Wonders) && (e.Cosine() > 0.6 || e.own.cover > 0.9 || share(e.card.Questions) > 0.9) {
+			ids = append(ids, h.ID)
+		}
+	}
+	return ids
+}
+
+// Demote marks down those of the memories that were found for a question in them.
+func (r Ranking) Demote(q *Question, memories map[int64]*memory.Memory) {
+	const logits = 8
+	for i, h := range r {
+		if m := memories[h.ID]; m != nil && q.onlyAskedIn(m.Text) {
+			r[i].logit -= logits
+		}
+	}
+	slices.SortFunc(r, byWorth)
 }
 
 // Top returns the first n hits, less those that score under the floor.

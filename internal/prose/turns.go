@@ -28,10 +28,24 @@ func Questions(text string) string {
 	var asked []string
 	for sentence, rest := cutSentence(text); sentence != ""; sentence, rest = cutSentence(rest) {
 		if IsQuestion(sentence) || wonders(sentence) {
-			asked = append(asked, sentence)
+			asked = append(asked, askingPart(sentence))
 		}
 	}
 	return strings.Join(asked, " ")
+}
+
+// askingPart leaves out what a question states first: "the vet is at two, can you drive?".
+func askingPart(question string) string {
+	comma := strings.LastIndex(question, ", ")
+	if comma < 0 {
+		return question
+	}
+	stated, asked := question[:comma], question[comma+len(", "):]
+	const leastStatement = 4 // words; fewer only name the topic, as in "my keys, where are they?"
+	if len(strings.Fields(stated)) < leastStatement || opensQuestion(stated) || wonders(stated) || !opensQuestion(asked) {
+		return question
+	}
+	return asked
 }
 
 // Polar reports whether a question takes a yes or a no, to judge by its first word.
