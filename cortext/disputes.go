@@ -53,24 +53,25 @@ func disputesOf(tx *store.Tx, id int64) ([]dispute, error) {
 		if resemblance < operations.MinResemblance {
 			continue
 		}
+		corrects, corrected := operations.Disputes(other, m, resemblance), operations.Disputes(m, other, resemblance)
+		if len(corrects)+len(corrected) == 0 {
+			continue // without reading its copies, which may be thousands
+		}
 		twins, err := tx.Twins(earlier, other, 0)
 		if err != nil {
 			return nil, err
 		}
+		add := func(pairs [][2]string, edges []Edge) {
+			for _, pair := range pairs {
+				threshold := max(operations.RevisionThreshold(resemblance, neighbours[0].Cosine), operations.Doubt(other, m, pair[0], pair[1]))
+				if len(edges) > 0 && threshold <= 1 {
+					disputes = append(disputes, dispute{pair, threshold, edges})
+				}
+			}
+		}
 		from, to := operations.Spanning(twins, m)
-		threshold := func(pair [2]string) float32 {
-			return max(operations.RevisionThreshold(resemblance, neighbours[0].Cosine), operations.TalkThreshold(other, m, pair[1]))
-		}
-		if len(from) > 0 {
-			for _, pair := range operations.Disputes(other, m, resemblance) {
-				disputes = append(disputes, dispute{pair, threshold(pair), from})
-			}
-		}
-		if len(to) > 0 {
-			for _, pair := range operations.Disputes(m, other, resemblance) {
-				disputes = append(disputes, dispute{pair, threshold(pair), to})
-			}
-		}
+		add(corrects, from)
+		add(corrected, to)
 	}
 	disputes = disputes[:min(len(disputes), maxDisputes)]
 	slices.SortStableFunc(disputes, func(a, b dispute) int { return cmp.Compare(b.edges[0].Old, a.edges[0].Old) })

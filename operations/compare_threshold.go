@@ -1,11 +1,6 @@
 package operations
 
-import (
-	"math"
-
-	"github.com/cortext/cortext/internal/memory"
-	"github.com/cortext/cortext/internal/prose"
-)
+import "math"
 
 // The log odds that the judge must give, as a line in the resemblance. docs/judge.md says how they were chosen.
 const (
@@ -23,14 +18,4 @@ const (
 func RevisionThreshold(resemblance, nearest float32) float32 {
 	odds := max(oddsIfUnlike-oddsPerLike*resemblance, oddsAtLeast) + oddsPerRival*max(nearest-resemblance, 0)
 	return float32(1 / (1 + math.Exp(-float64(odds))))
-}
-
-// TalkThreshold returns the least probability that will do between two memories, whatever their resemblance, given the
-// newer one's statement. A conversation returns to its topics all the time and seldom corrects them, so unless a turn
-// speaks of a change, only the judge's surest verdicts are more often right than wrong.
-func TalkThreshold(a, b *memory.Memory, statement string) float32 {
-	if a.Session == "" || b.Session == "" || prose.TraitsOf(statement).Change {
-		return 0
-	}
-	return 0.965
 }

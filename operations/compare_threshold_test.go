@@ -58,12 +58,28 @@ func TestAnAssistantsEssayIsNotDisputed(t *testing.T) {
 	}
 }
 
-func TestTalkNeedsASurerJudgeUnlessItSpeaksOfAChange(t *testing.T) {
+func TestDoubt(t *testing.T) {
 	note, turn := &memory.Memory{}, &memory.Memory{Session: "1"}
-	if got := TalkThreshold(turn, turn, "The party is at two."); got <= RevisionThreshold(0.5, 0.5) {
-		t.Errorf("between turns it is only %.3f", got)
-	}
-	if a, b := TalkThreshold(turn, turn, "The party has moved to two."), TalkThreshold(note, turn, "The party is at two."); a != 0 || b != 0 {
-		t.Errorf("it is %.3f for a change and %.3f for a note, want none", a, b)
+	for _, c := range []struct {
+		in           *memory.Memory
+		older, newer string
+		want         float32
+	}{
+		{note, "The party is at one.", "The party is at two.", 0},
+		{turn, "The party is at one.", "The party is at two.", surest},
+		{turn, "The party is at one.", "The party has moved to two.", 0},
+		{note, "Use the left eye drops twice a day.", "Use the right eye drops once a day.", never},
+		{note, "The front door code is 1188.", "The back door code is 5203.", never},
+		{note, "The key is in the left drawer.", "The key is in the right drawer.", 0},
+		{note, "Drops go in the left eye twice.", "Correction: drops go in the right eye once.", 0},
+		{note, "src/v1/users.go handles sign-up.", "src/v2/users.go handles sign-up and login.", never},
+		{note, "src/v1/users.go handles sign-up.", "src/v1/users.go handles login.", 0},
+		{note, "Mum takes ramipril every morning.", "Gave Mum her morning tablets.", surest},
+		{note, "Mum ate half her lunch.", "Mum ate all her lunch.", surest},
+		{note, "Mum walks every day.", "Mum stopped walking.", 0},
+	} {
+		if got := Doubt(c.in, c.in, c.older, c.newer); got != c.want {
+			t.Errorf("%q, then %q: %v, want %v", c.older, c.newer, got, c.want)
+		}
 	}
 }

@@ -10,8 +10,6 @@ import (
 	"slices"
 	"strings"
 	"time"
-	"unicode"
-	"unicode/utf8"
 
 	"github.com/cortext/cortext/internal/dates"
 	"github.com/cortext/cortext/internal/memory"
@@ -36,11 +34,10 @@ type Question struct {
 }
 
 type queryWord struct {
-	text    string
-	exact   bool // a number, identifier, path or code
-	inDate  bool
-	common  bool // "the nurse": a topic, even if some speaker is called that
-	capital bool // as a name is, and not just because it opens the query
+	text   string
+	exact  bool // a number, identifier, path or code
+	inDate bool
+	common bool // "the nurse": a topic, even if some speaker is called that
 }
 
 // Ask reads a query that the asker, who may be unknown, puts at time now.
@@ -72,8 +69,6 @@ func (q *Question) addTerms(text string, mentions []dates.Mention) []words.Term 
 			continue
 		}
 		w := queryWord{text: text[t.Start:t.End], common: endsInArticle(text[:t.Start])}
-		first, _ := utf8.DecodeRuneInString(w.text)
-		w.capital = t.Start > 0 && unicode.IsUpper(first)
 		w.inDate = slices.ContainsFunc(mentions, func(m dates.Mention) bool { return m.Start <= int(t.Start) && int(t.End) <= m.End })
 		w.exact = !w.inDate && (t.Kind == words.Number || t.Kind == words.Compound)
 		q.Terms, q.words[t.Hash] = append(q.Terms, t.Hash), w

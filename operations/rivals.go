@@ -55,7 +55,7 @@ func (q *Question) precedes(a, b *Hit) string {
 		cosine, margin = turnCosine, turnMargin
 	}
 	switch {
-	case b.logit-a.logit > margin, a.evidence.strays(b.evidence), len(q.Dates) > 0, q.asks.Earliest,
+	case b.logit-a.logit > margin, len(q.Dates) > 0, q.asks.Earliest,
 		a.evidence.exact < b.evidence.exact,                      // the other holds a code or number of the question
 		a.strength < b.strength && max(a.used, b.used) >= x.Time, // feedback has chosen between them
 		x.Marks.Has(memory.ByAssistant) && !y.Marks.Has(memory.ByAssistant),
@@ -74,21 +74,15 @@ func (q *Question) precedes(a, b *Hit) string {
 	return ""
 }
 
-// strays reports whether a memory is plainly less about the question than
-// another, in both words and meaning, and announces no change that would excuse it.
-func (e *evidence) strays(from *evidence) bool {
-	const words, cosine = 0.5, 0.15
-	return !e.card.Marks.Has(memory.Change) && from.own.cover-e.own.cover > words && from.Cosine()-e.Cosine() > cosine
-}
-
-// isAboutAnother reports whether a note lacks a word of the question that its rival
+// isAboutAnother reports whether a memory lacks a word of the question that its rival
 // holds because it is about something else: "the back door code" beside "the front
-// door code". A correction drops words too, so the note must not speak of a change
-// or be shorter, and unless the word is a name it must not be longer either. Where
-// the text is illegible, a change would go unnoticed.
+// door code". A correction drops words too, so it must not speak of a change, and
+// must be either no shorter or plainly further in meaning. Where the text is
+// illegible, a change would go unnoticed.
 func (e *evidence) isAboutAnother(rival *evidence) bool {
-	longer := e.card.Length.Terms() - rival.card.Length.Terms()
-	if longer < -1 || e.card.Marks.Has(memory.Change) || e.trust < 1 || e.inSession*rival.inSession > 0 {
+	const further = 0.15
+	shorter := e.card.Length.Terms() < rival.card.Length.Terms()-1
+	if shorter && rival.Cosine()-e.Cosine() < further || e.card.Marks.Has(memory.Change) || e.trust < 1 || e.inSession*rival.inSession > 0 {
 		return false
 	}
 	lacks, own := false, e.Conversation.CountsAt(e.At)
@@ -96,7 +90,7 @@ func (e *evidence) isAboutAnother(rival *evidence) bool {
 		if count == 0 && own[i] > 0 {
 			return false
 		}
-		lacks = lacks || count > 0 && own[i] == 0 && (longer <= 1 || e.kinds[i].capital)
+		lacks = lacks || count > 0 && own[i] == 0
 	}
 	return lacks
 }

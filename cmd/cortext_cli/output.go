@@ -135,11 +135,15 @@ func counted[N int | int64](n N, one, many string) string {
 
 func memories[N int | int64](n N) string { return counted(n, "memory", "memories") }
 
-// idList returns "#1, #2".
+// idList returns "#1, #2", and counts any beyond the first few dozen. JSON has them all.
 func idList(ids []int64) string {
-	names := make([]string, len(ids))
-	for i, id := range ids {
-		names[i] = fmt.Sprint("#", id)
+	const most = 50
+	var names []string
+	for _, id := range ids[:min(len(ids), most)] {
+		names = append(names, fmt.Sprint("#", id))
+	}
+	if len(ids) > most {
+		names = append(names, fmt.Sprintf("and %d more", len(ids)-most))
 	}
 	return strings.Join(names, ", ")
 }

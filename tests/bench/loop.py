@@ -82,8 +82,8 @@ def flatness(store: Cortext, stream: list[str]) -> None:
     sample = 1000
     signals = [signal({"text": text, "speaker": ""}, 8 * i) for i, text in enumerate(stream)]
     for done, end in itertools.pairwise([0, *(len(stream) // n for n in (10, 1))]):
-        store.bulk(["process"], signals[done : end - sample])
-        with store.timed("process") as process, store.timed("recall") as recall:
+        store.bulk(["process", "--no-revise"], signals[done : end - sample])
+        with store.timed("process", "--no-revise") as process, store.timed("recall") as recall:
             pairs = [(recall({"text": s["text"]}), process(s)) for s in signals[end - sample : end]]
         whole, rest = median(p for _, p in pairs), median(p - r for r, p in pairs)
         print(f"at {end:,} signals: process {whole:.2f} ms, of which {rest:.2f} ms is not recall")
