@@ -165,7 +165,7 @@ def main() -> None:
     start_up()
     source = texts.load(args.data, args.sizes[-1] + WRITES)
     with tempfile.TemporaryDirectory() as folder:
-        scattered(Path(folder), source.memories[: 2 * SCOPES])
+        scattered(Path(folder), source.memories[: 5 * SCOPES])
         table = measure(Path(folder), args.sizes, source)
     print("| Memories |" + "".join(f" {size:,} |" for size in table) + "\n|---|" + "--:|" * len(table))
     for row in table[args.sizes[0]]:
