@@ -182,19 +182,19 @@ func TestRestraintOutlastsARestart(t *testing.T) {
 }
 
 func TestAFactIsNotLostForComingWithAQuestion(t *testing.T) {
-	r := newRoom(t, Options{})
-	r.know("The bins go out on Monday.", "The vet said Bailey is overweight.", "The dentist is on Mill Road.")
-	facts := map[string]string{
-		"When is the vet appointment?":     "The vet appointment is on July 14 at 2pm. Can you drive me?",
-		"When is the dentist appointment?": "The dentist appointment is on May 3 at 9, can you remind me?",
-	}
-	for question, fact := range facts {
-		r.wait(time.Hour)
-		r.hear(fact)
-		r.wait(time.Hour)
-		if got := raised(r.hear(question)); got != fact {
-			t.Errorf("%q raised %q", question, got)
+	vet := [2]string{"When is the vet appointment?", "The vet appointment is on July 14 at 2pm. Can you drive me?"}
+	dentist := [2]string{"When is the dentist appointment?", "The dentist appointment is on May 3 at 9, can you remind me?"}
+	for _, order := range [][][2]string{{vet, dentist}, {dentist, vet}} {
+		r := newRoom(t, Options{})
+		r.pace = time.Hour
+		r.know("The bins go out on Monday.", "The vet said Bailey is overweight.", "The dentist is on Mill Road.")
+		for _, pair := range order {
+			question, fact := pair[0], pair[1]
+			r.hear(fact)
+			if got := raised(r.hear(question)); got != fact {
+				t.Errorf("%q raised %q", question, got)
+			}
+			wantFirst(t, r.Engine, Query{Text: question}, fact)
 		}
-		wantFirst(t, r.Engine, Query{Text: question}, fact)
 	}
 }

@@ -15,6 +15,12 @@ import (
 // cardOf summarises a memory that has the given number of terms and dates.
 func cardOf(m *memory.Memory, terms int, mentions []dates.Mention) memory.Card {
 	traits := prose.TraitsOf(m.Text)
+	var asked string
+	if m.Unit != 0 {
+		// Speech asks without question marks, and tacks questions on to statements.
+		asked = prose.Questions(m.Text)
+		traits.Questions = min(float32(len(asked))/float32(len(m.Text)), 1)
+	}
 	c := memory.Card{
 		ID:           m.ID,
 		Time:         m.Time.UnixMicro(),
@@ -31,7 +37,7 @@ func cardOf(m *memory.Memory, terms int, mentions []dates.Mention) memory.Card {
 			markIf(memory.Dated, len(mentions) > 0) |
 			markIf(memory.Preference, traits.Preference) |
 			markIf(memory.Change, traits.Change) |
-			markIf(memory.Wonders, m.Unit != 0 && prose.Questions(m.Text) != ""),
+			markIf(memory.Wonders, asked != ""),
 	}
 	if m.Session != "" {
 		c.Thread = uint32(hashOf(kindThread, m.Scope, m.Session)) | 1
