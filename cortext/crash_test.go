@@ -195,9 +195,11 @@ func TestFullDiskLosesNothingAcknowledged(t *testing.T) {
 			return err
 		})
 		l.audit(t, e)
-		var err error
-		if n, err = churn(t, e, d, n, l.hear); err != nil {
-			t.Fatalf("with room again: %v", err)
+		for range 3 { // enough for later failures to meet merged segments
+			var err error
+			if n, err = churn(t, e, d, n, l.hear); err != nil {
+				t.Fatalf("with room again: %v", err)
+			}
 		}
 	}
 }
