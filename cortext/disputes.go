@@ -50,9 +50,6 @@ func disputesOf(tx *store.Tx, id int64) ([]dispute, error) {
 			continue // the key has put them in order
 		}
 		resemblance := operations.Resemblance(other, m, n.Cosine)
-		if resemblance < operations.MinResemblance {
-			continue
-		}
 		corrects, corrected := operations.Disputes(other, m, resemblance), operations.Disputes(m, other, resemblance)
 		if len(corrects)+len(corrected) == 0 {
 			continue // without reading its copies, which may be thousands

@@ -29,7 +29,7 @@ func Amends(m *memory.Memory) bool {
 // question that it answers; or else the recent statement that its pronouns most
 // likely point to.
 func (l *Loop) anchor(u *utterance, question int64, recent []Heard) (id int64) {
-	if u.asks || len(u.Text) > longestHeld {
+	if u.asks() || len(u.Text) > longestHeld {
 		return 0
 	}
 	follows := prose.FollowsUp(u.Text)

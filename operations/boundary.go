@@ -79,11 +79,8 @@ const (
 // turn closes the unit if an utterance leaves its topic: if it is further from
 // the last few than this source's utterances usually are. The longer the unit,
 // the less that takes.
-func (s *Stream) turn(u *utterance, followsUp bool, recent []Heard, k Knobs) (b Boundary) {
-	if len(recent) == 0 || followsUp {
-		return b
-	}
-	evidence := s.Novelty.observe(float64(1-coherence(u.Vector, recent)), between(0.1, 0.03, k.Stability))
+func (s *Stream) turn(u *utterance, coherence float32, k Knobs) (b Boundary) {
+	evidence := s.Novelty.observe(float64(1-coherence), between(0.1, 0.03, k.Stability))
 	if s.Length >= shortestUnit {
 		evidence += greetingWeight*float64(bit(prose.Greets(u.Text))) + math.Log(float64(s.Length)/k.unitLength())
 		b.Score = 1 / (1 + math.Exp(2*(s.threshold()-evidence)))

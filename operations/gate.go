@@ -25,7 +25,7 @@ func gate(u *utterance, answers bool, unit []Heard) string {
 		return ""
 	case u.substance == prose.Hesitation:
 		return DroppedFiller
-	case answers && !u.asks:
+	case answers && !u.asks():
 		return ""
 	case u.substance == prose.Assent:
 		return DroppedFiller
@@ -43,7 +43,7 @@ func repeats(u *utterance, unit []Heard) bool {
 			return true
 		}
 		traits := prose.TraitsOf(h.Text)
-		if traits.Questions > 0 || !u.asks && (traits.Change || h.Vector.Cosine(u.Vector) >= alike) {
+		if traits.Questions > 0 || !u.asks() && (traits.Change || h.Vector.Cosine(u.Vector) >= alike) {
 			return false
 		}
 	}
@@ -82,9 +82,9 @@ func (a *asking) answeredBy(u *utterance) int64 {
 }
 
 func (a *asking) note(u *utterance, kept bool) {
-	if u.asks {
+	if u.asks() {
 		// A question that was kept gets its ID from Hold. One that was repeated has it still.
-		*a = asking{event: event{ID: a.ID * int64(bit(!kept)), Time: u.time}, Polar: prose.Polar(prose.Questions(u.Text))}
+		*a = asking{event: event{ID: a.ID * int64(bit(!kept)), Time: u.time}, Polar: prose.Polar(u.asked)}
 		if u.Speaker != "" {
 			a.Asker = u.Voice
 		}

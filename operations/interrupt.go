@@ -104,7 +104,7 @@ func (l *Loop) interrupt(u *utterance, hits []Hit, k Knobs) ([]Hit, bool) {
 	if l.Offered = (event{}); i < 0 || !l.deserves(u, hits[i], effective) {
 		return Ranking(hits).Top(effective.Hits(), effective.Floor()), false
 	}
-	if !u.asks {
+	if !u.asks() {
 		l.restrain(k)
 	}
 	raised := hits[i]
@@ -116,8 +116,8 @@ func (l *Loop) interrupt(u *utterance, hits []Hit, k Knobs) ([]Hit, bool) {
 }
 
 func (l *Loop) deserves(u *utterance, h Hit, effective Knobs) bool {
-	if u.asks {
-		return h.clarity >= clearAnswerForAnother || h.clarity >= clearAnswer && !prose.Addresses(prose.Questions(u.Text))
+	if u.asks() {
+		return h.clarity >= clearAnswerForAnother || h.clarity >= clearAnswer && !prose.Addresses(u.asked)
 	}
 	known := slices.Contains(l.Working, h.ID) || slices.ContainsFunc(l.Raised, func(r event) bool { return r.ID == h.ID })
 	// Whoever announces a change knows what it was before, and the judge has yet to see it.
@@ -129,7 +129,7 @@ func (l *Loop) deserves(u *utterance, h Hit, effective Knobs) bool {
 // it. To ask again, or to correct it, is not to use it.
 func (l *Loop) takenUp(u *utterance, hits []Hit) int64 {
 	i := slices.IndexFunc(hits, func(h Hit) bool { return h.ID == l.Offered.ID })
-	if i < 0 || u.asks || u.Change || hits[i].clarity < takenUpFrom || elapsed(l.Offered.Time, u.time) > replyWithin {
+	if i < 0 || u.asks() || u.Change || hits[i].clarity < takenUpFrom || elapsed(l.Offered.Time, u.time) > replyWithin {
 		return 0
 	}
 	return l.Offered.ID

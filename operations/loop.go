@@ -116,9 +116,11 @@ func (l *Loop) Step(in Signal, recent []Heard, hits []Hit, k Knobs) (d Decision)
 	question := l.Asking.answeredBy(u)
 	if d.Dropped = gate(u, question != 0, s.within(recent)); d.Dropped == "" {
 		d.Anchor = l.anchor(u, question, recent)
-		d.Boundary = d.Boundary.or(s.turn(u, d.Anchor != 0, recent, k))
-		d.Unit = l.join(s, u.time)
-		l.Coherence = float64(coherence(in.Vector, recent))
+		cosine := coherence(in.Vector, recent)
+		if len(recent) > 0 && d.Anchor == 0 { // a follow-up cannot leave the topic
+			d.Boundary = d.Boundary.or(s.turn(u, cosine, k))
+		}
+		d.Unit, l.Coherence = l.join(s, u.time), float64(cosine)
 	}
 	if u.substance == prose.Content {
 		d.TakenUp = l.takenUp(u, hits)
@@ -214,13 +216,15 @@ type utterance struct {
 	prose.Traits
 	time      int64
 	substance prose.Substance
-	asks      bool
+	asked     string // the part that asks, if any
 }
+
+func (u *utterance) asks() bool { return u.asked != "" }
 
 func read(in Signal) *utterance {
 	u := &utterance{Signal: in, time: in.Time.UnixMicro(), substance: prose.SubstanceOf(in.Text)}
 	if len(in.Text) <= longestHeld && u.substance == prose.Content {
-		u.Traits, u.asks = prose.TraitsOf(in.Text), prose.Questions(in.Text) != ""
+		u.Traits, u.asked = prose.TraitsOf(in.Text), prose.Questions(in.Text)
 	}
 	return u
 }
