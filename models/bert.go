@@ -1,26 +1,57 @@
 package models
 
 import (
-	"github.com/edsrzf/mmap-go"
+	"errors"
 
 	"github.com/cortext/cortext/csrc"
 	"github.com/cortext/cortext/models/tokenizer"
 )
 
-// A bert is a BERT network with its tokenizer: token ids in, hidden states out. It is a view of a packed file, made by
-// openBERT, and is safe for concurrent use until close.
+// A bert is a BERT network with its tokenizer: token ids in, hidden states out.
 type bert struct {
-	header
+	packed
 	tokenizer *tokenizer.Tokenizer
-	mapping   mmap.MMap // nil if packed in memory
 
-	table      []byte // the tokenizer's
-	words      []int8 // a row a token id
-	wordScales []float32
-	positions  []float32
-	types      []float32
-	norm       csrc.Norm
-	blocks     []block
+	words     words
+	positions []float32
+	types     []float32
+	norm      csrc.Norm
+	blocks    []block
+}
+
+func (*bert) describe(p *packer) (shape, []byte) {
+	s := p.shape("bert", "bert.")
+	if key := "bert.attention.causal"; p.file.Has(key) && get(p, p.file.Bool, key) {
+		p.fail(errors.New("causal attention is not supported"))
+	}
+	s.Vocabulary, s.Positions, s.Pooling = p.rows("token_embd.weight"), p.rows("position_embd.weight"), poolMean
+	if p.has("token_types.weight") {
+		s.Types = p.rows("token_types.weight")
+	}
+	if key := "bert.pooling_type"; p.file.Has(key) {
+		s.Pooling = int32(get(p, p.file.Int, key))
+	}
+	return s, p.vocabulary()
+}
+
+func (n *bert) sections(c *carver) {
+	n.words, n.positions, n.types = c.words(), c.rows(c.Positions), c.rows(c.Types)
+	n.norm, n.blocks = c.norm(), c.blocks(false)
+}
+
+func (n *bert) fill(p *packer) {
+	p.words("token_embd.weight", n.words)
+	p.floats("position_embd.weight", n.positions, int(n.Width))
+	if p.has("token_types.weight") {
+		p.floats("token_types.weight", n.types, int(n.Width))
+	}
+	p.norm("token_embd_norm", n.norm)
+	p.blocks("", n.blocks)
+}
+
+func (n *bert) load() (err error) {
+	n.tokenizer, err = n.loadTokenizer()
+	return err
 }
 
 // A batch is a list of token sequences, with the memory to run them. One goroutine uses it at a time, and may reset
@@ -57,7 +88,7 @@ func (n *bert) forward(b *batch) {
 	for i := range b.ends {
 		start, end := b.span(i)
 		for t := start; t < end; t++ {
-			n.embed(x[t*width:][:width], int(b.ids[t]), int(b.types[t]), t-start)
+			n.embed(x[t*width:][:width], b.ids[t], int(b.types[t]), t-start)
 		}
 	}
 	n.norm.Apply(x, x)
@@ -66,11 +97,12 @@ func (n *bert) forward(b *batch) {
 	}
 }
 
-func (n *bert) embed(row []float32, id, tokenType, position int) {
-	width, scale := len(row), n.wordScales[id]
-	word, kind, place := n.words[id*width:][:width], n.types[tokenType*width:][:width], n.positions[position*width:][:width]
+func (n *bert) embed(row []float32, id int32, tokenType, position int) {
+	n.words.read(row, id)
+	width := len(row)
+	kind, place := n.types[tokenType*width:][:width], n.positions[position*width:][:width]
 	for j := range row {
-		row[j] = float32(word[j])*scale + kind[j] + place[j]
+		row[j] = row[j] + kind[j] + place[j]
 	}
 }
 

@@ -7,9 +7,10 @@ import (
 )
 
 // A block is one transformer layer: self-attention, then a feed-forward network. Each adds its result to the hidden
-// states, which are then normalised.
+// states. Each also has a norm, which applies to that sum or, if preNorm is set, to its own copy of the input.
 type block struct {
 	head                    int // the size of an attention head
+	preNorm                 bool
 	qkv, merge              csrc.Matrix
 	up, down                csrc.Matrix
 	attentionNorm, feedNorm csrc.Norm
@@ -20,6 +21,7 @@ type scratch struct {
 	csrc.Scratch
 	wide     []float32 // queries, keys and values, or the inner layer of the feed-forward network
 	attended []float32
+	normed   []float32
 }
 
 // apply advances the hidden states x, a row a token, through the block. The rows form sequences that follow each other
@@ -27,27 +29,42 @@ type scratch struct {
 // sequence's result does not depend on the others.
 func (b *block) apply(x []float32, ends []int, s *scratch) {
 	b.attend(x, ends, s)
-	b.attentionNorm.Apply(x, x)
 	b.feed(x, s)
-	b.feedNorm.Apply(x, x)
+}
+
+// input returns what the half of the block that has the given norm reads.
+func (b *block) input(x []float32, norm csrc.Norm, s *scratch) []float32 {
+	if !b.preNorm {
+		return x
+	}
+	norm.Apply(resize(&s.normed, len(x)), x)
+	return s.normed
+}
+
+// output adds the last product of that half to x.
+func (b *block) output(x, in []float32, m csrc.Matrix, norm csrc.Norm, s *scratch) {
+	s.Multiply(x, in, m, csrc.Add)
+	if !b.preNorm {
+		norm.Apply(x, x)
+	}
 }
 
 func (b *block) attend(x []float32, ends []int, s *scratch) {
 	width := b.qkv.Inputs
 	qkv, attended := resize(&s.wide, 3*len(x)), resize(&s.attended, len(x))
-	s.Multiply(qkv, x, b.qkv, csrc.Store)
+	s.Multiply(qkv, b.input(x, b.attentionNorm, s), b.qkv, csrc.Store)
 	start := 0
 	for _, end := range ends {
 		s.Attend(attended[start*width:end*width], qkv[3*start*width:3*end*width], width, b.head)
 		start = end
 	}
-	s.Multiply(x, attended, b.merge, csrc.Add)
+	b.output(x, attended, b.merge, b.attentionNorm, s)
 }
 
 func (b *block) feed(x []float32, s *scratch) {
 	inner := resize(&s.wide, len(x)/b.up.Inputs*b.up.Outputs)
-	s.Multiply(inner, x, b.up, csrc.GELU)
-	s.Multiply(x, inner, b.down, csrc.Add)
+	s.Multiply(inner, b.input(x, b.feedNorm, s), b.up, csrc.GELU)
+	b.output(x, inner, b.down, b.feedNorm, s)
 }
 
 // resize gives a reusable buffer the length n, with unspecified contents, and returns it.

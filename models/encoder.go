@@ -12,7 +12,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -42,14 +41,12 @@ type Passage struct {
 // OpenEncoder opens a BERT embedding model. The first call for a file quantises it into the cache; later ones only map
 // the result. One call to Encode uses at most the given number of threads, or every core if that is 0.
 func OpenEncoder(ctx context.Context, cache hub.Cache, ggufPath string, threads int) (*Encoder, error) {
-	if threads < 0 {
-		return nil, fmt.Errorf("number of threads is %d, want 0 or more", threads)
-	}
-	if cores := runtime.GOMAXPROCS(0); threads == 0 || threads > cores {
-		threads = cores
-	}
-	n, err := openBERT(ctx, cache, ggufPath)
+	threads, err := usableThreads(threads)
 	if err != nil {
+		return nil, err
+	}
+	n := new(bert)
+	if err := open(ctx, n, cache, ggufPath, ""); err != nil {
 		return nil, fmt.Errorf("open text model: %w", err)
 	}
 	switch {
@@ -174,7 +171,7 @@ func direction(rows []float32, width int) ([]float32, error) {
 		squares += float64(value) * float64(value)
 	}
 	if !(squares > 0 && squares <= math.MaxFloat64) {
-		return nil, fmt.Errorf("text model gave a vector of length %g: its weights are damaged", math.Sqrt(squares))
+		return nil, fmt.Errorf("model gave a vector of length %g: its weights are damaged", math.Sqrt(squares))
 	}
 	scale := float32(1 / math.Sqrt(squares))
 	for j := range sum {

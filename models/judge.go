@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"math"
-	"runtime"
 	"slices"
 	"sync"
 
@@ -47,18 +46,16 @@ type Judge struct {
 // OpenJudge opens the revision judge, fetching it if the cache lacks it. One call to Revises uses at most the given
 // number of threads, or every core if that is 0.
 func OpenJudge(ctx context.Context, cache hub.Cache, threads int) (*Judge, error) {
-	if threads < 0 {
-		return nil, fmt.Errorf("number of threads is %d, want 0 or more", threads)
-	}
-	if cores := runtime.GOMAXPROCS(0); threads == 0 || threads > cores {
-		threads = cores
+	threads, err := usableThreads(threads)
+	if err != nil {
+		return nil, err
 	}
 	path, err := cache.Fetch(ctx, hub.Judge)
 	if err != nil {
 		return nil, err
 	}
-	n, err := openBERT(ctx, cache, path)
-	if err != nil {
+	n := new(bert)
+	if err := open(ctx, n, cache, path, ""); err != nil {
 		return nil, fmt.Errorf("open the judge: %w", err)
 	}
 	j := &Judge{network: n, threads: threads}

@@ -25,7 +25,7 @@ type header struct {
 // A stamp tells cheaply whether a GGUF file has changed.
 type stamp struct{ Size, Modified int64 }
 
-// A shape is a BERT network's hyperparameters.
+// A shape is a network's hyperparameters. A table that the network lacks counts as one row.
 type shape struct {
 	Vocabulary, Positions, Types int32 // rows in each embedding table
 	Width, Inner                 int32 // of a hidden state, and inside the feed-forward network
@@ -40,7 +40,7 @@ const (
 	poolCLS  = 2
 )
 
-// check refuses a shape that the kernels cannot run. The limits lie far beyond any published BERT; they keep sizes
+// check refuses a shape that the kernels cannot run. The limits lie far beyond any model that we run; they keep sizes
 // and integer sums from overflowing.
 func (s shape) check() error {
 	for _, size := range []struct {
@@ -71,41 +71,14 @@ func (s shape) check() error {
 	return nil
 }
 
-// layOut defines the packed file. It returns a network whose slices are the sections of data, and the size that data
-// should have; the network is usable only if it has. Packing writes through these slices and running reads them.
-// The blocks come last, in the order of use, so that a pass reads straight through them.
-func layOut(h header, data []byte) (*bert, int) {
-	c := &carver{data: data}
-	width, inner := int(h.Width), int(h.Inner)
-	norm := func() csrc.Norm {
-		return csrc.Norm{Gain: carve[float32](c, width), Bias: carve[float32](c, width), Epsilon: h.Epsilon}
-	}
-	matrix := func(inputs, outputs int) csrc.Matrix {
-		return csrc.Matrix{Inputs: inputs, Outputs: outputs, Data: carve[byte](c, csrc.MatrixSize(inputs, outputs))}
-	}
+// layOut makes the slices of n the sections of data, and returns the size that data should have; n is usable only if it
+// has. Packing writes through these slices and running reads them.
+func layOut(n network, h header, data []byte) int {
+	c := &carver{data: data, shape: h.shape}
 	carve[header](c, 1)
-	n := &bert{
-		header:     h,
-		table:      carve[byte](c, int(h.TableSize)),
-		words:      carve[int8](c, int(h.Vocabulary)*width),
-		wordScales: carve[float32](c, int(h.Vocabulary)),
-		positions:  carve[float32](c, int(h.Positions)*width),
-		types:      carve[float32](c, int(h.Types)*width),
-		norm:       norm(),
-		blocks:     make([]block, h.Layers),
-	}
-	for i := range n.blocks {
-		n.blocks[i] = block{
-			head:          width / int(h.Heads),
-			qkv:           matrix(width, 3*width),
-			merge:         matrix(width, width),
-			attentionNorm: norm(),
-			up:            matrix(width, inner),
-			down:          matrix(inner, width),
-			feedNorm:      norm(),
-		}
-	}
-	return n, c.used
+	*n.file() = packed{header: h, table: carve[byte](c, int(h.TableSize))}
+	n.sections(c)
+	return c.used
 }
 
 // headerOf returns the header within data, or nil if data is too short to hold one.
@@ -113,8 +86,9 @@ func headerOf(data []byte) *header {
 	return unsafe.SliceData(carve[header](&carver{data: data}, 1))
 }
 
-// A carver cuts data into aligned sections.
+// A carver cuts data into aligned sections, for a network of the given shape.
 type carver struct {
+	shape
 	data []byte
 	used int
 }
@@ -127,4 +101,53 @@ func carve[T any](c *carver, n int) []T {
 		return nil
 	}
 	return unsafe.Slice((*T)(unsafe.Pointer(unsafe.SliceData(c.data[start:]))), n)
+}
+
+// rows returns a table of rows as wide as a hidden state.
+func (c *carver) rows(n int32) []float32 { return carve[float32](c, int(n)*int(c.Width)) }
+
+func (c *carver) words() words {
+	return words{carve[int8](c, int(c.Vocabulary)*int(c.Width)), carve[float32](c, int(c.Vocabulary))}
+}
+
+func (c *carver) norm() csrc.Norm {
+	return csrc.Norm{Gain: c.rows(1), Bias: c.rows(1), Epsilon: c.Epsilon}
+}
+
+func (c *carver) matrix(inputs, outputs int32) csrc.Matrix {
+	m := csrc.Matrix{Inputs: int(inputs), Outputs: int(outputs)}
+	m.Data = carve[byte](c, csrc.MatrixSize(m.Inputs, m.Outputs))
+	return m
+}
+
+// blocks lays the layers out in the order of use, so that a pass reads straight through them.
+func (c *carver) blocks(preNorm bool) []block {
+	blocks := make([]block, c.Layers)
+	for i := range blocks {
+		blocks[i] = block{
+			head:          int(c.Width / c.Heads),
+			preNorm:       preNorm,
+			qkv:           c.matrix(c.Width, 3*c.Width),
+			merge:         c.matrix(c.Width, c.Width),
+			attentionNorm: c.norm(),
+			up:            c.matrix(c.Width, c.Inner),
+			down:          c.matrix(c.Inner, c.Width),
+			feedNorm:      c.norm(),
+		}
+	}
+	return blocks
+}
+
+// words is a table of token embeddings in int8, a row and a scale for each token id.
+type words struct {
+	levels []int8
+	scales []float32
+}
+
+// read fills row with a token's embedding.
+func (w words) read(row []float32, id int32) {
+	scale := w.scales[id]
+	for j, level := range w.levels[int(id)*len(row):][:len(row)] {
+		row[j] = float32(level) * scale
+	}
 }

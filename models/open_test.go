@@ -144,7 +144,7 @@ func FuzzDamage(f *testing.F) {
 	_, path := model.write(f)
 	content := model.bytes()
 	source := stamp{Size: int64(len(content))}
-	packed := must(pack(path, source))
+	packed := must(pack(new(bert), path, source))
 	for at := uint(0); at < 400; at += 12 {
 		f.Add(at, []byte{0xff, 0xff, 0xff, 0x7f})
 	}
@@ -156,9 +156,9 @@ func FuzzDamage(f *testing.F) {
 		}
 		path := filepath.Join(t.TempDir(), "damaged.gguf")
 		must(0, os.WriteFile(path, damage(content), 0o600))
-		repacked, _ := pack(path, source)
+		repacked, _ := pack(new(bert), path, source)
 		for _, data := range [][]byte{repacked, damage(packed)} {
-			if n, err := view(data, source); err == nil && n.Positions >= passageTokens {
+			if n := new(bert); view(n, data, source) == nil && n.Positions >= passageTokens {
 				_, _ = (&Encoder{network: n, threads: 1}).Encode(t.Context(), []string{"some words."})
 			}
 		}

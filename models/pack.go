@@ -18,15 +18,15 @@ import (
 // huge allocation. The worst real case is a q8_0 tensor that is kept as float32.
 const maxGrowth = 4
 
-// pack quantises the BERT model at path and returns the content of its packed file.
-func pack(path string, source stamp) ([]byte, error) {
+// pack quantises the network at path, by way of n, and returns the content of its packed file.
+func pack(n network, path string, source stamp) ([]byte, error) {
 	file, err := gguf.Open(path)
 	if err != nil {
 		return nil, err
 	}
 	defer file.Close()
 	p := &packer{file: file, digest: sha256.New()}
-	data := p.pack(source)
+	data := p.pack(n, source)
 	if p.err != nil {
 		return nil, fmt.Errorf("read %s: %w", path, p.err)
 	}
@@ -55,64 +55,52 @@ func get[T any](p *packer, read func(string) (T, error), name string) T {
 	return value
 }
 
-func (p *packer) pack(source stamp) []byte {
-	h := header{Source: source, shape: p.shape()}
-	if p.err != nil {
+func (p *packer) pack(n network, source stamp) []byte {
+	s, table := n.describe(p)
+	if p.fail(s.check()); p.err != nil {
 		return nil
 	}
-	if _, size := layOut(h, nil); int64(size) > maxGrowth*source.Size {
+	h := header{Source: source, TableSize: uint32(len(table)), shape: s}
+	size := layOut(n, h, nil)
+	if int64(size-len(table)) > maxGrowth*source.Size {
 		p.fail(errors.New("the file is too small for the network that it describes"))
 		return nil
 	}
-	table := p.vocabulary()
-	h.TableSize = uint32(len(table))
-	_, size := layOut(h, nil)
 	data := make([]byte, size)
-	n, _ := layOut(h, data)
-	copy(n.table, table)
+	layOut(n, h, data)
+	copy(n.file().table, table)
 	p.fail(binary.Write(p.digest, binary.LittleEndian, h.shape))
-	p.embeddings(n)
-	p.blocks(n.blocks)
+	n.fill(p)
 	copy(h.Fingerprint[:], p.digest.Sum(nil))
 	*headerOf(data) = h
 	return data
 }
 
-func (p *packer) shape() shape {
-	f := p.file
-	if architecture := get(p, f.String, "general.architecture"); architecture != "bert" {
-		p.fail(fmt.Errorf("architecture is %q, want \"bert\"", architecture))
+// shape reads the sizes of the blocks from the metadata whose keys start with prefix. Every table has one row.
+func (p *packer) shape(architecture, prefix string) shape {
+	if got := get(p, p.file.String, "general.architecture"); got != architecture {
+		p.fail(fmt.Errorf("architecture is %q, want %q", got, architecture))
 	}
-	if key := "bert.attention.causal"; f.Has(key) && get(p, f.Bool, key) {
-		p.fail(errors.New("causal attention is not supported"))
-	}
-	number := func(key string) int32 { return int32(get(p, f.Int, "bert."+key)) }
-	rows := func(name string) int32 {
-		tensor := get(p, f.Tensor, name)
-		if p.err != nil {
-			return 0
-		}
-		return int32(min(tensor.Rows(), math.MaxInt32))
-	}
-	s := shape{
+	number := func(key string) int32 { return int32(get(p, p.file.Int, prefix+key)) }
+	return shape{
 		Width:      number("embedding_length"),
 		Inner:      number("feed_forward_length"),
 		Heads:      number("attention.head_count"),
 		Layers:     number("block_count"),
-		Epsilon:    float32(get(p, f.Float, "bert.attention.layer_norm_epsilon")),
-		Vocabulary: rows("token_embd.weight"),
-		Positions:  rows("position_embd.weight"),
+		Epsilon:    float32(get(p, p.file.Float, prefix+"attention.layer_norm_epsilon")),
+		Vocabulary: 1,
+		Positions:  1,
 		Types:      1,
-		Pooling:    poolMean,
 	}
-	if p.has("token_types.weight") {
-		s.Types = rows("token_types.weight")
+}
+
+// rows returns the number of rows in a tensor.
+func (p *packer) rows(name string) int32 {
+	tensor := get(p, p.file.Tensor, name)
+	if p.err != nil {
+		return 0
 	}
-	if f.Has("bert.pooling_type") {
-		s.Pooling = number("pooling_type")
-	}
-	p.fail(s.check())
-	return s
+	return int32(min(tensor.Rows(), math.MaxInt32))
 }
 
 func (p *packer) has(tensor string) bool {
@@ -130,41 +118,40 @@ func (p *packer) vocabulary() []byte {
 	return table
 }
 
-func (p *packer) embeddings(n *bert) {
-	width := int(n.Width)
-	p.eachRow("token_embd.weight", int(n.Vocabulary), width, func(id int, row []float32) {
+func (p *packer) words(name string, w words) {
+	width := len(w.levels) / len(w.scales)
+	p.eachRow(name, len(w.scales), width, func(id int, row []float32) {
 		scale := max(slices.Max(row), -slices.Min(row), math.SmallestNonzeroFloat32*math.MaxInt8) / math.MaxInt8
-		n.wordScales[id] = scale
+		w.scales[id] = scale
 		for j, value := range row {
-			n.words[id*width+j] = int8(math.RoundToEven(float64(value / scale)))
+			w.levels[id*width+j] = int8(math.RoundToEven(float64(value / scale)))
 		}
 	})
-	p.floats("position_embd.weight", n.positions, width)
-	if p.has("token_types.weight") {
-		p.floats("token_types.weight", n.types, width)
-	}
-	p.norm("token_embd_norm", n.norm)
 }
 
-// blocks fills the transformer layers.
+// blocks fills the transformer layers from the tensors whose names start with prefix.
 //
 // A few channels of a trained transformer carry values tens of times as large as the rest, which would leave those
 // too few of the 256 levels, so each matrix keeps some inputs exact. The weights show which, with no sample data. In
 // the hidden state they are the channels that the feed-forward networks write to with their largest weights.
 // Elsewhere they are the inputs that are read with the largest weights.
-func (p *packer) blocks(blocks []block) {
+func (p *packer) blocks(prefix string, blocks []block) {
 	written := make([]float32, blocks[0].down.Outputs)
 	for i, b := range blocks {
-		layer := fmt.Sprintf("blk.%d.", i)
+		layer := fmt.Sprintf("%sblk.%d.", prefix, i)
 		p.matrix(b.merge, nil, layer+"attn_output")
 		for channel, peak := range p.matrix(b.down, nil, layer+"ffn_down") {
 			written[channel] += peak
 		}
-		p.norm(layer+"attn_output_norm", b.attentionNorm)
-		p.norm(layer+"layer_output_norm", b.feedNorm)
+		attentionNorm, feedNorm := "attn_output_norm", "layer_output_norm"
+		if b.preNorm {
+			attentionNorm, feedNorm = "attn_norm", "ffn_norm"
+		}
+		p.norm(layer+attentionNorm, b.attentionNorm)
+		p.norm(layer+feedNorm, b.feedNorm)
 	}
 	for i, b := range blocks {
-		layer := fmt.Sprintf("blk.%d.", i)
+		layer := fmt.Sprintf("%sblk.%d.", prefix, i)
 		if p.has(layer + "attn_qkv.weight") {
 			p.matrix(b.qkv, written, layer+"attn_qkv")
 		} else {

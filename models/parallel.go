@@ -2,6 +2,8 @@ package models
 
 import (
 	"context"
+	"fmt"
+	"runtime"
 	"sync"
 	"sync/atomic"
 
@@ -24,6 +26,17 @@ type workspace struct {
 }
 
 var workspaces = sync.Pool{New: func() any { return new(workspace) }}
+
+// usableThreads turns a requested number of threads, where 0 means every core, into the number to use.
+func usableThreads(threads int) (int, error) {
+	if threads < 0 {
+		return 0, fmt.Errorf("number of threads is %d, want 0 or more", threads)
+	}
+	if cores := runtime.GOMAXPROCS(0); threads == 0 || threads > cores {
+		return cores, nil
+	}
+	return threads, nil
+}
 
 // inParallel runs tasks 0 to count-1 on up to the given number of goroutines, each with its own workspace. It starts
 // no task after an error or once ctx is done. A lone task runs on the calling goroutine.

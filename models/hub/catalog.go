@@ -22,10 +22,11 @@ type model struct {
 	repository, revision string
 	// file is the name in the cache. Nothing checks a file that is there, so the name
 	// must change whenever the revision or the converted bytes do.
-	file    string
-	pooling pooling
-	adapter string // merged into the weights; see adapt
-	sources []source
+	file      string
+	converter converter
+	pooling   pooling
+	adapter   string // merged into the weights; see adapt
+	sources   []source
 }
 
 // A source is one file to download.
@@ -42,6 +43,7 @@ var catalog = []model{
 		repository: "sentence-transformers/all-MiniLM-L6-v2",
 		revision:   "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
 		file:       "all-MiniLM-L6-v2-v1-f16.gguf",
+		converter:  convertBERT,
 		pooling:    poolMean,
 		sources: []source{
 			{configFile, 612, "953f9c0d463486b10a6871cc2fd59f223b2c70184f49815e7efbcab5d8908b41"},
@@ -55,6 +57,7 @@ var catalog = []model{
 		repository: "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2",
 		revision:   "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
 		file:       "paraphrase-multilingual-MiniLM-L12-v2-v1-f16.gguf",
+		converter:  convertBERT,
 		pooling:    poolMean,
 		sources: []source{
 			{configFile, 645, "6300193cb75e01cf80c96decef7187dfb33094d97cc1490b7ead6ff134476e4e"},
@@ -68,6 +71,7 @@ var catalog = []model{
 		repository: "cross-encoder/ms-marco-MiniLM-L6-v2",
 		revision:   "233902d25c440f23af6f7d6e94d2946bac0bee0a",
 		file:       "revision-judge-9d05f818-v1-f16.gguf", // with the start of the adapter's SHA-256
+		converter:  convertBERT,
 		pooling:    poolRank,
 		adapter:    judgeAdapter,
 		sources: []source{

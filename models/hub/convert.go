@@ -8,17 +8,8 @@ import (
 	"os"
 	"path"
 	"path/filepath"
-	"slices"
 
 	"github.com/cortext/cortext/models/gguf"
-)
-
-// A pooling says how token vectors become a result, numbered as in llama.cpp.
-type pooling uint32
-
-const (
-	poolMean pooling = 1 // the mean of all tokens
-	poolRank pooling = 4 // a classifier over the first token
 )
 
 // The values of general.file_type and general.quantization_version for an f16 model.
@@ -27,32 +18,11 @@ const (
 	quantizationVersion = 2
 )
 
-// tokenTypes names the embeddings of token types in GGUF.
-const tokenTypes = "token_types.weight"
+// A converter describes the checkpoint in dir, of one architecture, as the content of a GGUF file.
+type converter func(m model, dir string, weights lookup) (gguf.Metadata, []gguf.Source, error)
 
-// A bertConfig is the part of config.json that shapes the network.
-type bertConfig struct {
-	Layers    uint32  `json:"num_hidden_layers"`
-	Width     uint32  `json:"hidden_size"`
-	Inner     uint32  `json:"intermediate_size"`
-	Heads     uint32  `json:"num_attention_heads"`
-	Positions uint32  `json:"max_position_embeddings"`
-	Epsilon   float32 `json:"layer_norm_eps"`
-}
-
-// convert writes the BERT checkpoint in dir as a GGUF file.
+// convert writes the checkpoint in dir as a GGUF file, holding one row of weights in memory at a time.
 func convert(w io.Writer, m model, dir string) error {
-	var config bertConfig
-	if err := readJSON(filepath.Join(dir, configFile), &config); err != nil {
-		return err
-	}
-	vocab, err := readVocabulary(filepath.Join(dir, tokenizerFile))
-	if err != nil {
-		return err
-	}
-	metadata := bertMetadata(m, config)
-	maps.Copy(metadata, vocab.metadata)
-
 	file, err := os.Open(filepath.Join(dir, weightsFile))
 	if err != nil {
 		return err
@@ -70,32 +40,17 @@ func convert(w io.Writer, m model, dir string) error {
 	if err != nil {
 		return err
 	}
-	tensors, err := bertTensors(adapted, m.pooling, int(config.Layers), vocab.size)
+	metadata, tensors, err := m.converter(m, dir, adapted)
 	if err != nil {
-		return fmt.Errorf("%s: %w", weightsFile, err)
+		return err
 	}
-	// An adapter may add token types.
-	types := tensors[slices.IndexFunc(tensors, func(t gguf.Source) bool { return t.Name == tokenTypes })].Shape
-	metadata["tokenizer.ggml.token_type_count"] = uint32(types[len(types)-1])
+	maps.Copy(metadata, gguf.Metadata{
+		"general.name":                 path.Base(m.repository),
+		"general.source.url":           defaultEndpoint + "/" + m.repository + "/tree/" + m.revision,
+		"general.file_type":            uint32(fileTypeF16),
+		"general.quantization_version": uint32(quantizationVersion),
+	})
 	return gguf.Write(w, metadata, tensors)
-}
-
-func bertMetadata(m model, config bertConfig) gguf.Metadata {
-	return gguf.Metadata{
-		"general.architecture":              "bert",
-		"general.name":                      path.Base(m.repository),
-		"general.source.url":                defaultEndpoint + "/" + m.repository + "/tree/" + m.revision,
-		"general.file_type":                 uint32(fileTypeF16),
-		"general.quantization_version":      uint32(quantizationVersion),
-		"bert.block_count":                  config.Layers,
-		"bert.context_length":               config.Positions,
-		"bert.embedding_length":             config.Width,
-		"bert.feed_forward_length":          config.Inner,
-		"bert.attention.head_count":         config.Heads,
-		"bert.attention.layer_norm_epsilon": config.Epsilon,
-		"bert.attention.causal":             false,
-		"bert.pooling_type":                 uint32(m.pooling),
-	}
 }
 
 // A rename gives a tensor's name in the checkpoint and in GGUF, and the type that it is stored in.
@@ -104,56 +59,25 @@ type rename struct {
 	typ      gguf.Type
 }
 
-// bertTensors lists the tensors to write, the token embeddings first.
-func bertTensors(tensor lookup, pool pooling, layers, tokens int) ([]gguf.Source, error) {
+type renames []rename
+
+// affine adds a layer's weight, in the given type, and its bias.
+func (r *renames) affine(from, to string, typ gguf.Type) {
+	*r = append(*r, rename{from + ".weight", to + ".weight", typ}, rename{from + ".bias", to + ".bias", gguf.F32})
+}
+
+// apply returns the tensors under their new names, in order.
+func (r renames) apply(weights lookup) ([]gguf.Source, error) {
 	var tensors []gguf.Source
-	for _, r := range bertRenames(pool, layers) {
-		t, err := tensor(r.from)
+	for _, name := range r {
+		t, err := weights(name.from)
 		if err != nil {
 			return nil, err
 		}
-		t.Name, t.Type = r.to, r.typ
+		t.Name, t.Type = name.to, name.typ
 		tensors = append(tensors, t)
 	}
-	// A checkpoint may have spare rows that no token reaches; llama.cpp wants one row a token.
-	shape := tensors[0].Shape
-	if len(shape) != 2 || shape[1] < tokens {
-		return nil, fmt.Errorf("token embeddings have shape %v, want %d rows", shape, tokens)
-	}
-	shape[1] = tokens
 	return tensors, nil
-}
-
-// bertRenames follows llama.cpp, whose kernels need f32 for all but the large matrices.
-func bertRenames(pool pooling, layers int) []rename {
-	root := ""
-	if pool == poolRank {
-		root = "bert." // a classifier holds the encoder as a member
-	}
-	names := []rename{
-		{root + "embeddings.word_embeddings.weight", "token_embd.weight", gguf.F16},
-		{root + "embeddings.position_embeddings.weight", "position_embd.weight", gguf.F32},
-		{root + "embeddings.token_type_embeddings.weight", tokenTypes, gguf.F32},
-	}
-	affine := func(from, to string, typ gguf.Type) {
-		names = append(names, rename{from + ".weight", to + ".weight", typ}, rename{from + ".bias", to + ".bias", gguf.F32})
-	}
-	affine(root+"embeddings.LayerNorm", "token_embd_norm", gguf.F32)
-	for i := range layers {
-		from, to := fmt.Sprintf("%sencoder.layer.%d.", root, i), fmt.Sprintf("blk.%d.", i)
-		affine(from+"attention.self.query", to+"attn_q", gguf.F16)
-		affine(from+"attention.self.key", to+"attn_k", gguf.F16)
-		affine(from+"attention.self.value", to+"attn_v", gguf.F16)
-		affine(from+"attention.output.dense", to+"attn_output", gguf.F16)
-		affine(from+"attention.output.LayerNorm", to+"attn_output_norm", gguf.F32)
-		affine(from+"intermediate.dense", to+"ffn_up", gguf.F16)
-		affine(from+"output.dense", to+"ffn_down", gguf.F16)
-		affine(from+"output.LayerNorm", to+"layer_output_norm", gguf.F32)
-	}
-	if pool == poolRank {
-		affine("classifier", "cls.output", gguf.F32) // the judge's reads the first token directly, with no pooler
-	}
-	return names
 }
 
 func readJSON(path string, v any) error {

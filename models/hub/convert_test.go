@@ -23,7 +23,7 @@ func convertTiny(t *testing.T, pool pooling, name string, content []byte) (*gguf
 		}
 	}
 	var b bytes.Buffer
-	if err := convert(&b, model{repository: "owner/tiny", pooling: pool}, dir); err != nil {
+	if err := convert(&b, model{repository: "owner/tiny", converter: convertBERT, pooling: pool}, dir); err != nil {
 		return nil, err
 	}
 	return gguf.Parse(b.Bytes())

@@ -54,7 +54,7 @@ func tinyFiles() map[string][]byte {
 }
 
 func tinyModel() model {
-	m := model{name: "tiny", repository: "owner/tiny", revision: "abc", file: "tiny.gguf", pooling: poolMean}
+	m := model{name: "tiny", repository: "owner/tiny", revision: "abc", file: "tiny.gguf", converter: convertBERT, pooling: poolMean}
 	for _, name := range []string{configFile, tokenizerFile, weightsFile} {
 		content := tinyFiles()[name]
 		m.sources = append(m.sources, source{name, int64(len(content)), fmt.Sprintf("%x", sha256.Sum256(content))})

@@ -60,6 +60,15 @@ func (c Cache) Fetch(ctx context.Context, name string) (string, error) {
 	return c.fetch(ctx, m)
 }
 
+// Cached returns the path of the named model's GGUF file if it is in the cache. It never downloads.
+func (c Cache) Cached(name string) (path string, ok bool) {
+	m, ok := find(name)
+	if path = filepath.Join(c.Dir, m.file); !ok || !present(path) {
+		return "", false
+	}
+	return path, true
+}
+
 func (c Cache) fetch(ctx context.Context, m model) (string, error) {
 	path, err := c.create(ctx, m.file, func(w io.Writer, scratch string) error {
 		if err := c.download(ctx, m, scratch); err != nil {

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"io"
 	"math"
-	"slices"
 
 	"github.com/x448/float16"
 
@@ -39,14 +38,15 @@ func readCheckpoint(r io.ReaderAt, size int64) (*checkpoint, error) {
 	return c, nil
 }
 
-// tensor returns the named vector or matrix, whose rows are read when asked for.
+// tensor returns the named tensor, whose rows are read when asked for. One of more than two dimensions, such as the
+// weight of a convolution, becomes a matrix with a row for each index of the first.
 func (c *checkpoint) tensor(name string) (gguf.Source, error) {
 	e, ok := c.entries[name]
 	if !ok {
 		return gguf.Source{}, fmt.Errorf("tensor %s is missing", name)
 	}
-	if e.Type != "F32" && e.Type != "F16" || len(e.Shape) < 1 || len(e.Shape) > 2 {
-		return gguf.Source{}, fmt.Errorf("tensor %s is %s %v, want an F32 or F16 vector or matrix", name, e.Type, e.Shape)
+	if e.Type != "F32" && e.Type != "F16" || len(e.Shape) < 1 {
+		return gguf.Source{}, fmt.Errorf("tensor %s is %s %v, want an F32 or F16 array", name, e.Type, e.Shape)
 	}
 	elementSize, decode := 4, func(b []byte) float32 { return math.Float32frombits(binary.LittleEndian.Uint32(b)) }
 	if e.Type == "F16" {
@@ -64,8 +64,10 @@ func (c *checkpoint) tensor(name string) (gguf.Source, error) {
 	if start < 0 || end < start || end > c.data.Size() || rest != int64(elementSize) {
 		return gguf.Source{}, fmt.Errorf("tensor %s of shape %v does not fit bytes %d to %d", name, e.Shape, start, end)
 	}
-	shape := slices.Clone(e.Shape)
-	slices.Reverse(shape)
+	shape := []int{e.Shape[0]}
+	if len(e.Shape) > 1 {
+		shape = []int{int(end-start) / elementSize / e.Shape[0], e.Shape[0]}
+	}
 	raw := make([]byte, elementSize*shape[0])
 	row := func(dst []float32, i int) error {
 		if _, err := c.data.ReadAt(raw, start+int64(i)*int64(len(raw))); err != nil {
