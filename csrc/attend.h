@@ -4,11 +4,16 @@
 // SPAN is the width of a float tile: the queries of a block, and the columns of a head that one pass covers.
 enum { SPAN = 2 * LANES };
 
+// Scores times LOG2_E take exp2 in place of exp.
+#define LOG2_E 1.44269504f
+
+// Adding ROUNDER to a small float leaves the nearest integer in the low bits.
+#define ROUNDER 0x1.8p23f
+
 // exp2_negative is 2 to the power x, for x <= 0, to within 0.01%.
 INLINE floats exp2_negative(floats x) {
-	const float rounder = 0x1.8p23f; // adding it leaves the nearest integer in the low bits
-	x = greater(x, splat(-60));      // any lower and products with the result might be subnormal, which is slow
-	const floats whole = x + rounder, f = x - (whole - rounder);
+	x = greater(x, splat(-60)); // any lower and products with the result might be subnormal, which is slow
+	const floats whole = x + ROUNDER, f = x - (whole - ROUNDER);
 	const floats p = ((f * 5.51718739e-02f + 2.42611636e-01f) * f + 6.93261000e-01f) * f + 9.99928043e-01f;
 	return (floats)((unsigned_ints)p + ((unsigned_ints)whole << 23));
 }
@@ -26,6 +31,18 @@ INLINE void float_tile(const float *const a[FLOAT_TILE_ROWS], size_t a_stride, c
 	}
 }
 
+// transpose works in rounds, each of which exchanges one bit of the row number with the same bit of the lane number.
+INLINE void transpose(floats square[LANES]) {
+	UNROLL for (int bit = 1; bit < LANES; bit *= 2) {
+		const ints lane = lane_numbers(), upper = (lane & ~bit) + (lane & bit) * (LANES / bit);
+		UNROLL for (int i = 0; i < LANES; i++) {
+			if (i & bit) continue;
+			const floats a = square[i], b = square[i + bit];
+			square[i] = pick(a, b, upper), square[i + bit] = pick(a, b, upper + bit);
+		}
+	}
+}
+
 // transpose_queries fills out[column][query] for count queries, and repeats the last one up to SPAN.
 KERNEL void transpose_queries(const float *queries, size_t stride, size_t count, size_t head, float *out) {
 	for (size_t first = 0; first < SPAN; first += LANES) {
@@ -34,15 +51,7 @@ KERNEL void transpose_queries(const float *queries, size_t stride, size_t count,
 			UNROLL for (int i = 0; i < LANES; i++) {
 				square[i] = load(queries + smaller(first + i, count - 1) * stride + column);
 			}
-			// Each round exchanges one bit of the row number with the same bit of the lane number.
-			UNROLL for (int bit = 1; bit < LANES; bit *= 2) {
-				const ints lane = lane_numbers(), upper = (lane & ~bit) + (lane & bit) * (LANES / bit);
-				UNROLL for (int i = 0; i < LANES; i++) {
-					if (i & bit) continue;
-					const floats a = square[i], b = square[i + bit];
-					square[i] = pick(a, b, upper), square[i + bit] = pick(a, b, upper + bit);
-				}
-			}
+			transpose(square);
 			UNROLL for (int i = 0; i < LANES; i++) store(out + (column + i) * SPAN + first, square[i]);
 		}
 	}
@@ -112,16 +121,16 @@ KERNEL void mix(const float *weights, const float *factors, size_t count, const 
 	}
 }
 
-// attend needs (head + HEAD_UNIT) * (tokens + HEAD_UNIT) floats of scratch.
-KERNEL void attend(const float *qkv, size_t tokens, size_t width, size_t head, float *scratch, float *out) {
+// attend answers the last of the tokens' queries. It needs (head + HEAD_UNIT) * (tokens + HEAD_UNIT) floats of scratch.
+KERNEL void attend(const float *qkv, size_t tokens, size_t last, size_t width, size_t head, float *scratch, float *out) {
 	const size_t stride = 3 * width;
-	const float scale = 1.44269504f / __builtin_sqrtf(head); // log2(e) turns exp into exp2
+	const float scale = LOG2_E / __builtin_sqrtf(head);
 	float *queries = scratch, *values = queries + head * SPAN, *scores = values + tokens * head;
 	for (size_t column = 0; column < width; column += head) {
-		const float *q = qkv + column, *k = q + width, *v = k + width;
+		const float *q = qkv + (tokens - last) * stride + column, *k = qkv + width + column, *v = k + width;
 		gather(v, stride, tokens, head, values);
-		for (size_t first = 0; first < tokens; first += SPAN) {
-			const size_t count = smaller(SPAN, tokens - first);
+		for (size_t first = 0; first < last; first += SPAN) {
+			const size_t count = smaller(SPAN, last - first);
 			floats highest[2];
 			float factors[SPAN];
 			transpose_queries(q + first * stride, stride, count, head, queries);

@@ -1,8 +1,8 @@
 // Package csrc holds the C kernels and their thin Go wrappers.
 //
 // [Dots] and [SignDots] serve vector search. [Scratch.Multiply], [Scratch.Attend] and [Norm.Apply] make up a
-// transformer. A wrapper checks its sizes, which C then trusts, and panics on a mismatch as an index out of range
-// would: sizes come from code, never from input.
+// transformer, and a [Bank] speeds up attention to a long sequence. A wrapper checks its sizes, which C then trusts,
+// and panics on a mismatch as an index out of range would: sizes come from code, never from input.
 //
 // Each kernel is written once, in a header, over the vector types and primitives of vector.h. Each .c file defines
 // those primitives for one instruction set. The fastest set that the CPU supports is chosen on first use, unless the

@@ -13,8 +13,9 @@ static void normalize(int set, const float *in, size_t rows, size_t width, const
 	kernels(set)->normalize(in, rows, width, gain, bias, epsilon, out);
 }
 
-static void attend(int set, const float *qkv, size_t tokens, size_t width, size_t head, float *scratch, float *out) {
-	kernels(set)->attend(qkv, tokens, width, head, scratch, out);
+static void attend(int set, const float *qkv, size_t tokens, size_t last, size_t width, size_t head, float *scratch,
+		float *out) {
+	kernels(set)->attend(qkv, tokens, last, width, head, scratch, out);
 }
 */
 import "C"
@@ -41,15 +42,17 @@ func (n Norm) Apply(out, in []float32) {
 // HeadUnit divides the size of every attention head.
 const HeadUnit = C.HEAD_UNIT
 
-// Attend lets every token of one sequence attend to all of them. A row of qkv holds a token's query, key and value,
-// each of the given width and made of heads of the given size. A row of out has that width too.
+// Attend lets tokens of one sequence attend to all of it. A row of qkv holds a token's query, key and value, each of
+// the given width and made of heads of the given size. A row of out has that width too. If out has fewer rows than
+// qkv, they are for the last tokens.
 func (s *Scratch) Attend(out, qkv []float32, width, head int) {
 	mustDivide("head size", head, HeadUnit)
 	mustDivide("row width", width, head)
 	mustDivide("length of output", len(out), width)
-	mustEqual("length of input", len(qkv), 3*len(out))
-	tokens := len(out) / width
+	mustDivide("length of input", len(qkv), 3*width)
+	tokens, last := len(qkv)/(3*width), len(out)/width
+	mustEqual("number of output rows", last, min(last, tokens))
 	s.floats = slices.Grow(s.floats, (head+HeadUnit)*(tokens+HeadUnit))
-	C.attend(active().number, first[C.float](qkv), C.size_t(tokens), C.size_t(width), C.size_t(head),
+	C.attend(active().number, first[C.float](qkv), C.size_t(tokens), C.size_t(last), C.size_t(width), C.size_t(head),
 		first[C.float](s.floats), first[C.float](out))
 }

@@ -37,6 +37,21 @@ enum { FINISH_STORE, FINISH_ADD, FINISH_GELU };
 // Sizes that every set's vectors and tiles divide: of a matrix's sides, and of an attention head.
 enum { WIDTH_UNIT = 64, HEAD_UNIT = 32 };
 
+// A bank holds the keys and values of one attention head, of size BANK_HEAD, in blocks of BANK_BLOCK tokens.
+enum { BANK_HEAD = 64, BANK_BLOCK = 64 };
+
+// In each column of the values, v stands for mean + step * v.
+typedef struct {
+	float mean[BANK_HEAD], step[BANK_HEAD];
+} bank_head;
+
+// Each word is four bytes that follow each other along the dimension that a product sums over.
+typedef struct {
+	int32_t keys[BANK_HEAD / 4][BANK_BLOCK];
+	float key_steps[BANK_BLOCK];
+	int32_t values[BANK_BLOCK / 4][BANK_HEAD];
+} bank_block;
+
 // No set's tile has more rows.
 enum { MOST_TILE_ROWS = 8 };
 
@@ -48,7 +63,11 @@ typedef struct {
 			  float *out);
 	void (*multiply)(float *in, size_t rows, matrix_shape shape, const int8_t *panels, int finish, int8_t *levels,
 			 row_summary *summaries, float *out);
-	void (*attend)(const float *qkv, size_t tokens, size_t width, size_t head, float *scratch, float *out);
+	void (*attend)(const float *qkv, size_t tokens, size_t last, size_t width, size_t head, float *scratch, float *out);
+	void (*fill_bank)(const float *keys, const float *values, size_t stride, size_t tokens, bank_head *head,
+			  bank_block *blocks);
+	void (*attend_bank)(const float *queries, size_t stride, size_t count, const bank_head *head,
+			    const bank_block *blocks, size_t tokens, float *out, size_t width);
 } kernel_set;
 
 extern const kernel_set cortext_portable, cortext_avx2, cortext_avx512, cortext_dotprod;

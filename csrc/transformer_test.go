@@ -125,6 +125,28 @@ func TestNormMatchesReference(t *testing.T) {
 	})
 }
 
+// plainAttention lets every token attend to all of them.
+func plainAttention(qkv []float32, width, head int) []float64 {
+	want, scores := make([]float64, len(qkv)/3), make([]float64, len(qkv)/3/width)
+	for at := 0; at < len(want); at += head {
+		query, column := at/width, at%width
+		for key := range scores {
+			scores[key] = plainDot(qkv[3*query*width+column:][:head], qkv[(3*key+1)*width+column:])
+		}
+		highest, total := slices.Max(scores), 0.0
+		for key, score := range scores {
+			scores[key] = math.Exp((score - highest) / math.Sqrt(float64(head)))
+			total += scores[key]
+		}
+		for key, weight := range scores {
+			for j := range head {
+				want[at+j] += weight / total * float64(qkv[(3*key+2)*width+column+j])
+			}
+		}
+	}
+	return want
+}
+
 func TestAttentionMatchesReference(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		for _, tokens := range []int{1, 2, 7, 12, 16, 17, 32, 33, 57, 130} {
@@ -132,23 +154,13 @@ func TestAttentionMatchesReference(t *testing.T) {
 			width := 2 * head
 			qkv, got := randomFloats(rng, 3*tokens*width, spread), make([]float32, tokens*width)
 			new(Scratch).Attend(got, qkv, width, head)
-			scores := make([]float64, tokens)
-			for at := 0; at < len(got); at += head {
-				query, column := at/width, at%width
-				for key := range scores {
-					scores[key] = plainDot(qkv[3*query*width+column:][:head], qkv[(3*key+1)*width+column:])
-				}
-				highest, total, want := slices.Max(scores), 0.0, make([]float64, head)
-				for key, score := range scores {
-					weight := math.Exp((score - highest) / math.Sqrt(float64(head)))
-					total += weight
-					for j := range want {
-						want[j] += weight * float64(qkv[(3*key+2)*width+column+j])
-					}
-				}
-				for j := range want {
-					expectNear(t, "value", got[at+j], want[j]/total, 5e-4*spread)
-				}
+			for i, want := range plainAttention(qkv, width, head) {
+				expectNear(t, "value", got[i], want, 5e-4*spread)
+			}
+			last := make([]float32, (1+rng.IntN(tokens))*width)
+			new(Scratch).Attend(last, qkv, width, head)
+			if !slices.Equal(last, got[len(got)-len(last):]) {
+				t.Errorf("the last %d of %d tokens differ when they attend alone", len(last)/width, tokens)
 			}
 		}
 	})
@@ -165,6 +177,8 @@ func TestWrongSizesPanicBeforeReachingC(t *testing.T) {
 		"matrix":    func() { new(Scratch).Multiply(row, row, Matrix{WidthUnit, WidthUnit, m.Data[1:]}, Store) },
 		"norm":      func() { Norm{Gain: row, Bias: row[1:]}.Apply(row, row) },
 		"attention": func() { new(Scratch).Attend(row, row, WidthUnit, HeadUnit) },
+		"keys":      func() { new(Bank).Fill(row, BankHead, BankHead) },
+		"bank":      func() { new(Bank).Attend(row, row) },
 	} {
 		t.Run(name, func(t *testing.T) {
 			defer func() {
