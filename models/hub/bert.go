@@ -20,18 +20,11 @@ const (
 // tokenTypes names the embeddings of token types in GGUF.
 const tokenTypes = "token_types.weight"
 
-// A bertConfig is the part of config.json that shapes the network.
-type bertConfig struct {
-	Layers    uint32  `json:"num_hidden_layers"`
-	Width     uint32  `json:"hidden_size"`
-	Inner     uint32  `json:"intermediate_size"`
-	Heads     uint32  `json:"num_attention_heads"`
-	Positions uint32  `json:"max_position_embeddings"`
-	Epsilon   float32 `json:"layer_norm_eps"`
-}
-
 func convertBERT(m model, dir string, weights lookup) (gguf.Metadata, []gguf.Source, error) {
-	var config bertConfig
+	var config struct {
+		towerConfig
+		Positions uint32 `json:"max_position_embeddings"`
+	}
 	if err := readJSON(filepath.Join(dir, configFile), &config); err != nil {
 		return nil, nil, err
 	}
@@ -43,26 +36,18 @@ func convertBERT(m model, dir string, weights lookup) (gguf.Metadata, []gguf.Sou
 	if err != nil {
 		return nil, nil, fmt.Errorf("%s: %w", weightsFile, err)
 	}
-	metadata := bertMetadata(m, config)
+	metadata := gguf.Metadata{
+		"general.architecture":  "bert",
+		"bert.context_length":   config.Positions,
+		"bert.attention.causal": false,
+		"bert.pooling_type":     uint32(m.pooling),
+	}
+	config.describe(metadata, "bert.")
 	maps.Copy(metadata, vocab.metadata)
 	// An adapter may add token types.
 	types := tensors[slices.IndexFunc(tensors, func(t gguf.Source) bool { return t.Name == tokenTypes })].Shape
 	metadata["tokenizer.ggml.token_type_count"] = uint32(types[len(types)-1])
 	return metadata, tensors, nil
-}
-
-func bertMetadata(m model, config bertConfig) gguf.Metadata {
-	return gguf.Metadata{
-		"general.architecture":              "bert",
-		"bert.block_count":                  config.Layers,
-		"bert.context_length":               config.Positions,
-		"bert.embedding_length":             config.Width,
-		"bert.feed_forward_length":          config.Inner,
-		"bert.attention.head_count":         config.Heads,
-		"bert.attention.layer_norm_epsilon": config.Epsilon,
-		"bert.attention.causal":             false,
-		"bert.pooling_type":                 uint32(m.pooling),
-	}
 }
 
 // bertTensors lists the tensors to write, the token embeddings first.

@@ -7,6 +7,7 @@ const (
 	Text         = "text"
 	Multilingual = "multilingual"
 	Judge        = "judge"
+	Pictures     = "pictures"
 )
 
 // The files of a repository that conversion reads.
@@ -78,6 +79,19 @@ var catalog = []model{
 			{configFile, 794, "380e02c93f431831be65d99a4e7e5f67c133985bf2e77d9d4eba46847190bacc"},
 			{tokenizerFile, 711396, "d241a60d5e8f04cc1b2b3e9ef7a4921b27bf526d9f6050ab90f9267a1f9e5c66"},
 			{weightsFile, 90870598, "821d1aa69520101d6e0737f78a042ae25b19e5cb9160701909d10434f4aeb0ae"},
+		},
+	},
+	{
+		name:       Pictures,
+		role:       "finding pictures",
+		repository: "google/siglip-base-patch16-224",
+		revision:   "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed",
+		file:       "siglip-base-patch16-224-v1-f16.gguf",
+		converter:  convertSigLIP,
+		sources: []source{
+			{configFile, 432, "cd85b3d28829722820bcb89a2cfbb4160e55fd359249a3044da724166a8d9688"},
+			{tokenizerFile, 2399357, "c6e405cb7c670d56636a9402c81023a55bc6c3c53d89cf02b92f5c5005bfe920"},
+			{weightsFile, 812672320, "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"},
 		},
 	},
 }

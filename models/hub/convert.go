@@ -53,6 +53,24 @@ func convert(w io.Writer, m model, dir string) error {
 	return gguf.Write(w, metadata, tensors)
 }
 
+// A towerConfig is the part of config.json that shapes a stack of blocks.
+type towerConfig struct {
+	Layers  uint32  `json:"num_hidden_layers"`
+	Width   uint32  `json:"hidden_size"`
+	Inner   uint32  `json:"intermediate_size"`
+	Heads   uint32  `json:"num_attention_heads"`
+	Epsilon float32 `json:"layer_norm_eps"`
+}
+
+// describe adds c to metadata, under keys that start with prefix.
+func (c towerConfig) describe(metadata gguf.Metadata, prefix string) {
+	metadata[prefix+"block_count"] = c.Layers
+	metadata[prefix+"embedding_length"] = c.Width
+	metadata[prefix+"feed_forward_length"] = c.Inner
+	metadata[prefix+"attention.head_count"] = c.Heads
+	metadata[prefix+"attention.layer_norm_epsilon"] = c.Epsilon
+}
+
 // A rename gives a tensor's name in the checkpoint and in GGUF, and the type that it is stored in.
 type rename struct {
 	from, to string

@@ -13,6 +13,7 @@ import (
 const (
 	tokenNormal  = 1
 	tokenControl = 3
+	tokenByte    = 6
 )
 
 // A tokenizerSpec is the part of Hugging Face's tokenizer.json that GGUF can express.
@@ -20,15 +21,19 @@ type tokenizerSpec struct {
 	Added []struct {
 		Content string
 	} `json:"added_tokens"`
-	Normalizer struct {
-		Lowercase    bool
-		StripAccents *bool  `json:"strip_accents"` // follows Lowercase if null
-		Charsmap     []byte `json:"precompiled_charsmap"`
-	}
-	Model struct {
+	Normalizer normalizer
+	Model      struct {
 		Type  string
 		Vocab json.RawMessage
+		Bytes bool `json:"byte_fallback"` // the tokens <0x00> to <0xFF> stand for bytes
 	}
+}
+
+type normalizer struct {
+	Lowercase    bool
+	StripAccents *bool        `json:"strip_accents"` // follows Lowercase if null
+	Charsmap     []byte       `json:"precompiled_charsmap"`
+	Steps        []normalizer `json:"normalizers"`
 }
 
 // A vocabulary is a tokenizer as GGUF metadata.
@@ -100,10 +105,18 @@ func (s *tokenizerSpec) unigram() (vocabulary, error) {
 		}
 		tokens[id], scores[id], exact[id] = token, float32(score), score
 	}
-	return s.vocabulary(tokens, specials{"<s>", "</s>", "<unk>", "<pad>", "<mask>"}, gguf.Metadata{
+	charsmap := s.Normalizer.Charsmap
+	for _, step := range s.Normalizer.Steps {
+		charsmap = append(charsmap, step.Charsmap...) // one step has it
+	}
+	roles := specials{"<s>", "</s>", "<unk>", "<pad>", "<mask>"}
+	if !s.added(roles.first) { // as in T5, whose inputs have only an end mark
+		roles = specials{last: "</s>", unknown: "<unk>", padding: "<pad>"}
+	}
+	return s.vocabulary(tokens, roles, gguf.Metadata{
 		"tokenizer.ggml.model":                    "t5",
 		"tokenizer.ggml.scores":                   scores,
-		"tokenizer.ggml.precompiled_charsmap":     s.Normalizer.Charsmap,
+		"tokenizer.ggml.precompiled_charsmap":     charsmap,
 		"tokenizer.ggml.add_space_prefix":         true,
 		"tokenizer.ggml.remove_extra_whitespaces": true,
 		// The standard key holds f32, but the last bits decide between "aa a" and "a aa".
@@ -111,7 +124,7 @@ func (s *tokenizerSpec) unigram() (vocabulary, error) {
 	})
 }
 
-// specials names the tokens that have a role.
+// specials names the tokens that have a role, or is empty where none has.
 type specials struct{ first, last, unknown, padding, mask string }
 
 // vocabulary adds to metadata what both kinds of tokenizer have.
@@ -121,16 +134,21 @@ func (s *tokenizerSpec) vocabulary(tokens []string, sp specials, metadata gguf.M
 		types[id] = tokenNormal
 		if s.added(token) {
 			types[id] = tokenControl
+		} else if s.Model.Bytes && strings.HasPrefix(token, "<0x") {
+			types[id] = tokenByte
 		}
 	}
 	metadata["tokenizer.ggml.tokens"] = tokens
 	metadata["tokenizer.ggml.token_type"] = types
-	metadata["tokenizer.ggml.add_bos_token"] = true
+	metadata["tokenizer.ggml.add_bos_token"] = sp.first != ""
 	metadata["tokenizer.ggml.add_eos_token"] = true
 	for role, token := range map[string]string{
 		"bos": sp.first, "eos": sp.last, "unknown": sp.unknown, "padding": sp.padding, "mask": sp.mask,
 		"seperator": sp.last, // the format's own spelling
 	} {
+		if token == "" {
+			continue
+		}
 		id := slices.Index(tokens, token)
 		if id < 0 {
 			return vocabulary{}, fmt.Errorf("token %s is missing", token)

@@ -49,10 +49,10 @@ func (c *charsmap) unit(i uint32) unit {
 	return unit(binary.LittleEndian.Uint32(c.units[i*unitSize:]))
 }
 
-// lookup returns the replacement for the shortest prefix of key that has one.
-func (c *charsmap) lookup(key string) (replacement []byte, ok bool) {
+// match finds the shortest or longest prefix of key that has a replacement. It returns that and the prefix's size, or 0.
+func (c *charsmap) match(key string, longest bool) (replacement []byte, size int) {
 	at := c.unit(0).offset()
-	for i := 0; i < len(key) && key[i] != 0; i++ {
+	for i := 0; i < len(key) && key[i] != 0 && (size == 0 || longest); i++ {
 		at ^= uint32(key[i])
 		u := c.unit(at)
 		if !u.matches(key[i]) {
@@ -60,9 +60,10 @@ func (c *charsmap) lookup(key string) (replacement []byte, ok bool) {
 		}
 		if at ^= u.offset(); u.hasLeaf() {
 			rest := c.replacements[min(c.unit(at).value(), len(c.replacements)):]
-			replacement, _, ok = bytes.Cut(rest[:min(len(rest), maxReplacement)], []byte{0})
-			return replacement, ok
+			if found, _, ok := bytes.Cut(rest[:min(len(rest), maxReplacement)], []byte{0}); ok {
+				replacement, size = found, i+1
+			}
 		}
 	}
-	return nil, false
+	return replacement, size
 }

@@ -119,9 +119,11 @@ func (d *draft) addUnigram(f *gguf.File, v vocabulary) error {
 	if d.charsmap, err = optional(f.Bytes, "tokenizer.ggml.precompiled_charsmap", nil); err != nil {
 		return err
 	}
+	d.Settings.FirstByte = int32(max(slices.Index(v.types, typeByte), 0))
 	lowest := 0.0
 	for id, token := range v.tokens {
-		if v.types[id] != typeUnused {
+		// Hugging Face's tokenizers takes a special token as a piece too; SentencePiece, which spells in bytes, does not.
+		if v.types[id] != typeUnused && v.types[id] != typeByte && (d.Settings.FirstByte == 0 || !v.special(id)) {
 			d.entries = append(d.entries, entry{pieces, token, int32(id)})
 			lowest = min(lowest, d.scores[id])
 		}

@@ -21,6 +21,8 @@ type lattice struct {
 	word   []byte  // normalised, valid UTF-8
 	starts []int32 // the offset in the text that each byte of word comes from
 	best   []path  // best[i] is the best way to cover word[:i]
+
+	rounded bool // scores are kept in float32, as SentencePiece does
 }
 
 // A path is known by its total log probability and its last piece.
@@ -99,6 +101,9 @@ func (l *lattice) search() {
 func (l *lattice) offer(start, end int, id int32, score float64) {
 	score += l.best[start].score
 	if p := &l.best[end]; p.length == 0 || score > p.score {
+		if l.rounded {
+			score = float64(float32(score))
+		}
 		*p = path{score, id, int32(end - start)}
 	}
 }

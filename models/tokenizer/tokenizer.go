@@ -3,7 +3,8 @@
 // quirks included, because those are what the models were trained and measured on.
 //
 // [Compile] turns the vocabulary in a GGUF file into a flat table, once. [Load] uses that table
-// where it lies, typically in a mapped file, so starting costs nothing. Then call [Tokenizer.Append].
+// where it lies, typically in a mapped file, so starting costs nothing. Then call [Tokenizer.Append],
+// or [Tokenizer.Caption] for SigLIP.
 package tokenizer
 
 import (
@@ -13,7 +14,7 @@ import (
 )
 
 // Format numbers the table's layout and meaning. A cached table's name should include it.
-const Format = 1
+const Format = 2
 
 // A Token is an id and its place in the text.
 type Token struct {
@@ -49,6 +50,7 @@ type settings struct {
 	Unigram                 bool
 	Lowercase, StripAccents bool      // WordPiece
 	UnknownScore            float64   // Unigram
+	FirstByte               int32     // Unigram: the first of 256 tokens that stand for bytes, or 0 if there are none
 	StartsLiteral           [256]bool // by first byte
 }
 
@@ -68,6 +70,7 @@ func Load(table []byte) (*Tokenizer, error) {
 		return nil, fmt.Errorf("tokenizer table has %d bytes, want %d", len(table), want)
 	}
 	if min(h.CLS, h.SEP, h.Unknown) < 0 || max(h.CLS, h.SEP, h.Unknown) >= h.Size ||
+		h.Settings.FirstByte != 0 && (h.Settings.FirstByte < 0 || h.Settings.FirstByte > h.Size-byteTokens) ||
 		h.Settings.Unigram && int64(h.ScoreBytes) != scoreSize*int64(h.Size) {
 		return nil, errors.New("tokenizer table is damaged")
 	}

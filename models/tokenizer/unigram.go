@@ -45,13 +45,11 @@ func firstCluster(text string) string {
 
 // addReplacement adds what the charsmap makes of key, if anything.
 func (l *lattice) addReplacement(key string, start int) bool {
-	replacement, ok := l.t.charsmap.lookup(key)
-	if ok {
-		for _, r := range string(replacement) {
-			l.add(r, start)
-		}
+	replacement, size := l.t.charsmap.match(key, false)
+	for _, r := range string(replacement) {
+		l.add(r, start)
 	}
-	return ok
+	return size > 0
 }
 
 // add takes a normalised character that comes from the given offset in the text.

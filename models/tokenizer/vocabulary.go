@@ -13,7 +13,11 @@ const (
 	typeUnknown = 2
 	typeControl = 3
 	typeUnused  = 5
+	typeByte    = 6
 )
+
+// byteTokens is the number of tokens that stand for bytes, in a vocabulary that has them.
+const byteTokens = 256
 
 // maxTokenSize, in bytes, bounds the work at each position of a text. Real tokens stay under 100.
 const maxTokenSize = 512
@@ -40,7 +44,8 @@ func readVocabulary(f *gguf.File) (v vocabulary, err error) {
 	if len(v.types) != len(v.tokens) {
 		return v, fmt.Errorf("%d token types for %d tokens", len(v.types), len(v.tokens))
 	}
-	if v.cls, err = v.find(f, []string{"cls", "bos"}, "[CLS]", "<s>"); err != nil {
+	// A vocabulary in the manner of T5 has no opening token, and its padding stands in.
+	if v.cls, err = v.find(f, []string{"cls", "bos"}, "[CLS]", "<s>", "<pad>"); err != nil {
 		return v, err
 	}
 	// The misspelling is the format's own.
