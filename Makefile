@@ -9,6 +9,8 @@ export CGO_CFLAGS
 export CGO_ENABLED := 1
 
 CLI := bin/cortext_cli$(shell go env GOEXE)
+# The microphone is read by a program of its own, built if PortAudio is installed.
+PORTAUDIO := $(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo portaudio)
 DEMO := $(CLI) --db .cache/demo/memory.db --quiet
 VENV ?= .cache/venv
 PYTHON := $(VENV)/bin/python
@@ -19,6 +21,7 @@ DATA ?= data
 
 build: $(HEADER) ## build bin/cortext_cli
 	go build -o $(CLI) ./cmd/cortext_cli
+	$(if $(PORTAUDIO),go build -tags portaudio -o bin/ ./cmd/cortext_mic)
 
 demo: build ## store a few notes in a scratch store and ask about them
 	@rm -rf .cache/demo
@@ -40,8 +43,8 @@ test-race: $(HEADER) ## run the tests under the race detector
 
 lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golangci-lint)
 	go mod tidy -diff
-	go vet -tags heavy ./...
-	golangci-lint run --build-tags heavy
+	go vet -tags heavy,$(PORTAUDIO) ./...
+	golangci-lint run --build-tags heavy,$(PORTAUDIO)
 	cd csrc && $(CC) -Wall -Wextra -Werror -fsyntax-only $$(go list -f '{{join .CFiles " "}}')
 	$(VENV)/bin/ruff check
 	$(VENV)/bin/ruff format --check

@@ -18,7 +18,7 @@ const module = "github.com/cortext/cortext/"
 // package's layer is the longest of these names that its path lies within.
 // "C" is cgo, and "SQL" is database/sql or a SQLite module.
 var mayImport = map[string][]string{
-	"cmd":             {"cortext", "internal/lines", "internal/packet"},
+	"cmd":             {"cortext", "internal/capture", "internal/media", "internal/lines", "internal/packet"},
 	"cortext":         {"operations", "store", "models", "internal"},
 	"operations":      {"internal"},
 	"store":           {"store/index", "internal", "SQL"},
