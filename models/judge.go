@@ -2,14 +2,12 @@ package models
 
 import (
 	"context"
-	"crypto/sha256"
 	"errors"
 	"fmt"
 	"math"
 	"slices"
 	"sync"
 
-	"github.com/cortext/cortext/models/gguf"
 	"github.com/cortext/cortext/models/hub"
 	"github.com/cortext/cortext/models/tokenizer"
 )
@@ -59,30 +57,23 @@ func OpenJudge(ctx context.Context, cache hub.Cache, threads int) (*Judge, error
 		return nil, fmt.Errorf("open the judge: %w", err)
 	}
 	j := &Judge{network: n, threads: threads}
-	if err := j.readHead(path); err != nil {
-		return nil, errors.Join(fmt.Errorf("open the judge: read %s: %w", path, err), n.close())
+	if err := read(path, j.readHead); err != nil {
+		return nil, errors.Join(fmt.Errorf("open the judge: %w", err), n.close())
 	}
 	return j, nil
 }
 
 // readHead loads the classifier, and refuses a network that was not made for Revises.
-func (j *Judge) readHead(path string) error {
+func (j *Judge) readHead(p *packer) {
 	n := j.network
 	if n.Types != judgeTypes || n.Positions < mostBatchTokens {
-		return fmt.Errorf("network has %d token types and %d positions, want %d and at least %d",
-			n.Types, n.Positions, judgeTypes, mostBatchTokens)
+		p.fail(fmt.Errorf("network has %d token types and %d positions, want %d and at least %d",
+			n.Types, n.Positions, judgeTypes, mostBatchTokens))
 	}
-	file, err := gguf.Open(path)
-	if err != nil {
-		return err
-	}
-	defer file.Close()
 	head := make([]float32, n.Width+1)
-	p := &packer{file: file, digest: sha256.New()}
 	p.floats("cls.output.weight", head[:n.Width], int(n.Width))
 	p.floats("cls.output.bias", head[n.Width:], 1)
 	j.weights, j.bias = head[:n.Width], head[n.Width]
-	return p.err
 }
 
 // Close waits for calls to Revises to finish and releases the weights. Calling it again does nothing.

@@ -19,18 +19,23 @@ import (
 const maxGrowth = 4
 
 // pack quantises the network at path, by way of n, and returns the content of its packed file.
-func pack(n network, path string, source stamp) ([]byte, error) {
+func pack(n network, path string, source stamp) (data []byte, err error) {
+	err = read(path, func(p *packer) { data = p.pack(n, source) })
+	return data, err
+}
+
+// read lends a packer of the GGUF file at path, and returns its first error.
+func read(path string, use func(*packer)) error {
 	file, err := gguf.Open(path)
 	if err != nil {
-		return nil, err
+		return err
 	}
 	defer file.Close()
 	p := &packer{file: file, digest: sha256.New()}
-	data := p.pack(n, source)
-	if p.err != nil {
-		return nil, fmt.Errorf("read %s: %w", path, p.err)
+	if use(p); p.err != nil {
+		return fmt.Errorf("read %s: %w", path, p.err)
 	}
-	return data, nil
+	return nil
 }
 
 // A packer reads a GGUF file. It keeps the first error, after which it reads no more tensors. All that it reads goes
@@ -70,7 +75,9 @@ func (p *packer) pack(n network, source stamp) []byte {
 	layOut(n, h, data)
 	copy(n.file().table, table)
 	p.fail(binary.Write(p.digest, binary.LittleEndian, h.shape))
-	n.fill(p)
+	if n.fill(p); p.err != nil {
+		return nil
+	}
 	copy(h.Fingerprint[:], p.digest.Sum(nil))
 	*headerOf(data) = h
 	return data
