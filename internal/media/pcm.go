@@ -1,8 +1,6 @@
 package media
 
 import (
-	"context"
-	"encoding/binary"
 	"io"
 	"math"
 
@@ -27,7 +25,7 @@ func PCM(r io.Reader, format Format) (SampleReader, error) {
 	if err != nil {
 		return nil, err
 	}
-	return newStream(context.Background(), from)
+	return newStream(from)
 }
 
 func decodePCM(r io.Reader, format Format) (track, error) {
@@ -40,19 +38,21 @@ func decodePCM(r io.Reader, format Format) (track, error) {
 	}
 	frame := width * format.Channels
 	raw, block := make([]byte, blockFrames*frame), make([]float32, blockFrames*format.Channels)
-	held := 0 // bytes of an incomplete frame, at the start of raw
+	var held int      // bytes at the start of raw
+	var failure error // what follows them
 	next := func() ([]float32, error) {
-		n, err := io.ReadAtLeast(r, raw[held:], frame-held)
-		if err == io.ErrUnexpectedEOF {
-			err = io.EOF
+		for held < frame {
+			if failure != nil {
+				return nil, failure
+			}
+			var n int
+			n, failure = r.Read(raw[held:])
+			held += n
 		}
-		if err != nil {
-			return nil, err
-		}
-		whole := (held + n) / frame * frame
+		whole := held / frame * frame
 		samples := block[:whole/width]
 		convert(samples, raw)
-		held = copy(raw, raw[whole:held+n])
+		held = copy(raw, raw[whole:held])
 		return samples, nil
 	}
 	return track{rate: format.Rate, channels: format.Channels, next: next}, nil
@@ -70,31 +70,31 @@ func encoding(name string) (width int, convert func(samples []float32, raw []byt
 	case "s16le":
 		return 2, func(samples []float32, raw []byte) {
 			for i := range samples {
-				samples[i] = float32(int16(binary.LittleEndian.Uint16(raw[2*i:]))) / (1 << 15)
+				samples[i] = float32(int16(le.Uint16(raw[2*i:]))) / (1 << 15)
 			}
 		}
 	case "s24le":
 		return 3, func(samples []float32, raw []byte) {
 			for i := range samples {
-				samples[i] = float32(int32(int8(raw[3*i+2]))<<16|int32(binary.LittleEndian.Uint16(raw[3*i:]))) / (1 << 23)
+				samples[i] = float32(int32(int8(raw[3*i+2]))<<16|int32(le.Uint16(raw[3*i:]))) / (1 << 23)
 			}
 		}
 	case "s32le":
 		return 4, func(samples []float32, raw []byte) {
 			for i := range samples {
-				samples[i] = float32(int32(binary.LittleEndian.Uint32(raw[4*i:]))) / (1 << 31)
+				samples[i] = float32(int32(le.Uint32(raw[4*i:]))) / (1 << 31)
 			}
 		}
 	case "f32le":
 		return 4, func(samples []float32, raw []byte) {
 			for i := range samples {
-				samples[i] = math.Float32frombits(binary.LittleEndian.Uint32(raw[4*i:]))
+				samples[i] = math.Float32frombits(le.Uint32(raw[4*i:]))
 			}
 		}
 	case "f64le":
 		return 8, func(samples []float32, raw []byte) {
 			for i := range samples {
-				samples[i] = float32(math.Float64frombits(binary.LittleEndian.Uint64(raw[8*i:])))
+				samples[i] = float32(math.Float64frombits(le.Uint64(raw[8*i:])))
 			}
 		}
 	}

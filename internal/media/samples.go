@@ -15,10 +15,13 @@ const (
 	minRate     = 1000    // hertz; telephones use 8,000
 	maxRate     = 768_000 // hertz; the fastest converters
 	maxChannels = 64
+	maxHours    = 100 // of a file; a live feed has no end
 	// maxLevel is 24 dB over full scale. Floating-point recordings do pass 1,
 	// while integers that were never scaled pass this even in a whisper.
 	maxLevel = 16
 )
+
+var errNoSamples = memory.Invalid("the audio has no samples")
 
 // A SampleReader streams mono samples in -1..1 at [SampleRate]. Read follows
 // the rules of [io.Reader]; damage further into a file is reported when Read
@@ -31,18 +34,53 @@ type SampleReader interface {
 // Samples starts to decode the file from its beginning. Reading fails once ctx
 // is done. The caller closes the reader.
 func (f *File) Samples(ctx context.Context) (SampleReader, error) {
-	from, err := decodeWAV(f.content())
+	if f.format.audio == nil {
+		return nil, memory.Invalid("the file is a %s picture, not audio", f.format.name)
+	}
+	from, err := decode(ctx, f.format.name, func() (track, error) { return f.format.audio(ctx, f.content(ctx)) })
 	if err != nil {
 		return nil, err
 	}
-	return newStream(ctx, from)
+	return newStream(guard(ctx, f.format.name, from))
+}
+
+// guard holds a file's track to its promised length and to the limit, and explains its failures.
+func guard(ctx context.Context, name string, from track) track {
+	var frames int64
+	guarded := from
+	guarded.next = func() ([]float32, error) {
+		ended := false
+		block, err := decode(ctx, name, func() ([]float32, error) {
+			if err := ctx.Err(); err != nil {
+				return nil, err
+			}
+			block, err := from.next()
+			frames += int64(len(block) / from.channels)
+			switch ended = err == io.EOF; {
+			case max(frames, from.frames) > maxHours*3600*int64(from.rate):
+				return nil, memory.Invalid("the audio is longer than %d hours", maxHours)
+			case !ended:
+				return block, err
+			case frames < from.frames:
+				return nil, errTruncated
+			case frames == 0:
+				return nil, errNoSamples
+			}
+			return nil, nil
+		})
+		if ended && err == nil {
+			err = io.EOF
+		}
+		return block, err
+	}
+	return guarded
 }
 
 // FromSamples returns a reader of mono samples at [SampleRate], all of which
 // it checks first. The reader shares the slice and does not change it.
 func FromSamples(samples []float32) (SampleReader, error) {
 	if len(samples) == 0 {
-		return nil, memory.Invalid("the audio has no samples")
+		return nil, errNoSamples
 	}
 	if err := checkLevels(samples, 0); err != nil {
 		return nil, err
@@ -67,6 +105,7 @@ func checkLevels(samples []float32, index int64) error {
 // A track is audio at its own rate, as a decoder gives it.
 type track struct {
 	rate, channels int
+	frames         int64 // how many the file promises, or 0
 	// next returns some whole frames, interleaved, or else an error. The
 	// caller may overwrite them, until it calls again.
 	next func() ([]float32, error)
@@ -86,7 +125,6 @@ func checkLayout(rate, channels int) error {
 
 // A stream checks, mixes and resamples a track, a block at a time.
 type stream struct {
-	ctx       context.Context
 	track     track
 	mixer     mixer
 	resampler *resampler
@@ -95,11 +133,11 @@ type stream struct {
 	err       error     // what follows ready
 }
 
-func newStream(ctx context.Context, from track) (SampleReader, error) {
+func newStream(from track) (SampleReader, error) {
 	if err := checkLayout(from.rate, from.channels); err != nil {
 		return nil, err
 	}
-	return &stream{ctx: ctx, track: from, mixer: mixer{rate: from.rate, channels: from.channels}, resampler: newResampler(from.rate)}, nil
+	return &stream{track: from, mixer: mixer{rate: from.rate, channels: from.channels}, resampler: newResampler(from.rate)}, nil
 }
 
 func (s *stream) Read(samples []float32) (int, error) {
@@ -118,9 +156,6 @@ func (s *stream) Read(samples []float32) (int, error) {
 }
 
 func (s *stream) convert() ([]float32, error) {
-	if err := s.ctx.Err(); err != nil {
-		return nil, err
-	}
 	block, err := s.track.next()
 	if err == io.EOF {
 		return s.resampler.flush(), io.EOF
