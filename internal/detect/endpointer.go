@@ -15,8 +15,11 @@ const (
 	// leadFrames and trailFrames surround an utterance, for its soft start and end.
 	leadFrames  = int(400 * time.Millisecond / frameTime)
 	trailFrames = int(200 * time.Millisecond / frameTime)
-	// pauseFrames of quiet end it. Most pauses inside a sentence are shorter.
-	pauseFrames = int(540 * time.Millisecond / frameTime)
+	// pauseFrames of quiet end it. Most pauses inside a sentence are shorter. A long
+	// sentence has longer ones, so the wait grows by a thirtieth of its length.
+	pauseFrames     = int(500 * time.Millisecond / frameTime)
+	longPauseFrames = int(720 * time.Millisecond / frameTime)
+	patience        = 30
 	// voicedFrames must stand out from the floor, or it is a click and no word.
 	voicedFrames = int(120 * time.Millisecond / frameTime)
 
@@ -102,7 +105,7 @@ func (e *Endpointer) step(frame []float32) []Utterance {
 		e.quiet++
 	}
 	switch {
-	case e.quiet >= pauseFrames:
+	case e.quiet >= min(pauseFrames+(len(e.levels)-e.quiet)/patience, longPauseFrames):
 		return e.Flush()
 	case len(e.levels) >= longestFrames:
 		return e.take(e.quietest() * frameSamples)
@@ -115,7 +118,7 @@ func (e *Endpointer) step(frame []float32) []Utterance {
 func (e *Endpointer) quietest() (frame int) {
 	const reach = 4 // frames on either side, so that the closure of a consonant is no pause
 	var lowest float64
-	for i := longestFrames - cutFrames; i < longestFrames-pauseFrames-reach; i++ {
+	for i := longestFrames - cutFrames; i < longestFrames-longPauseFrames; i++ {
 		var sum float64
 		for _, level := range e.levels[i-reach : i+reach] {
 			sum += level.total()

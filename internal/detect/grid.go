@@ -12,8 +12,11 @@ const (
 	cellPixels            = 16
 )
 
-// A cell is a mean colour: luma from 0 to 255, and two chromas around 0.
-type cell [3]float32
+type cell struct {
+	luma      float32 // from 0 to 255
+	blue, red float32 // chromas, around 0
+	contrast  float32 // between the brightest pixel and the darkest
+}
 
 type grid [gridRows][gridColumns]cell
 
@@ -24,20 +27,27 @@ func (g *grid) sample(picture image.Image) {
 	bounds, at := picture.Bounds(), pixelReader(picture)
 	place := func(step, steps, length int) int { return int(int64(2*step+1) * int64(length) / int64(2*steps)) }
 	for row := range g {
-		var sums [gridColumns][3]int
+		var sums [gridColumns]struct {
+			luma, blue, red int
+			bright, dark    uint8 // dark counts down from white
+		}
 		for i := range cellPixels {
 			y := bounds.Min.Y + place(row*cellPixels+i, gridRows*cellPixels, bounds.Dy())
 			for column := range sums {
 				x := bounds.Min.X + place(column*cellPixels+i*stagger%cellPixels, gridColumns*cellPixels, bounds.Dx())
 				luma, blue, red := at(x, y)
 				sum := &sums[column]
-				sum[0] += int(luma)
-				sum[1] += int(blue) - 128
-				sum[2] += int(red) - 128
+				sum.luma += int(luma)
+				sum.blue += int(blue)
+				sum.red += int(red)
+				sum.bright, sum.dark = max(sum.bright, luma), max(sum.dark, 255-luma)
 			}
 		}
 		for column, sum := range sums {
-			g[row][column] = cell{float32(sum[0]) / cellPixels, float32(sum[1]) / cellPixels, float32(sum[2]) / cellPixels}
+			g[row][column] = cell{
+				luma: float32(sum.luma) / cellPixels, blue: float32(sum.blue)/cellPixels - 128, red: float32(sum.red)/cellPixels - 128,
+				contrast: float32(sum.bright - (255 - sum.dark)),
+			}
 		}
 	}
 }
@@ -63,6 +73,6 @@ func pixelReader(picture image.Image) func(x, y int) (luma, blue, red uint8) {
 	}
 	return func(x, y int) (uint8, uint8, uint8) {
 		r, g, b, _ := picture.At(x, y).RGBA()
-		return color.RGBToYCbCr(uint8(r>>8), uint8(g>>8), uint8(b>>8)) //nolint:gosec // 16 bits each
+		return color.RGBToYCbCr(uint8(r>>8), uint8(g>>8), uint8(b>>8))
 	}
 }

@@ -18,6 +18,13 @@ const (
 	mostFlicker = 1.1
 	// blackLevel is added to both sides of a ratio, to steady it in the dark.
 	blackLevel = 16
+	// No camera's response is linear, and clipping shifts colours. So a cell may be
+	// off by these too, times the share by which the exposure has drifted.
+	lumaSlack, chromaSlack = 40, 90
+	// Cameras and JPEG both keep colour more coarsely than brightness.
+	chromaWeight = 0.7
+	// When the camera trembles, this share of a cell's pixels may cross an edge.
+	tremor = 2.0 / cellPixels
 )
 
 // A Scene remembers the last picture that was a change. The zero value is ready,
@@ -49,17 +56,24 @@ func differ(before, after *grid) bool {
 	var worst, sum float32
 	for row, gain := range gains(before, after) {
 		for column, old := range before[row] {
-			// A clipped or self-lit cell follows the exposure only in part, so anything
-			// between the old value and the exposed one is explained.
-			exposed := cell{(old[0]+blackLevel)*gain - blackLevel, old[1] * gain, old[2] * gain}
-			var off float32
-			for c, value := range after[row][column] {
-				off = max(off, value-max(old[c], exposed[c]), min(old[c], exposed[c])-value)
-			}
+			off := unexplained(old, after[row][column], gain)
 			worst, sum = max(worst, off), sum+off
 		}
 	}
 	return worst > min(max(noiseRatio*sum/(gridRows*gridColumns), leastChange), mostNoise)
+}
+
+// unexplained returns how far a cell has moved beyond what exposure and tremor do.
+func unexplained(before, after cell, gain float32) float32 {
+	// A clipped or self-lit cell follows the exposure only in part, so anything
+	// between the old value and the exposed one is explained.
+	beyond := func(value, old, exposed float32) float32 {
+		return max(value-max(old, exposed), min(old, exposed)-value)
+	}
+	drift := max(gain-1, 1-gain)
+	luma := beyond(after.luma, before.luma, (before.luma+blackLevel)*gain-blackLevel) - lumaSlack*drift
+	chroma := max(beyond(after.blue, before.blue, before.blue*gain), beyond(after.red, before.red, before.red*gain)) - chromaSlack*drift
+	return max(max(luma, chromaWeight*chroma)-tremor*before.contrast, 0)
 }
 
 // gains returns the change of exposure in each row. Medians keep an object out of it.
@@ -67,7 +81,7 @@ func gains(before, after *grid) (gains [gridRows]float32) {
 	for row := range gains {
 		var ratios [gridColumns]float32
 		for column := range ratios {
-			ratios[column] = (after[row][column][0] + blackLevel) / (before[row][column][0] + blackLevel)
+			ratios[column] = (after[row][column].luma + blackLevel) / (before[row][column].luma + blackLevel)
 		}
 		gains[row] = median(ratios[:])
 	}
