@@ -57,13 +57,13 @@ func differ(before, after *grid) bool {
 	for row, gain := range gains(before, after) {
 		for column, old := range before[row] {
 			off := unexplained(old, after[row][column], gain)
-			worst, sum = max(worst, off), sum+off
+			worst, sum = max(worst, off-tremor*old.contrast), sum+off
 		}
 	}
 	return worst > min(max(noiseRatio*sum/(gridRows*gridColumns), leastChange), mostNoise)
 }
 
-// unexplained returns how far a cell has moved beyond what exposure and tremor do.
+// unexplained returns how far a cell has moved beyond what exposure does.
 func unexplained(before, after cell, gain float32) float32 {
 	// A clipped or self-lit cell follows the exposure only in part, so anything
 	// between the old value and the exposed one is explained.
@@ -73,7 +73,7 @@ func unexplained(before, after cell, gain float32) float32 {
 	drift := max(gain-1, 1-gain)
 	luma := beyond(after.luma, before.luma, (before.luma+blackLevel)*gain-blackLevel) - lumaSlack*drift
 	chroma := max(beyond(after.blue, before.blue, before.blue*gain), beyond(after.red, before.red, before.red*gain)) - chromaSlack*drift
-	return max(max(luma, chromaWeight*chroma)-tremor*before.contrast, 0)
+	return max(luma, chromaWeight*chroma, 0)
 }
 
 // gains returns the change of exposure in each row. Medians keep an object out of it.
