@@ -27,6 +27,7 @@ var mayImport = map[string][]string{
 	"csrc":            {"C"},
 	"internal":        {},
 	"internal/lines":  {},
+	"internal/media":  {"internal/memory"},
 	"internal/memory": {},
 	"internal/packet": {"cortext"},
 }

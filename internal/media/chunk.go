@@ -68,7 +68,7 @@ func find(all iter.Seq2[chunk, error], name string) (*io.SectionReader, error) {
 	return nil, errors.New("it has no " + name + " section")
 }
 
-// complete reports whether the last chunk is whole.
+// complete returns an error unless the last chunk is whole.
 func complete(all iter.Seq2[chunk, error]) error {
 	for _, err := range all {
 		if err != nil {
@@ -108,7 +108,7 @@ type fields struct {
 }
 
 // maxFields bounds a table of metadata. A HEIC of 1,000 tiles needs 20 KB.
-const maxFields = 1 << 20
+const maxFields = 4 << 20
 
 func fieldsOf(r *io.SectionReader) *fields {
 	data, err := peek(r, maxFields)

@@ -19,6 +19,21 @@ import (
 // nothing in a file can lead it to open another, and no copy touches the disk.
 type demuxer string
 
+// options returns ffmpeg's arguments up to its input.
+func (d demuxer) options() []string {
+	var strictness []string
+	switch d {
+	case hevcStream, av1Stream:
+		strictness = []string{"-xerror", "-r", "1"} // tiles have no times, and none may be dropped or repeated
+	case "aac", "amr", "flac":
+		strictness = []string{"-xerror"} // a bad packet is the only sign of truncation
+	default:
+		strictness = []string{"-max_error_rate", "0.01"} // recorders leave the odd bad packet, which players skip
+	}
+	return append(strictness, "-nostdin", "-loglevel", "error", "-max_pixels", strconv.Itoa(maxPixels),
+		"-protocol_whitelist", "pipe", "-f", string(d), "-i", "pipe:0")
+}
+
 // A process is a running ffmpeg. Reading gives its output and then, in place
 // of io.EOF, its failure.
 type process struct {
@@ -33,12 +48,8 @@ func (d demuxer) start(ctx context.Context, input io.Reader, outputOptions ...st
 	if err != nil {
 		return nil, errNoFFmpeg
 	}
-	options := []string{"-nostdin", "-loglevel", "error", "-xerror", "-max_pixels", strconv.Itoa(maxPixels), "-protocol_whitelist", "pipe", "-f", string(d)}
-	if d == hevcStream || d == av1Stream {
-		options = append(options, "-r", "1") // tiles have no times, and none may be dropped or repeated
-	}
 	ctx, kill := context.WithCancel(ctx)
-	cmd := exec.CommandContext(ctx, program, slices.Concat(options, []string{"-i", "pipe:0"}, outputOptions, []string{"pipe:1"})...)
+	cmd := exec.CommandContext(ctx, program, slices.Concat(d.options(), outputOptions, []string{"pipe:1"})...)
 	var log tail
 	cmd.Stdin, cmd.Stderr = input, &log
 	output, err := cmd.StdoutPipe()
@@ -49,10 +60,7 @@ func (d demuxer) start(ctx context.Context, input io.Reader, outputOptions ...st
 		kill()
 		return nil, systemError{fmt.Errorf("start ffmpeg: %w", err)}
 	}
-	wait := sync.OnceValue(func() error {
-		err := cmd.Wait()
-		return log.failure(err)
-	})
+	wait := sync.OnceValue(func() error { return log.failure(cmd.Wait()) })
 	return &process{bufio.NewReaderSize(output, 64<<10), wait, kill}, nil
 }
 
@@ -109,9 +117,12 @@ func (t *tail) Write(p []byte) (int, error) {
 
 // failure joins the messages to the result of waiting for the process.
 func (t *tail) failure(err error) error {
-	switch {
-	case bytes.Contains(*t, []byte("File ended prematurely")): // the Matroska demuxer says so, and succeeds
+	said := func(phrase string) bool { return bytes.Contains(*t, []byte(phrase)) }
+	switch { // the Matroska, MP4 and Ogg demuxers report these losses, and yet succeed
+	case said("File ended prematurely"), said("partial file"):
 		return errTruncated
+	case said("CRC mismatch"):
+		return errors.New("a checksum is wrong")
 	case errors.As(err, new(*exec.ExitError)):
 		line, _, _ := bytes.Cut(bytes.TrimSpace(*t), []byte("\n"))
 		return fmt.Errorf("ffmpeg: %w: %q", err, line)

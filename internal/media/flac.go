@@ -3,6 +3,7 @@ package media
 import (
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -39,7 +40,7 @@ func decodeFLAC(ctx context.Context, r *io.SectionReader) (track, error) {
 			return nil, errors.New("its rate or channels change")
 		}
 		if err := frame.Parse(); err != nil {
-			return nil, errors.Join(err) // never a bare io.EOF
+			return nil, fmt.Errorf("frame %d: %w", frame.Num, err)
 		}
 		size, scale := int(frame.BlockSize)*decoded.channels, 1/float32(int(1)<<(frame.BitsPerSample-1))
 		block = slices.Grow(block[:0], size)[:size]

@@ -10,9 +10,9 @@ import (
 	"io"
 )
 
-// ffmpeg has long decoded HEVC and AV1, but reads the HEIF container only from
-// version 7, and then not from a pipe. So the container is taken apart here, and
-// ffmpeg gets its tiles as the frames of a bare video stream.
+// ffmpeg has long decoded HEVC and AV1, but many installed versions cannot read
+// the HEIF container. So that is taken apart here, and ffmpeg gets its tiles as
+// the frames of a bare video stream.
 const (
 	hevcStream demuxer = "hevc"
 	av1Stream  demuxer = "obu"
@@ -57,6 +57,9 @@ func decodeHEIF(ctx context.Context, r *io.SectionReader) (image.Image, error) {
 	return present(h.primary, canvas), nil
 }
 
+// maxTiles covers the largest picture with tiles of 256 pixels; phones use 512.
+const maxTiles = 4096
+
 // A grid is a picture cut into tiles of one size, which may overhang its right and bottom.
 type grid struct {
 	size, tile image.Point
@@ -74,8 +77,8 @@ func gridOf(picture *item) (grid, error) {
 		if f.err != nil {
 			return grid{}, f.err
 		}
-		if len(g.tiles) != rows*g.columns {
-			return grid{}, fmt.Errorf("a grid of %dx%d has %d tiles", g.columns, rows, len(g.tiles))
+		if len(g.tiles) != rows*g.columns || len(g.tiles) > maxTiles {
+			return grid{}, fmt.Errorf("a grid of %dx%d has %d tiles, of %d at most", g.columns, rows, len(g.tiles), maxTiles)
 		}
 	}
 	f := g.tiles[0].property("ispe")

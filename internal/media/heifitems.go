@@ -1,6 +1,7 @@
 package media
 
 import (
+	"cmp"
 	"errors"
 	"io"
 )
@@ -27,31 +28,25 @@ func readHEIF(r *io.SectionReader) (*heif, error) {
 	if err != nil {
 		return nil, err
 	}
-	meta = section(meta, 4, maxFields)
-	h := &heif{items: map[int]*item{}}
-	for box, err := range boxes(meta) {
-		switch box.name {
-		case "pitm":
-			f, version := versioned(box.body)
-			h.primary, err = h.item(f.int(idSize(version, 1))), f.err
-		case "iinf":
-			err = h.readKinds(box.body)
-		case "iloc":
-			inline, _ := find(boxes(meta), "idat")
-			err = h.readExtents(box.body, r, inline)
-		case "iref":
-			err = h.readTiles(box.body)
-		case "iprp":
-			err = h.readProperties(box.body)
-		}
+	if meta.Size() > maxFields {
+		return nil, errors.New("its table of contents is larger than 4 MiB")
+	}
+	parts := map[string]*io.SectionReader{}
+	for box, err := range boxes(rest(meta, 4)) {
 		if err != nil {
 			return nil, err
 		}
+		parts[box.name] = box.body
+	}
+	part := func(name string) *io.SectionReader { return cmp.Or(parts[name], section(meta, 0, 0)) }
+	h := &heif{items: map[int]*item{}}
+	if f, version := versioned(part("pitm")); f.err == nil {
+		h.primary = h.item(f.int(idSize(version, 1)))
 	}
 	if h.primary == nil {
 		return nil, errors.New("it names no main picture")
 	}
-	return h, nil
+	return h, cmp.Or(h.readKinds(part("iinf")), h.readExtents(part("iloc"), r, part("idat")), h.readTiles(part("iref")), h.readProperties(part("iprp")))
 }
 
 func (h *heif) item(id int) *item {
@@ -91,7 +86,7 @@ func (h *heif) readKinds(box *io.SectionReader) error {
 	return nil
 }
 
-// readExtents finds each item in the file or in the inline data, which may be nil.
+// readExtents finds each item in the file or in the inline data.
 func (h *heif) readExtents(box, file, inline *io.SectionReader) error {
 	f, version := versioned(box)
 	sizes := f.int(2)
@@ -107,13 +102,13 @@ func (h *heif) readExtents(box, file, inline *io.SectionReader) error {
 		for range f.times(f.int(2)) {
 			f.int(indexSize)
 			offset, length := int64(base+f.int(offsetSize)), int64(f.int(lengthSize))
-			if total++; total > maxExtents || from == nil || elsewhere {
+			if total++; total > maxExtents || elsewhere {
 				return errors.New("its items lie elsewhere, or in too many pieces")
 			}
 			if length == 0 {
 				length = from.Size() - offset
 			}
-			if offset < 0 || length < 0 || length > from.Size()-offset {
+			if offset < 0 || length <= 0 || length > from.Size()-offset {
 				return errTruncated
 			}
 			it.extents = append(it.extents, section(from, offset, length))
@@ -171,9 +166,10 @@ func (h *heif) readProperties(box *io.SectionReader) error {
 
 // property returns the fields of the item's first property with the name.
 func (it *item) property(name string) *fields {
+	const enough = 64 << 10 // for parameter sets, which are the longest
 	for _, p := range it.properties {
 		if p.name == name {
-			return fieldsOf(p.body)
+			return fieldsOf(section(p.body, 0, enough))
 		}
 	}
 	return &fields{err: errors.New("a picture in it has no " + name + " property")}

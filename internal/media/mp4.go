@@ -68,10 +68,13 @@ const maxIndex = 256 << 20
 // Recorders write it last.
 func decodeMP4(ctx context.Context, r *io.SectionReader) (track, error) {
 	var index, sound chunk
+	fragmented := false
 	for box, err := range boxes(r) {
 		switch {
-		case err != nil:
-			return track{}, err
+		case err != nil && (fragmented || !errors.Is(err, errTruncated)):
+			return track{}, err // otherwise it may be junk after a whole file
+		case box.name == "moof":
+			fragmented = true
 		case box.name == "moov" && index.body == nil:
 			index = box
 		case box.name == "mdat" && sound.body == nil:

@@ -6,7 +6,7 @@ import "math"
 // default, through which Whisper's own loader passes audio.
 const (
 	filterReach  = 16   // samples on each side, at the lower of the two rates
-	filterCutoff = 0.97 // of that rate's Nyquist frequency
+	filterCutoff = 0.97 // of the output's Nyquist frequency
 	kaiserBeta   = 9    // about 90 dB of rejection
 	// maxPhases bounds the table for odd rates. Every usual rate needs fewer,
 	// and so is exact.
@@ -31,7 +31,7 @@ func newResampler(rate int) *resampler {
 	}
 	common := gcd(rate, SampleRate)
 	r := &resampler{up: SampleRate / common, down: rate / common}
-	band := filterCutoff * min(1, SampleRate/float64(rate))
+	band := min(1, filterCutoff*SampleRate/float64(rate))
 	r.taps = 8 * int(math.Ceil(2*filterReach/band/8))
 	r.phases = min(r.up, maxPhases)
 	r.filters = make([]float32, 0, r.phases*r.taps)
