@@ -3,6 +3,7 @@ package cortext
 import (
 	"bytes"
 	"encoding/json"
+	"mime"
 	"slices"
 	"strings"
 	"time"
@@ -41,23 +42,34 @@ func publicPart(name, s string, limit int) (string, error) {
 	return prose.Public(s), nil
 }
 
-// publicText is publicPart for a string that must not be blank.
-func publicText(name, s string, limit int) (string, error) {
-	if blank(s) {
+// publicInput is publicPart for a text that must not be blank, unless it comes with media.
+func publicInput(name, s string, limit int, hasMedia bool) (string, error) {
+	if blank(s) && !hasMedia {
 		return "", memory.Invalid("the %s is empty", name)
 	}
-	return publicPart(name, s, limit)
+	s, err := publicPart(name, s, limit)
+	if blank(s) {
+		s = ""
+	}
+	return s, err
 }
 
 func blank(s string) bool { return strings.TrimSpace(s) == "" }
 
 // admit checks a memory on its way in, by any path, and removes its private
 // parts. It replaces Tags and Meta rather than writing to the caller's.
-func admit(m *Memory) (err error) {
-	if m.Text, err = publicText("text", m.Text, MaxTextBytes); err != nil {
+func admit(m *Memory, hasMedia bool) (err error) {
+	if m.Text, err = publicInput("text", m.Text, MaxTextBytes, hasMedia); err != nil {
 		return err
 	}
 	return admitLabels(m)
+}
+
+func admitMIME(mimetype string) error {
+	if _, _, err := mime.ParseMediaType(mimetype); err != nil || len(mimetype) > maxLabelBytes || !strings.Contains(mimetype, "/") {
+		return memory.Invalid(`an original needs a MIME type such as "image/jpeg"`)
+	}
+	return nil
 }
 
 // admitScope checks a scope that is to be written to.
@@ -78,6 +90,9 @@ func admitLabels(m *Memory) (err error) {
 	}
 	if prose.Public(m.Key) != m.Key {
 		return memory.Invalid("a key cannot be private")
+	}
+	if m.Overheard && m.Key != "" {
+		return memory.Invalid("what was overheard can have no key")
 	}
 	if len(m.Tags) > maxTags {
 		return memory.Invalid("there are %d tags, and the limit is %d", len(m.Tags), maxTags)

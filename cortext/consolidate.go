@@ -2,6 +2,8 @@ package cortext
 
 import (
 	"context"
+	"errors"
+	"fmt"
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -15,23 +17,27 @@ type Consolidation struct {
 	// Stages are those that ran, in order.
 	Stages []Stage `json:"stages"`
 	// Edges are the corrections that it found.
-	Edges   []Edge  `json:"edges"`
+	Edges []Edge `json:"edges"`
+	// Warning says why some pictures or recordings are still pending.
+	Warning string  `json:"warning,omitempty"`
 	TotalMS float64 `json:"total_ms"`
 }
 
-// A Stage is one part of a consolidation, with what it counts: "revise"
-// (memories checked for corrections), "group" (memories put in a family of
-// near-duplicates) or "merge" (index segments built).
+// A Stage is one part of a consolidation, with what it counts: "perceive"
+// (pending pictures and recordings, if there were any), "revise" (memories checked
+// for corrections), "group" (memories put in a family of near-duplicates) or
+// "merge" (index segments built).
 type Stage struct {
 	Name  string  `json:"name"`
 	Count int     `json:"count"`
 	MS    float64 `json:"ms"`
 }
 
-// Consolidate does the work that writes leave for later. It finds the corrections
-// among memories that were stored without that check, groups near-duplicates
-// under one hit, and merges the index. It deletes nothing, and looks only at what
-// is new since the last pass. With no scope it covers the whole store.
+// Consolidate does the work that writes leave for later. It perceives the media
+// that were stored without their model, finds the corrections among memories that
+// were stored without that check, groups near-duplicates under one hit, and merges
+// the index. It deletes nothing, and looks only at what is new since the last
+// pass. With no scope it covers the whole store.
 //
 // It keeps its work in small steps, and starts none but the first after the
 // deadline, unless that is zero. Another pass goes on from there, as it does
@@ -44,10 +50,13 @@ func (e *Engine) Consolidate(ctx context.Context, scope Scope, deadline time.Tim
 		for _, stage := range []struct {
 			name string
 			run  func(context.Context) (int, error)
-		}{{"revise", p.catchUp}, {"group", p.group}, {"merge", p.merge}} {
+		}{{"perceive", p.perceive}, {"revise", p.catchUp}, {"group", p.group}, {"merge", p.merge}} {
 			began := time.Now()
 			count, err := stage.run(ctx)
-			if p.Stages = append(p.Stages, Stage{stage.name, count, millisecondsSince(began)}); err != nil || !p.Done {
+			if p.steps > 0 || stage.name != "perceive" {
+				p.Stages = append(p.Stages, Stage{stage.name, count, millisecondsSince(began)})
+			}
+			if err != nil || !p.Done {
 				return err
 			}
 		}
@@ -78,23 +87,40 @@ func (p *pass) proceed() bool {
 }
 
 // inSteps calls do on the IDs that list returns, a step at a time.
-func (p *pass) inSteps(ctx context.Context, what string, list func(*store.Tx) ([]int64, error), do func([]int64) error) error {
+func (p *pass) inSteps(ctx context.Context, what string, size int, list func(*store.Tx) ([]int64, error), do func([]int64) error) error {
 	var ids []int64
 	err := p.store.View(ctx, func(tx *store.Tx) (err error) {
 		ids, err = list(tx)
 		return err
 	})
 	for done := 0; err == nil && done < len(ids) && p.proceed(); {
-		step := ids[done:min(done+stepMemories, len(ids))]
+		step := ids[done:min(done+size, len(ids))]
 		err, done = do(step), done+len(step)
 		p.options.Progress(what, int64(done), int64(len(ids)))
 	}
 	return err
 }
 
+// perceive completes pending memories, one a step. One that it cannot must not hold up the rest of the pass.
+func (p *pass) perceive(ctx context.Context) (done int, err error) {
+	list := func(tx *store.Tx) ([]int64, error) { return tx.Pending(p.selection) }
+	err = p.inSteps(ctx, "perceiving", 1, list, func(ids []int64) error {
+		switch err := p.complete(ctx, ids[0]); {
+		case err == nil:
+			done++
+		case errors.Is(err, ErrNoModel), errors.Is(err, ErrInvalid):
+			p.Warning = fmt.Sprintf("memory %d is still pending: %v", ids[0], err)
+		case !errors.Is(err, ErrNotFound): // which means forgotten meanwhile
+			return err
+		}
+		return nil
+	})
+	return done, err
+}
+
 func (p *pass) catchUp(ctx context.Context) (revised int, err error) {
 	list := func(tx *store.Tx) ([]int64, error) { return tx.Unrevised(p.selection) }
-	err = p.inSteps(ctx, "revising", list, func(ids []int64) error {
+	err = p.inSteps(ctx, "revising", stepMemories, list, func(ids []int64) error {
 		edges, err := p.revise(ctx, ids)
 		if err == nil {
 			revised, p.Edges = revised+len(ids), append(p.Edges, edges...)
@@ -112,7 +138,7 @@ func (p *pass) group(ctx context.Context) (grouped int, err error) {
 		}
 		return tx.After(p.selection, last)
 	}
-	err = p.inSteps(ctx, "grouping", list, func(ids []int64) error {
+	err = p.inSteps(ctx, "grouping", stepMemories, list, func(ids []int64) error {
 		var links []Link
 		err := p.store.View(ctx, func(tx *store.Tx) (err error) {
 			links, err = kinships(tx, ids)

@@ -31,7 +31,7 @@ type dispute struct {
 // the latest other memory first: that is the edge that extends a chain.
 func disputesOf(tx *store.Tx, id int64) ([]dispute, error) {
 	found, err := tx.Memories(memory.Selection{}, id)
-	if len(found) == 0 { // forgotten meanwhile
+	if len(found) == 0 || found[0].Text == "" { // forgotten meanwhile, or it states nothing
 		return nil, err
 	}
 	m := &found[0]

@@ -8,12 +8,12 @@ import (
 
 func TestABadTextDoesNotStopEmbeddingTheRest(t *testing.T) {
 	e := openWithoutFile(t)
-	alone, err := e.Embed(t.Context(), "ladder")
+	alone, err := e.Embed(t.Context(), Input{Text: "ladder"})
 	if err != nil {
 		t.Fatal(err)
 	}
-	got, err := e.Embed(t.Context(), " ", "ladder", "\xff")
-	requireRefusal(t, err, "text 1 of 3: the text is empty")
+	got, err := e.Embed(t.Context(), Input{Text: " "}, Input{Text: "ladder"}, Input{Text: "\xff"})
+	requireRefusal(t, err, "input 1 of 3: the text is empty")
 	if got[1].Err != nil || !slices.Equal(got[1].Embedding, alone[0].Embedding) {
 		t.Errorf("the good text has another vector than alone, or error %v", got[1].Err)
 	}

@@ -1,5 +1,5 @@
-// Package cortext is local memory for apps, agents, devices and people: text
-// goes into one SQLite file, and the few memories that matter come back in
+// Package cortext is local memory for apps, agents, devices and people: text,
+// speech and pictures go into one SQLite file, and the few memories that matter come back in
 // about a millisecond, corrections first.
 //
 // Start with [Open], [Engine.Remember] and [Engine.Recall], or with
@@ -18,10 +18,12 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 	"sync"
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/models/hub"
 	"github.com/cortext/cortext/store"
 )
 
@@ -31,12 +33,17 @@ type Options struct {
 	// it is empty, a store uses the model that it was made with, and a new one
 	// uses "text". Named models are downloaded when they are first needed.
 	Model string
+	// SpeechModel is "speech", "speech-base" or "speech-small", from the fastest
+	// to the most accurate. If it is empty, a store uses the one that it first used.
+	SpeechModel string
+	// Objects, if set, keeps new originals of pictures and recordings, in place of the file.
+	Objects Objects
 	// Threads bounds the cores that one call uses. Zero means all of them.
 	Threads int
 	// Fetching, if set, hears how many bytes of a named model have been downloaded.
 	Fetching func(model string, done, total int64)
 	// Progress, if set, hears how many memories a task has done: "remembering",
-	// "importing", "revising", "grouping" or "encoding". A total of -1 is unknown.
+	// "importing", "perceiving", "revising", "grouping" or "encoding". A total of -1 is unknown.
 	// It may run on another goroutine than the call's, and the work waits for it.
 	Progress func(task string, done, total int64)
 	// Knobs set how [Engine.Process] behaves, and Focus also the floor of
@@ -60,6 +67,7 @@ type Engine struct {
 	knobs   Knobs
 	store   *store.Store // nil if there is no file
 	shelf   *shelf
+	scenes  scenes
 
 	mu      sync.Mutex
 	closed  bool
@@ -76,6 +84,9 @@ func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 	}
 	if o.Capacity < 0 {
 		return nil, memory.Invalid("the capacity is negative")
+	}
+	if name := o.SpeechModel; name != "" && (!hub.Known(name) || !strings.HasPrefix(name, hub.Speech)) {
+		return nil, memory.Invalid(`the speech model must be "speech", "speech-base" or "speech-small"`)
 	}
 	knobs := DefaultKnobs()
 	if o.Knobs != nil {
@@ -95,8 +106,10 @@ func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 		return e, nil
 	}
 	var err error
-	if e.store, err = store.Open(ctx, path, o.sizes); err == nil && o.Model != "" {
-		_, err = e.encoder(ctx)
+	if e.store, err = store.Open(ctx, path, o.sizes); err == nil {
+		if e.store.KeepOutside(o.Objects); o.Model != "" {
+			_, err = e.encoder(ctx)
+		}
 	}
 	if err != nil {
 		return nil, fmt.Errorf("open %s: %w", path, errors.Join(err, e.Close()))

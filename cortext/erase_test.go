@@ -330,7 +330,7 @@ func TestPrivateTextReachesNoByte(t *testing.T) {
 		t.Error("the files hold private text")
 	}
 
-	embeddings, err := e.Embed(t.Context(), "Open door", "Open "+hidden+"door")
+	embeddings, err := e.Embed(t.Context(), Input{Text: "Open door"}, Input{Text: "Open " + hidden + "door"})
 	if err != nil || !slices.Equal(embeddings[0].Embedding, embeddings[1].Embedding) {
 		t.Errorf("private text changed an embedding, or error %v", err)
 	}

@@ -127,7 +127,7 @@ func ExampleEngine_Embed() {
 	engine := must(cortext.Open(ctx, "", cortext.Options{})) // embedding needs no file
 	defer engine.Close()
 
-	fmt.Println(len(must(engine.Embed(ctx, "Hello, world."))[0].Embedding))
+	fmt.Println(len(must(engine.Embed(ctx, cortext.Input{Text: "Hello, world."}))[0].Embedding))
 	// Output: 384
 }
 

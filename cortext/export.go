@@ -2,9 +2,13 @@ package cortext
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
+	"encoding/base64"
 	"encoding/json"
+	"errors"
+	"fmt"
 	"io"
 	"slices"
 
@@ -19,6 +23,8 @@ type exported struct {
 	Edges []exportedEdge `json:"edges,omitempty"`
 	// Links do likewise. Those that follow from units and families are left out.
 	Links []exportedLink `json:"links,omitempty"`
+	// Payload is the original of its media. An export streams it, as the last field.
+	Payload []byte `json:"payload,omitempty"`
 }
 
 // An exportedLink leads to the memory of its line.
@@ -54,8 +60,6 @@ func (e *Engine) Export(ctx context.Context, f Filter, w io.Writer) error {
 			return err
 		}
 		out := bufio.NewWriter(w)
-		enc := json.NewEncoder(out)
-		enc.SetEscapeHTML(false)
 		for page := range slices.Chunk(ids, pageOfRows) {
 			var lines []exported
 			err := e.store.View(ctx, func(tx *store.Tx) (err error) {
@@ -63,7 +67,7 @@ func (e *Engine) Export(ctx context.Context, f Filter, w io.Writer) error {
 				return err
 			})
 			for i := 0; err == nil && i < len(lines); i++ {
-				err = enc.Encode(&lines[i])
+				err = e.writeLine(ctx, out, &lines[i])
 			}
 			if err != nil {
 				return err
@@ -71,6 +75,38 @@ func (e *Engine) Export(ctx context.Context, f Filter, w io.Writer) error {
 		}
 		return out.Flush()
 	})
+}
+
+func (e *Engine) writeLine(ctx context.Context, w *bufio.Writer, x *exported) error {
+	var line bytes.Buffer
+	enc := json.NewEncoder(&line)
+	enc.SetEscapeHTML(false)
+	if err := enc.Encode(x); err != nil || !x.Media.Kept() {
+		_, writeErr := line.WriteTo(w)
+		return cmp.Or(err, writeErr)
+	}
+	// The line begins only once its original does, which may have been forgotten since.
+	head := append(bytes.TrimSuffix(line.Bytes(), []byte("}\n")), `,"payload":"`...)
+	payload := base64.NewEncoder(base64.StdEncoding, &prefixed{w, head})
+	if err := e.store.Copy(ctx, payload, x.Media.SHA256); errors.Is(err, ErrNotFound) {
+		return nil
+	} else if err = cmp.Or(err, payload.Close()); err != nil {
+		return fmt.Errorf("memory %d: %w", x.ID, err)
+	}
+	_, err := w.WriteString("\"}\n")
+	return err
+}
+
+// A prefixed writer puts a head before the first bytes that it is given.
+type prefixed struct {
+	*bufio.Writer
+	head []byte
+}
+
+func (p *prefixed) Write(data []byte) (int, error) {
+	_, _ = p.Writer.Write(p.head) // a failure sticks, for the next line to return
+	p.head = nil
+	return p.Writer.Write(data)
 }
 
 func exportPage(tx *store.Tx, ids []int64) ([]exported, error) {

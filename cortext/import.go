@@ -3,11 +3,14 @@ package cortext
 import (
 	"cmp"
 	"context"
+	"crypto/sha256"
+	"encoding/hex"
 	"io"
 	"slices"
 
 	"github.com/cortext/cortext/internal/lines"
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/models/hub"
 	"github.com/cortext/cortext/store"
 )
 
@@ -36,7 +39,7 @@ func (e *Engine) Import(ctx context.Context, r io.Reader, refused func(line int,
 		if err != nil {
 			return err
 		}
-		for batch, err := range lines.Batches(ctx, r) {
+		for batch, err := range lines.Batches(ctx, r, maxExportLine) {
 			if err != nil {
 				return err
 			}
@@ -58,6 +61,9 @@ func (e *Engine) Import(ctx context.Context, r io.Reader, refused func(line int,
 	})
 	return im.Imported, err
 }
+
+// maxExportLine has room for the largest original, in base64.
+const maxExportLine = lines.MaxBytes + (MaxMediaBytes/3+1)*4
 
 type importer struct {
 	*Engine
@@ -85,9 +91,8 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 	if x.UID == "" || x.Time.IsZero() {
 		return nil, memory.Invalid("the line has no uid or no time, so it is not from an export; new notes go to remember")
 	}
-	if x.Modality = cmp.Or(x.Modality, memory.Text); x.Modality != memory.Text {
-		return nil, memory.Invalid("the only modality that can be imported is %q", memory.Text)
-	}
+	x.Modality = cmp.Or(x.Modality, Text)
+	written := x.Text
 	_, err := store.ParseUID(x.UID)
 	for _, edge := range x.Edges {
 		err = cmp.Or(err, edge.validate())
@@ -98,8 +103,11 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 	if !(-1 <= x.Use.Strength && x.Use.Strength <= 1) {
 		return nil, memory.Invalid("the strength of a use must be from -1 to 1")
 	}
-	if err := cmp.Or(err, admit(&x.Memory), admitTime(&x.Claimed), admitTime(&x.Restated)); err != nil {
+	if err := cmp.Or(err, x.validateMedia(), admit(&x.Memory, x.Media != nil), admitTime(&x.Claimed), admitTime(&x.Restated)); err != nil {
 		return nil, err
+	}
+	if x.Spoken() && x.Text != written {
+		return nil, memory.Invalid("a transcript cannot have a private part")
 	}
 	// An ID near the limit would leave the store none for later memories.
 	if !im.restoring || x.ID > store.MaxID/2 {
@@ -108,7 +116,32 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 	x.Unrevised = x.Unrevised || !im.restoring
 	// A key's edges follow from the versions that this store holds, which may be others.
 	x.Edges = slices.DeleteFunc(x.Edges, func(e exportedEdge) bool { return e.Origin == memory.ByKey && !e.Undone })
-	return &draft{Record: x.Record, edges: x.Edges, links: x.Links, receipt: new(Receipt)}, nil
+	d := &draft{Record: x.Record, edges: x.Edges, links: x.Links, receipt: new(Receipt)}
+	if x.Media.Kept() {
+		d.original = originalOf(x.Payload, x.Media.MIME)
+	}
+	return d, nil
+}
+
+// validateMedia checks that a line's modality, attachment, payload and percept agree.
+func (x *exported) validateMedia() error {
+	a, sum := x.Media, sha256.Sum256(x.Payload)
+	switch {
+	case x.Modality == Text && a == nil && x.Payload == nil && x.Percept == nil:
+		return nil
+	case x.Modality != Image && x.Modality != Audio || a == nil:
+		return memory.Invalid("the modality must be %q, or else %q or %q with media", Text, Image, Audio)
+	case len(a.SHA256) != hex.EncodedLen(len(sum)) || a.Bytes != int64(len(x.Payload)) || a.Kept() && a.SHA256 != hex.EncodeToString(sum[:]):
+		return memory.Invalid("the payload does not have the size and the SHA-256 that its media give")
+	case x.Percept != nil && (!hub.Known(x.Percept.Name) || x.Percept.Dimensions != len(x.Percept.Code) || !x.Percept.Usable()):
+		return memory.Invalid("the percept is not one of a known model")
+	case slices.ContainsFunc(a.Cues, func(c Span) bool { return c.Start < 0 || c.End < c.Start || len(x.Text) < c.End }):
+		return memory.Invalid("a cue lies outside the text")
+	}
+	if a.Pending = x.Percept == nil && a.Kept() && !x.Spoken(); !a.Kept() {
+		return nil
+	}
+	return admitMIME(a.MIME)
 }
 
 func (x exportedEdge) validate() error {
@@ -183,7 +216,7 @@ func (im *importer) sift(tx *store.Tx, d *draft) (bool, error) {
 		return false, err
 	}
 	forgotten, err := tx.WasForgotten(&d.Memory)
-	if forgotten = forgotten || blank(d.Text); forgotten {
+	if forgotten = forgotten || d.Text == "" && d.Media == nil; forgotten {
 		im.Forgotten++
 	}
 	return !forgotten, err

@@ -4,10 +4,11 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"path/filepath"
-	"slices"
 	"sync"
+	"sync/atomic"
 	"time"
 
 	"github.com/cortext/cortext/models"
@@ -81,10 +82,11 @@ type shelf struct {
 }
 
 type slot struct {
-	turn  chan struct{} // held while looking at the rest; unlike a mutex, it can be given up on
-	model io.Closer
-	err   error
-	retry time.Time
+	turn   chan struct{} // held while looking at the rest; unlike a mutex, it can be given up on
+	model  io.Closer
+	err    error
+	retry  time.Time
+	opened atomic.Bool // may be read at any time
 }
 
 // retryAfter keeps a run of writes from each waiting for a network that is down.
@@ -119,10 +121,24 @@ func take[M io.Closer](ctx context.Context, s *shelf, name string, open func(hub
 	}
 	if model, err = open(cache); err == nil {
 		sl.model = model
+		sl.opened.Store(true)
 	} else if ctx.Err() == nil {
 		sl.err, sl.retry = err, time.Now().Add(retryAfter)
 	}
 	return model, err
+}
+
+// has reports whether a named model can be had without a download.
+func (s *shelf) has(name string) bool {
+	s.mu.Lock()
+	sl := s.slots[name]
+	s.mu.Unlock()
+	if sl != nil && sl.opened.Load() {
+		return true
+	}
+	cache, err := hub.Default()
+	_, cached := cache.Cached(name)
+	return err == nil && cached
 }
 
 func (s *shelf) encoder(ctx context.Context, name string) (*encoder, error) {
@@ -145,13 +161,13 @@ func (s *shelf) encoder(ctx context.Context, name string) (*encoder, error) {
 // locate returns the file of a text model. One that has to be downloaded brings
 // the judge with it, so that a device that then goes offline has both.
 func locate(ctx context.Context, cache hub.Cache, name string) (string, error) {
-	if name == hub.Judge {
-		return "", errors.New(`"judge" is not a text model: use "text", "multilingual" or the path of a GGUF file`)
+	if hub.Known(name) && name != hub.Text && name != hub.Multilingual {
+		return "", fmt.Errorf(`%q is not a text model: use "text", "multilingual" or the path of a GGUF file`, name)
 	}
 	if !hub.Known(name) {
 		return filepath.Abs(name)
 	}
-	cached := slices.ContainsFunc(cache.List(), func(m hub.Status) bool { return m.Name == name && m.Cached })
+	_, cached := cache.Cached(name)
 	path, err := cache.Fetch(ctx, name)
 	if err == nil && !cached {
 		_, _ = cache.Fetch(ctx, hub.Judge) // the first write that needs it tries again, and reports

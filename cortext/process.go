@@ -25,12 +25,16 @@ const (
 )
 
 // A Signal is one input of a stream. Its Text may be empty, unless it is
-// Durable. One with a Key or with Replaces is stored like a Durable one.
+// Durable. One with a Key or with Replaces is stored like a Durable one. Media
+// that are not stored so deliberately count as Overheard, and should hold whole
+// utterances: a word that is cut in two is lost.
 type Signal struct {
 	Note
 	Retention Retention `json:"retention,omitempty"`
 	// Embedding asks for the signal's embedding in the packet.
 	Embedding bool `json:"include_embedding,omitempty"`
+	// Unfiltered lets silence and an unchanged scene reach the models.
+	Unfiltered bool `json:"unfiltered,omitempty"`
 }
 
 // A Packet is the context of a signal.
@@ -47,6 +51,11 @@ type Packet struct {
 	// write gate's reason: "silence", "filler" or "repetition".
 	Stored  *Receipt
 	Dropped string
+	// Filtered is Dropped, if that was plain before any model ran. For a Natural
+	// signal the packet is then empty.
+	Filtered string
+	// Heard is the signal's text as the loop read it, with any transcript.
+	Heard string
 	// Unit is the one that it joined, and Anchor the ID of any memory that it follows up.
 	Unit, Anchor int64
 	// Boundary is "pause" or "drift" if the signal began a new unit, "capacity"
@@ -76,12 +85,17 @@ type Packet struct {
 // packets however often the engine is reopened.
 func (e *Engine) Process(ctx context.Context, s Signal) (Packet, error) {
 	start := time.Now()
-	p := &process{Engine: e, Signal: s}
+	p := &process{Engine: e, Signal: s, draft: newDraft(s.Note, new(Receipt))}
 	err := e.use(ctx, Filter{Scope: s.Scope}, func(selection memory.Selection) error {
 		p.selection = selection
-		for _, step := range []func(context.Context) error{p.admit, p.encode, p.retrieve, p.commit} {
+		defer p.draft.release()
+		for _, step := range []func(context.Context) error{p.admit, p.filter, p.perceive, p.encode, p.retrieve, p.commit} {
 			if err := step(ctx); err != nil {
 				return err
+			}
+			if p.Filtered != "" && p.Retention == Natural {
+				p.Dropped, p.Effective, p.Consolidation = p.Filtered, e.knobs, consolidationNone
+				return nil
 			}
 		}
 		p.finish(ctx)
@@ -104,6 +118,7 @@ func (e *Engine) Flush(ctx context.Context, scope Scope) error {
 // Reset is Flush, and also empties the scope's working memory and undoes what
 // its loop has adapted to. It removes no memory.
 func (e *Engine) Reset(ctx context.Context, scope Scope) error {
+	e.scenes.reset(scope.String())
 	return e.changeLoop(ctx, scope, (*operations.Loop).Reset)
 }
 

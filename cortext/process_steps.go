@@ -6,6 +6,7 @@ import (
 	"slices"
 	"time"
 
+	"github.com/cortext/cortext/internal/detect"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/operations"
 	"github.com/cortext/cortext/store"
@@ -21,6 +22,8 @@ type process struct {
 	draft  *draft
 	enc    *encoder // nil for a blank signal, as is the vector
 	vector memory.Vector
+	sample *perception   // of a picture, or of a sound with no speech
+	scene  *detect.Scene // to remember once the picture is stored
 	recall *recall
 	ranked []operations.Hit
 	size   int // of the scope, before the signal
@@ -29,38 +32,71 @@ type process struct {
 // deliberate reports whether the caller, and not the gate, decides that the signal is stored.
 func (p *process) deliberate() bool { return p.Retention == Durable || p.Key != "" || p.Replaces != 0 }
 
-func (p *process) admit(context.Context) error {
+func (p *process) admit(context.Context) (err error) {
 	p.Retention = cmp.Or(p.Retention, Natural)
 	if !slices.Contains([]Retention{Natural, Durable, Boundary, Ephemeral}, p.Retention) {
 		return memory.Invalid("the retention is %q, and must be %q, %q, %q or %q", p.Retention, Natural, Durable, Boundary, Ephemeral)
 	}
-	p.draft = newDraft(p.Note, new(Receipt))
 	p.draft.Natural = p.Retention == Natural && !p.deliberate()
-	if blank(p.Text) && !p.deliberate() {
+	if blank(p.Text) && p.Media == nil && !p.deliberate() {
 		p.draft.Text = ""
 		return admitLabels(&p.draft.Memory)
 	}
-	return p.draft.admit()
+	if err := p.draft.admit(); err != nil || p.Media == nil {
+		return err
+	}
+	p.draft.Overheard = p.Overheard || !p.deliberate()
+	p.draft.specimen, err = p.open(p.Media)
+	return err
+}
+
+// perceive reads the signal's media, unless the filter has dropped them.
+func (p *process) perceive(ctx context.Context) (err error) {
+	d, start := p.draft, time.Now()
+	if d.specimen == nil || p.Filtered != "" {
+		return nil
+	}
+	var seen perception
+	if p.Retention == Ephemeral {
+		seen, err = p.Engine.perceive(ctx, d.specimen, fromCache)
+		d.Text, _ = seen.transcript(d.Text)
+	} else {
+		seen, err = p.behold(ctx, d)
+	}
+	if len(seen.Segments) == 0 && seen.percept != nil {
+		p.sample = &seen
+	}
+	if d.Modality == Audio && d.Text == "" && !d.Media.Kept() && !p.deliberate() {
+		d.Media = nil // with neither words nor an original, nothing is left to store
+	}
+	if p.Signal.Embedding {
+		p.Packet.Embedding = seen.vector
+	}
+	p.EncodeMS = millisecondsSince(start)
+	return err
 }
 
 func (p *process) encode(ctx context.Context) (err error) {
-	if blank(p.draft.Text) {
+	if p.Packet.Heard = p.draft.Text; p.draft.Text == "" && p.draft.Media == nil && p.sample == nil {
 		return nil
 	}
 	if p.enc, err = p.encoder(ctx); err != nil {
 		return err
 	}
 	start := time.Now()
+	if p.draft.Text == "" {
+		return p.enc.fill(ctx, []*draft{p.draft})
+	}
 	encoded, err := p.enc.Encode(ctx, []string{p.draft.Text})
 	if err != nil {
 		return err
 	}
 	embedding, _ := pooled(encoded[0])
-	if p.Signal.Embedding {
+	if p.Signal.Embedding && p.Media == nil {
 		p.Packet.Embedding = embedding
 	}
 	p.draft.passages, p.vector = quantized(encoded[0]), memory.Quantize(embedding)
-	p.EncodeMS = millisecondsSince(start)
+	p.EncodeMS += millisecondsSince(start)
 	return nil
 }
 
@@ -71,18 +107,18 @@ func (p *process) retrieve(ctx context.Context) error {
 			return err
 		}
 		cue := operations.Cue(p.draft.Text)
-		if cue == "" {
+		if cue == "" && p.sample == nil {
 			return nil
 		}
 		q := &Query{Text: cue, Time: p.draft.Time, Asker: p.draft.Speaker, Top: p.knobs.Hits()}
-		if p.recall, err = p.newRecall(p.enc, q, p.selection); err != nil {
+		if p.recall, err = p.newRecall(p.enc, q, p.sample, p.selection); err != nil {
 			return err
 		}
 		asks := p.recall.question.Asks()
-		if asks {
+		if p.recall.unprompted = !asks && p.Retention != Ephemeral; asks {
 			p.recall.top, p.recall.floor = max(q.Top, operations.AnswerDepth), 0
 		}
-		p.ranked, err = p.recall.run(tx, func(wording string) (memory.Vector, error) {
+		p.ranked, err = p.recall.run(ctx, tx, func(wording string) (memory.Vector, error) {
 			if wording == p.draft.Text || !asks {
 				return p.vector, nil
 			}
@@ -91,7 +127,10 @@ func (p *process) retrieve(ctx context.Context) error {
 		if err == nil {
 			p.ranked, err = p.recall.tell(tx, p.ranked)
 		}
-		return err
+		if err != nil {
+			return err
+		}
+		return p.recall.locate(tx, p.ranked)
 	})
 }
 
@@ -133,7 +172,7 @@ func (p *process) signal(tx *store.Tx) operations.Signal {
 	return operations.Signal{
 		Heard:  operations.Heard{Memory: &dated.Memory, Vector: p.vector},
 		Source: tx.Pseudonym(dated.Source), Voice: tx.Pseudonym(dated.Speaker),
-		Keep: p.deliberate() && !blank(dated.Text), Close: p.Retention != Natural,
+		Keep: p.deliberate() && !p.draft.receipt.Private, Close: p.Retention != Natural,
 	}
 }
 
@@ -185,7 +224,7 @@ func (p *process) step(tx *store.Tx, loop *operations.Loop, signal operations.Si
 
 // adopt puts a decision in the packet.
 func (p *process) adopt(d operations.Decision) {
-	p.Dropped, p.Boundary, p.BoundaryScore = d.Dropped, d.Boundary.Type, d.Boundary.Score
+	p.Dropped, p.Boundary, p.BoundaryScore = cmp.Or(p.Filtered, d.Dropped), d.Boundary.Type, d.Boundary.Score
 	p.ranked, p.ShouldInterrupt = d.Hits, d.Interrupt
 }
 
@@ -224,6 +263,9 @@ func (p *process) tie(tx *store.Tx, id int64) error {
 
 // finish does what follows the commit. None of it can undo that, or fail the call.
 func (p *process) finish(ctx context.Context) {
+	if p.scene != nil {
+		p.scenes.set(p.camera(), *p.scene)
+	}
 	if p.recall != nil {
 		p.Retrieved = p.recall.hits(p.ranked)
 	}

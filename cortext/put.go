@@ -92,10 +92,13 @@ func keepOrder(tx *store.Tx, d *draft) error {
 }
 
 func (d *draft) maySupersede(old *Memory) error {
-	if old != nil && !operations.MaySupersede(old, &d.Memory) {
-		return memory.Invalid("an assistant cannot supersede memory %d, which is a person's", old.ID)
+	switch {
+	case old == nil || operations.MaySupersede(old, &d.Memory):
+		return nil
+	case d.Overheard && !old.Overheard:
+		return memory.Invalid("what was overheard cannot supersede memory %d, which was not", old.ID)
 	}
-	return nil
+	return memory.Invalid("an assistant cannot supersede memory %d, which is a person's", old.ID)
 }
 
 // add inserts a note, unless it may not supersede the version of its key before it.
@@ -154,13 +157,38 @@ func replayOf(tx *store.Tx, d *draft, given time.Time, latest *Memory) (*Memory,
 }
 
 func (d *draft) sameContent(m Memory) bool {
-	return m.Text == d.Text && m.Source == d.Source && m.Speaker == d.Speaker && m.Session == d.Session &&
+	return m.Text == d.Text && hashOf(m.Media) == hashOf(d.Media) && m.Source == d.Source && m.Speaker == d.Speaker && m.Session == d.Session &&
 		m.Kind == d.Kind && slices.Equal(m.Tags, d.Tags) && reflect.DeepEqual(m.Meta, d.Meta)
+}
+
+func hashOf(a *Attachment) string {
+	if a == nil {
+		return ""
+	}
+	return a.SHA256
+}
+
+// keepMedia stores a draft's original. It leaves pending a percept that the store cannot compare with its others.
+func keepMedia(tx *store.Tx, d *draft) error {
+	if d.Percept != nil {
+		if fits, err := tx.Fits(d.Modality, d.Percept); err != nil {
+			return err
+		} else if !fits {
+			d.Percept, d.Media.Pending = nil, d.Media.Kept() && !d.Spoken()
+		}
+	}
+	if d.original == nil {
+		return nil
+	}
+	return tx.Keep(d.Media.SHA256, d.original.reader())
 }
 
 // insert stores a draft, and links it in among the versions of its key by time,
 // so that the order in which they arrive does not matter.
 func insert(tx *store.Tx, d *draft) error {
+	if err := keepMedia(tx, d); err != nil {
+		return err
+	}
 	if err := tx.Insert(&d.Record, d.passages); err != nil {
 		return err
 	}
@@ -186,7 +214,7 @@ func reinstate(tx *store.Tx, b *draft) error {
 	if err != nil || !first.Restated.After(b.Time) {
 		return err
 	}
-	again := &draft{Record: store.Record{Memory: *a, Unrevised: true}, receipt: new(Receipt)}
+	again := &draft{Record: store.Record{Memory: *a, Unrevised: true, Percept: first.Percept}, receipt: new(Receipt)}
 	again.ID, again.UID, again.Time = 0, "", first.Restated
 	if again.passages, err = tx.Passages(a.ID); err != nil {
 		return err

@@ -23,9 +23,11 @@ const (
 	ByVectors Mode = "vectors"
 )
 
-// A Query is something to recall. Only Text is required, and no text is a syntax error.
+// A Query is something to recall. Only Text or Media is required, and no text is a syntax error.
 type Query struct {
 	Text string `json:"text"`
+	// Media finds like pictures or like sounds. Speech is taken for the query's text.
+	Media *Media `json:"-"`
 	Filter
 	// Time is the asker's now, in the asker's zone: what "yesterday" is read from.
 	Time time.Time `json:"time,omitzero"`
@@ -40,6 +42,8 @@ type Query struct {
 	Mode Mode      `json:"mode,omitempty"`
 	// Exact compares every vector instead of using the index. It is slow.
 	Exact bool `json:"exact,omitempty"`
+	// Passages says of each long hit which passage matches best.
+	Passages bool `json:"passages,omitempty"`
 	// Explain adds an explanation to each hit.
 	Explain bool `json:"explain,omitempty"`
 }
@@ -49,7 +53,9 @@ type Result struct {
 	// Hits are in rank order. A superseded memory always follows what supersedes it.
 	Hits []Hit `json:"hits"`
 	// Scope is the one that was searched.
-	Scope   string  `json:"scope"`
+	Scope string `json:"scope"`
+	// Warning says why some memories could not be searched in full.
+	Warning string  `json:"warning,omitempty"`
 	TotalMS float64 `json:"total_ms"`
 }
 
@@ -61,7 +67,10 @@ type Hit struct {
 	// Count is set if the speaker said the same more than once (in the very
 	// same words, or nearly so if [Engine.Consolidate] has run). The hit is
 	// then the copy nearest to a date in the query, or else the newest.
-	Count   int          `json:"count,omitempty"`
+	Count int `json:"count,omitempty"`
+	// Passage is the part that matches, in a recording of several sentences, and
+	// in a long text if the query asked for it.
+	Passage *Span        `json:"passage,omitempty"`
 	Explain *Explanation `json:"explain,omitempty"`
 }
 
@@ -74,24 +83,31 @@ type (
 )
 
 // Recall returns the memories that best answer a query, or none if none is
-// relevant. It changes nothing.
+// relevant. It changes nothing, and downloads no picture or speech model.
 func (e *Engine) Recall(ctx context.Context, q Query) (Result, error) {
 	start, result := time.Now(), Result{Hits: []Hit{}, Scope: q.Scope.String()}
 	err := e.use(ctx, q.Filter, func(s memory.Selection) error {
-		if err := q.admit(); err != nil || blank(q.Text) {
+		if err := q.admit(); err != nil || q.Text == "" && q.Media == nil {
+			return err
+		}
+		sample, err := e.hear(ctx, &q)
+		if err != nil {
 			return err
 		}
 		enc, err := e.encoder(ctx)
 		if err != nil {
 			return err
 		}
-		r, err := e.newRecall(enc, &q, s)
+		r, err := e.newRecall(enc, &q, sample, s)
 		if err != nil {
 			return err
 		}
 		return e.store.View(ctx, func(tx *store.Tx) error {
-			ranked, err := r.run(tx, func(text string) (memory.Vector, error) { return enc.vector(ctx, text) })
-			result.Hits = r.hits(ranked)
+			ranked, err := r.run(ctx, tx, func(text string) (memory.Vector, error) { return enc.vector(ctx, text) })
+			if err == nil {
+				err = r.locate(tx, ranked)
+			}
+			result.Hits, result.Warning = r.hits(ranked), r.warning
 			return err
 		})
 	})
@@ -111,6 +127,6 @@ func (q *Query) admit() (err error) {
 	if q.Asker, err = publicPart("asker", q.Asker, maxLabelBytes); err != nil {
 		return err
 	}
-	q.Text, err = publicText("query", q.Text, MaxQueryBytes)
+	q.Text, err = publicInput("query", q.Text, MaxQueryBytes, q.Media != nil)
 	return err
 }

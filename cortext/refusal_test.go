@@ -93,7 +93,7 @@ func TestBadCallsAreRefused(t *testing.T) {
 	for cause, err := range map[string]error{
 		"query is empty":    errOf(e.Recall(ctx, Query{})),
 		"query has 65537":   errOf(e.Recall(ctx, Query{Text: strings.Repeat("a", MaxQueryBytes+1)})),
-		"not valid UTF-8":   errOf(e.Embed(ctx, "a", "\xff")),
+		"not valid UTF-8":   errOf(e.Embed(ctx, Input{Text: "a"}, Input{Text: "\xff"})),
 		"limit is -1":       errOf(e.List(ctx, Filter{}, "", -1)),
 		"not a cursor":      errOf(e.List(ctx, Filter{}, "1_2 OR 1", 0)),
 		"neighbours is -1":  errOf(e.Timeline(ctx, Filter{}, id, -1)),
@@ -192,7 +192,7 @@ func TestCancelledAndClosed(t *testing.T) {
 	remember(t, e, Note{Text: "The ladder is in the shed."})
 	allFail := func(ctx context.Context, want error) {
 		errs := calls(ctx, e, Filter{Modality: "text"})
-		errs["Embed"], errs["Import"] = errOf(e.Embed(ctx, "a")), errOf(e.Import(ctx, strings.NewReader(""), nil))
+		errs["Embed"], errs["Import"] = errOf(e.Embed(ctx, Input{Text: "a"})), errOf(e.Import(ctx, strings.NewReader(""), nil))
 		errs["Check"], errs["Repair"], errs["Reindex"] = errOf(e.Check(ctx)), e.Repair(ctx), e.Reindex(ctx, "text")
 		for name, err := range errs {
 			if !errors.Is(err, want) {

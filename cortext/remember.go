@@ -10,10 +10,13 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// A Note is something to remember. Only Text is required.
+// A Note is something to remember. Only Text or Media is required.
 type Note struct {
 	// Text is stored verbatim, less anything between <private> and </private>.
 	Text string `json:"text"`
+	// Media is a picture or a recording, of which Text is then the caption.
+	// Speech in it is transcribed, and from then on behaves as text.
+	Media *Media `json:"-"`
 	// Key names the memory within its scope. Writing to a key again supersedes
 	// what it held, or is a replay if nothing differs.
 	Key   string `json:"key,omitempty"`
@@ -31,6 +34,9 @@ type Note struct {
 	Meta    Meta     `json:"meta,omitempty"`
 	// Replaces is the ID of a memory in the same scope that this one supersedes.
 	Replaces int64 `json:"replaces,omitempty"`
+	// Overheard says that nobody vouches for it. It then neither supersedes nor
+	// outranks a note on the same fact.
+	Overheard bool `json:"overheard,omitempty"`
 	// NoRevise leaves the search for what this corrects to [Engine.Consolidate].
 	NoRevise bool `json:"no_revise,omitempty"`
 }
@@ -48,7 +54,7 @@ type Receipt struct {
 	// Private says that all of the text was private, so that nothing was stored.
 	Private bool `json:"private,omitempty"`
 	// Warning says why a memory that was stored could not be checked for
-	// corrections. [Engine.Consolidate] catches up.
+	// corrections, or its media not perceived. [Engine.Consolidate] catches up.
 	Warning string `json:"warning,omitempty"`
 	// Err says why the note was not stored.
 	Err error `json:"-"`
@@ -83,7 +89,7 @@ func (e *Engine) RememberAll(ctx context.Context, notes []Note) ([]Receipt, erro
 		})
 	})
 	for _, d := range drafts {
-		if !d.committed {
+		if d.release(); !d.committed {
 			*d.receipt = Receipt{Supersedes: []int64{}, Err: err}
 		}
 	}
@@ -97,6 +103,9 @@ func (e *Engine) RememberAll(ctx context.Context, notes []Note) ([]Receipt, erro
 type draft struct {
 	store.Record
 	passages  []memory.Passage
+	media     *Media // until it is opened
+	specimen  *specimen
+	original  *original // to keep
 	replaces  int64
 	revise    bool
 	edges     []exportedEdge // of an imported memory, as are the links
@@ -107,95 +116,27 @@ type draft struct {
 
 func newDraft(n Note, receipt *Receipt) *draft {
 	*receipt = Receipt{Supersedes: []int64{}}
-	d := &draft{replaces: n.Replaces, revise: !n.NoRevise, receipt: receipt}
+	d := &draft{media: n.Media, replaces: n.Replaces, revise: !n.NoRevise, receipt: receipt}
 	d.Unrevised = true
 	d.Memory = Memory{
 		Key: n.Key, Scope: n.Scope.String(), Time: n.Time, Source: n.Source, Speaker: n.Speaker,
 		Session: n.Session, Kind: n.Kind, Tags: n.Tags, Meta: n.Meta, Modality: memory.Text, Text: n.Text,
+		Overheard: n.Overheard,
 	}
 	return d
 }
 
 // admit checks a note's draft, and says in its receipt if all of it was private.
 func (d *draft) admit() error {
-	err := admit(&d.Memory)
+	err := admit(&d.Memory, d.media != nil)
 	if err == nil {
-		d.receipt.Key, d.receipt.Private = d.Key, blank(d.Text)
+		d.receipt.Key, d.receipt.Private = d.Key, d.Text == "" && d.media == nil
 	}
 	return err
 }
 
-// A batch shares one commit. It takes the encoder a fraction of a second, and
-// the store a small part of that, during which other processes cannot write.
-const (
-	batchMemories = 512
-	batchBytes    = 128 << 10
-)
-
-// nextBatch returns how many of the drafts make the next batch.
-func nextBatch(drafts []*draft) (n int) {
-	for size := 0; n < min(len(drafts), batchMemories) && size < batchBytes; n++ {
-		size += len(drafts[n].Text)
-	}
-	return n
-}
-
-// write encodes drafts and puts them in the store, a batch at a time, calling
-// then after each commit. One batch is encoded while the one before is stored.
-func (e *Engine) write(ctx context.Context, drafts []*draft, put func(*store.Tx, *draft) error, then func([]*draft)) error {
-	if len(drafts) == 0 {
-		return nil
-	}
-	enc, err := e.encoder(ctx)
-	if err != nil {
-		return err
-	}
-	commit := func(batch []*draft) error {
-		err := e.store.Update(ctx, func(tx *store.Tx) error {
-			err := enc.pin(tx)
-			for i := 0; err == nil && i < len(batch); i++ {
-				err = put(tx, batch[i])
-			}
-			return err
-		})
-		if err != nil {
-			return err
-		}
-		for _, d := range batch {
-			d.committed, d.passages = true, nil
-		}
-		then(batch)
-		return nil
-	}
-
-	previous := make(chan error, 1)
-	previous <- nil
-	for {
-		n := nextBatch(drafts)
-		batch := drafts[:n]
-		encodeErr := enc.fill(ctx, batch)
-		if err := <-previous; err != nil {
-			return err
-		}
-		if encodeErr != nil {
-			return encodeErr
-		}
-		if drafts = drafts[n:]; len(drafts) == 0 {
-			return commit(batch)
-		}
-		go func() { previous <- commit(batch) }()
-	}
-}
-
-// fill gives drafts their passages.
-func (enc *encoder) fill(ctx context.Context, drafts []*draft) error {
-	texts := make([]string, len(drafts))
-	for i, d := range drafts {
-		texts[i] = d.Text
-	}
-	all, err := enc.passages(ctx, texts)
-	for i, passages := range all {
-		drafts[i].passages = passages
-	}
-	return err
+// release lets go of all that a draft needs only until it is stored.
+func (d *draft) release() {
+	d.specimen.close()
+	d.passages, d.specimen, d.original = nil, nil, nil
 }

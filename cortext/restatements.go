@@ -18,6 +18,9 @@ const (
 // restating returns the memories of m's scope, written before an ID, in which
 // its speaker says the same. Of identical copies it returns the last.
 func restating(tx *store.Tx, m *Memory, before int64) ([]Memory, error) {
+	if m.Text == "" {
+		return nil, nil
+	}
 	vectors, err := tx.Openings([]int64{m.ID})
 	if err != nil {
 		return nil, err
@@ -34,7 +37,9 @@ func restating(tx *store.Tx, m *Memory, before int64) ([]Memory, error) {
 		return nil, err
 	}
 	others, err := tx.Memories(earlier, near...)
-	return slices.DeleteFunc(others, func(o Memory) bool { return o.Speaker != m.Speaker || !prose.Restates(o.Text, m.Text) }), err
+	return slices.DeleteFunc(others, func(o Memory) bool {
+		return o.Speaker != m.Speaker || o.Standing() != m.Standing() || !prose.Restates(o.Text, m.Text)
+	}), err
 }
 
 // writtenBefore selects what was written to exactly one scope before an ID.

@@ -1,6 +1,7 @@
 package cortext
 
 import (
+	"cmp"
 	"context"
 	"fmt"
 	"math"
@@ -33,7 +34,7 @@ func (e *Engine) reviseNew(ctx context.Context, batch []*draft) {
 	}
 	if err != nil {
 		for _, r := range receipts {
-			r.Warning = fmt.Sprintf("stored, but not checked for corrections until consolidate runs: %v", err)
+			r.Warning = cmp.Or(r.Warning, fmt.Sprintf("stored, but not checked for corrections until consolidate runs: %v", err))
 		}
 	}
 }

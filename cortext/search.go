@@ -2,6 +2,7 @@ package cortext
 
 import (
 	"cmp"
+	"context"
 	"fmt"
 	"math"
 	"slices"
@@ -25,18 +26,25 @@ type recall struct {
 	top       int
 	floor     float64
 	parallel  bool
+	shelf     *shelf
+	sample    *perception // a picture or a sound to look for
+	// unprompted says that nobody is asking: the text is a statement of a stream.
+	unprompted bool
 
+	vector  memory.Vector
+	warning string
+	located map[int64]*Span
 	ranking operations.Ranking
 	traces  map[int64]memory.Trace
 	found   map[int64]*Memory
 	copies  map[int64]int
 }
 
-func (e *Engine) newRecall(enc *encoder, q *Query, s memory.Selection) (*recall, error) {
+func (e *Engine) newRecall(enc *encoder, q *Query, sample *perception, s memory.Selection) (*recall, error) {
 	r := &recall{
 		Query: q, model: enc.id, knobs: e.knobs, selection: s, asOf: math.MaxInt64 - 1,
-		parallel: e.options.Threads != 1,
-		top:      cmp.Or(q.Top, defaultTop), floor: e.knobs.Floor(), found: map[int64]*Memory{}, copies: map[int64]int{},
+		parallel: e.options.Threads != 1, shelf: e.shelf, sample: sample, top: cmp.Or(q.Top, defaultTop), floor: e.knobs.Floor(),
+		found: map[int64]*Memory{}, copies: map[int64]int{}, located: map[int64]*Span{}, traces: map[int64]memory.Trace{},
 	}
 	if q.MinScore != nil {
 		r.floor = *q.MinScore
@@ -57,13 +65,33 @@ func (e *Engine) newRecall(enc *encoder, q *Query, s memory.Selection) (*recall,
 }
 
 // run returns the hits in their final order, having fetched their memories.
-func (r *recall) run(tx *store.Tx, embed func(string) (memory.Vector, error)) ([]operations.Hit, error) {
-	if err := tx.Model().Accept(r.model); err != nil {
+func (r *recall) run(ctx context.Context, tx *store.Tx, embed func(string) (memory.Vector, error)) (hits []operations.Hit, err error) {
+	if err = tx.Model().Accept(r.model); err == nil && r.Text != "" {
+		hits, err = r.rank(tx, embed)
+	}
+	if err == nil && tx.HasMedia() {
+		hits, err = r.withMedia(ctx, tx, hits)
+	}
+	if err != nil {
 		return nil, err
 	}
+	for _, step := range []func(*store.Tx, []operations.Hit) ([]operations.Hit, error){r.collapse, r.accompany, r.succeed} {
+		if err := r.fetch(tx, operations.IDs(hits)...); err != nil {
+			return nil, err
+		}
+		if hits, err = step(tx, hits); err != nil {
+			return nil, err
+		}
+	}
+	return hits, r.fetch(tx, operations.IDs(hits)...)
+}
+
+// rank returns the memories whose words answer best.
+func (r *recall) rank(tx *store.Tx, embed func(string) (memory.Vector, error)) ([]operations.Hit, error) {
 	vector := func(terms []memory.Term) (memory.Vector, error) {
 		v, err := embed(r.question.Wording(terms))
-		return r.question.Weaken(v), err
+		r.vector = r.question.Weaken(v)
+		return r.vector, err
 	}
 	pool, err := tx.Search(index.Request{
 		Selection: r.selection, Terms: r.question.Terms, Vector: vector, Dates: r.question.Dates,
@@ -83,24 +111,15 @@ func (r *recall) run(tx *store.Tx, embed func(string) (memory.Vector, error)) ([
 		return nil, err
 	}
 	r.ranking = r.ranking.Settle(r.question, r.traces, r.knobs)
-
-	hits := slices.Clone(r.ranking.Top(r.top, r.floor))
-	for _, step := range []func(*store.Tx, []operations.Hit) ([]operations.Hit, error){r.collapse, r.accompany, r.succeed} {
-		if err := r.fetch(tx, operations.IDs(hits)...); err != nil {
-			return nil, err
-		}
-		if hits, err = step(tx, hits); err != nil {
-			return nil, err
-		}
-	}
-	return hits, r.fetch(tx, operations.IDs(hits)...)
+	r.ranking.DeferToNotes(r.top)
+	return slices.Clone(r.ranking.Top(r.top, r.floor)), nil
 }
 
 // hits returns what a caller sees of the result of run.
 func (r *recall) hits(ranked []operations.Hit) []Hit {
 	hits := make([]Hit, len(ranked))
 	for i, h := range ranked {
-		hits[i] = Hit{Memory: *r.found[h.ID], Score: h.Score, Count: r.copies[h.ID]}
+		hits[i] = Hit{Memory: *r.found[h.ID], Score: h.Score, Count: r.copies[h.ID], Passage: r.located[h.ID]}
 	}
 	if r.Explain {
 		for i, x := range r.ranking.Explain(ranked) {

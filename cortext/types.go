@@ -9,10 +9,20 @@ import (
 
 type (
 	// A Memory is one stored statement: its ID, UID, Key, Scope, Time, Source,
-	// Speaker, Session, Kind, Tags, Meta, Modality and Text; the Unit of a
-	// stream that it came in, and whether its retention was Natural; and
+	// Speaker, Session, Kind, Tags, Meta, Modality and Text; its Media, if it is a
+	// picture or a recording; the Unit of a stream that it came in, whether its
+	// retention was Natural, and whether it was only Overheard; and
 	// SupersededBy, the ID of the memory that corrects it or 0 while it is current.
 	Memory = memory.Memory
+
+	// An Attachment describes a memory's picture or recording: the SHA256, MIME
+	// type and Bytes of its original; a recording's Seconds, Language and timed
+	// Cues; and whether it is Pending, which means that no model has seen it yet.
+	Attachment = memory.Attachment
+
+	// A Span runs from the byte Start to End of a memory's text and, if that
+	// was spoken, From one second To another of its recording.
+	Span = memory.Span
 
 	// Meta is a caller's own JSON object. Numbers come back as [encoding/json.Number].
 	Meta = memory.Meta
@@ -69,6 +79,8 @@ var (
 	// ErrDamaged means that the file does not hold what was written to it.
 	// [Engine.Check] says more, and [Engine.Repair] rebuilds what is derived.
 	ErrDamaged = memory.ErrDamaged
+	// ErrNoModel means that the picture or speech model could not be had.
+	ErrNoModel = errors.New("a model is missing")
 	// ErrClosed means that the engine was used after [Engine.Close].
 	ErrClosed = errors.New("the engine is closed")
 )

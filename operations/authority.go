@@ -10,9 +10,10 @@ import (
 )
 
 // MaySupersede reports whether the speaker of newer has the standing to outdate
-// older by any means. An assistant never does that to a person.
+// older by any means. An assistant never does that to a person, nor what
+// was overheard to what was not.
 func MaySupersede(older, newer *memory.Memory) bool {
-	return !newer.ByAssistant() || older.ByAssistant()
+	return (!newer.ByAssistant() || older.ByAssistant()) && (!newer.Overheard || older.Overheard)
 }
 
 // namingLoss is what the cosine of two statements about one person falls by, on average in our corpus, when one of
@@ -50,6 +51,9 @@ const essayBytes = 1000
 func Disputes(older, newer *memory.Memory, resemblance float32) [][2]string {
 	if !MaySupersede(older, newer) || older.ByAssistant() && len(older.Text) > essayBytes {
 		return nil
+	}
+	if older.Exhibit() != "" && newer.Exhibit() != "" {
+		return nil // "at the park" and "at the beach" are two pictures, and both are true
 	}
 	pairs := Comparisons(older.Text, newer.Text, resemblance)
 	if strings.EqualFold(older.Speaker, newer.Speaker) {

@@ -10,7 +10,7 @@ import (
 type Explanation struct {
 	// Words are those of the query that the memory holds.
 	Words []string `json:"words"`
-	// Cosine is how near its best passage is to the query in meaning.
+	// Cosine is how near its best passage, or else its picture or sound, is to the query.
 	Cosine float64 `json:"cosine"`
 	// Reasons are the kinds of evidence, the weightiest first.
 	Reasons []Reason `json:"reasons"`
@@ -36,7 +36,7 @@ func (r Ranking) Explain(hits []Hit) []Explanation {
 	}
 	explanations := make([]Explanation, len(hits))
 	for n, h := range hits {
-		explanations[n] = Explanation{Words: []string{}, Reasons: []Reason{}, Rule: h.Rule}
+		explanations[n] = Explanation{Words: []string{}, Cosine: rounded(h.likeness), Reasons: []Reason{}, Rule: h.Rule}
 		if h.evidence != nil {
 			h.explain(&explanations[n], &average)
 		}

@@ -21,7 +21,7 @@ const alike = 0.5
 // memories of its open unit.
 func gate(u *utterance, answers bool, unit []Heard) string {
 	switch {
-	case u.Keep:
+	case u.Keep, u.Exhibit() != "":
 		return ""
 	case u.substance == prose.Hesitation:
 		return DroppedFiller
@@ -39,7 +39,7 @@ func gate(u *utterance, answers bool, unit []Heard) string {
 // that gives it a new point: "left", "right", "left" is three instructions.
 func repeats(u *utterance, unit []Heard) bool {
 	for _, h := range slices.Backward(unit) {
-		if h.Speaker == u.Speaker && h.SupersededBy == 0 && prose.Restates(h.Text, u.Text) {
+		if h.Speaker == u.Speaker && h.SupersededBy == 0 && h.Standing() == u.Standing() && prose.Restates(h.Text, u.Text) {
 			return true
 		}
 		traits := prose.TraitsOf(h.Text)

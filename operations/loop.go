@@ -101,7 +101,7 @@ func (l *Loop) Recent(source int64) []int64 {
 // caller stores it and then calls [Loop.Hold].
 func (l *Loop) Step(in Signal, recent []Heard, hits []Hit, k Knobs) (d Decision) {
 	u := read(in)
-	if u.substance == prose.Silence && !in.Keep { // it must not hide a pause, so no time passes for it
+	if u.substance == prose.Silence && !in.Keep && in.Exhibit() == "" { // it must not hide a pause, so no time passes for it
 		if i := l.find(in.Source); i >= 0 {
 			l.Streams[i].end(in.Close, k)
 		}
@@ -113,6 +113,12 @@ func (l *Loop) Step(in Signal, recent []Heard, hits []Hit, k Knobs) (d Decision)
 		recent = nil
 	}
 
+	if in.Text == "" { // a picture or a sound neither answers a question nor changes the topic
+		d.Unit = l.join(s, u.time)
+		d.Hits, d.Interrupt = l.interrupt(u, hits, k)
+		d.Boundary = d.Boundary.or(s.end(in.Close, k))
+		return d
+	}
 	question := l.Asking.answeredBy(u)
 	if d.Dropped = gate(u, question != 0, s.within(recent)); d.Dropped == "" {
 		d.Anchor = l.anchor(u, question, recent)
@@ -145,7 +151,10 @@ func (l *Loop) Hold(m *memory.Memory) {
 		return
 	}
 	s := &l.Streams[len(l.Streams)-1]
-	l.Working, s.Recent = push(l.Working, m.ID, WorkingSlots), push(s.Recent, m.ID, recentSignals)
+	if l.Working = push(l.Working, m.ID, WorkingSlots); m.Text == "" {
+		return
+	}
+	s.Recent = push(s.Recent, m.ID, recentSignals)
 	if l.Asking.Time != 0 && l.Asking.ID == 0 {
 		l.Asking.ID = m.ID
 	}

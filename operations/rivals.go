@@ -26,24 +26,29 @@ const (
 	ruleComing     = "its date is still to come"
 	ruleSupersedes = "supersedes a hit"
 	ruleAmends     = "follows up a hit with a change"
+	ruleVouched    = "is a note on what was only overheard"
 	ruleLinked     = "is linked to the hit above"
 )
 
 // settleRivals moves each hit ahead of the first rival that it should precede.
-// Scores stay where they are, so that they still fall down the ranking.
 func (r Ranking) settleRivals(q *Question) {
 	top := r[:min(len(r), rivalHits)]
 	for j := 1; j < len(top); j++ {
 		for i := range j {
 			if rule := q.precedes(&top[j], &top[i]); rule != "" {
-				top[j].Rule = rule
-				for k := j; k > i; k-- {
-					top[k], top[k-1] = top[k-1], top[k]
-					top[k].Score, top[k-1].Score = top[k-1].Score, top[k].Score
-				}
+				top.promote(j, i, rule)
 				break
 			}
 		}
+	}
+}
+
+// promote moves a hit up. Scores stay where they are, so that they still fall down the ranking.
+func (r Ranking) promote(from, to int, rule string) {
+	r[from].Rule = rule
+	for k := from; k > to; k-- {
+		r[k], r[k-1] = r[k-1], r[k]
+		r[k].Score, r[k-1].Score = r[k-1].Score, r[k].Score
 	}
 }
 
@@ -59,6 +64,8 @@ func (q *Question) precedes(a, b *Hit) string {
 		a.evidence.exact < b.evidence.exact,                      // the other holds a code or number of the question
 		a.strength < b.strength && max(a.used, b.used) >= x.Time, // feedback has chosen between them
 		x.Marks.Has(memory.ByAssistant) && !y.Marks.Has(memory.ByAssistant),
+		x.Marks.Has(memory.Overheard) && !y.Marks.Has(memory.Overheard),
+		x.Marks.Has(memory.Exhibit) && y.Marks.Has(memory.Exhibit), // a later picture corrects no earlier one
 		x.Questions > y.Questions && share(x.Questions) > 0.5,
 		a.evidence.isAboutAnother(b.evidence),
 		x.Voice != y.Voice && y.FirstPerson > 0,

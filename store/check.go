@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"errors"
 	"fmt"
+	"io"
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/store/index"
@@ -21,6 +22,8 @@ func unembedded() string {
 
 // Conditions on rows that should not exist.
 const (
+	badMedia = `m.media NOT NULL AND NOT EXISTS (SELECT 1 FROM media a LEFT JOIN parts p ON p.modality = m.modality WHERE a.id = m.id
+		AND a.payload IS iif(m.media ->> 'bytes', m.media ->> 'sha256', NULL) AND (a.vector IS NULL OR length(a.vector) = p.dimensions))`
 	strayPassage = "p.id >> 20 NOT IN (SELECT id FROM memories)"
 	strayLink    = "NOT EXISTS (SELECT 1 FROM memories o, memories n WHERE o.id = l.older AND n.id = l.newer AND o.scope = n.scope)"
 	strayEdge    = "NOT EXISTS (SELECT 1 FROM memories o, memories n WHERE o.id = e.old AND n.id = e.new AND " + joinable + ")"
@@ -44,6 +47,8 @@ func (tx *Tx) Check() (problems []string, err error) {
 		"SELECT format('the link from %d to %d crosses scopes or lacks an end', l.older, l.newer) FROM links l WHERE " + strayLink,
 		"SELECT format('memory %d has no edge to the next version of its key', old) " + unchained,
 		"SELECT format('memory %d was forgotten', m.id) FROM tombstones JOIN memories m USING (uid)",
+		"SELECT format('the media of memory %d lack their row, original or vector', m.id) FROM memories m WHERE " + badMedia,
+		"SELECT format('the original %.12s belongs to no memory', p.hash) FROM payloads p WHERE " + unused,
 		"SELECT format('block %d belongs to no index segment', id) FROM blocks WHERE id >> 20 NOT IN (SELECT id FROM segments)",
 	} {
 		found, err := collect(tx, column[string], query+" LIMIT ?", maxProblems)
@@ -59,6 +64,15 @@ func (tx *Tx) Check() (problems []string, err error) {
 	}
 	if len(stale) > 0 {
 		problems = append(problems, fmt.Sprintf("the text, scope or speaker of %d memories was changed from outside", len(stale)))
+	}
+	hashes, err := collect(tx, column[string], "SELECT hash FROM payloads WHERE NOT outside")
+	if err := note(err); err != nil {
+		return nil, err
+	}
+	for _, hash := range hashes {
+		if err := note(tx.store.copy(tx.ctx, io.Discard, hash, func(fn func(*Tx) error) error { return fn(tx) })); err != nil {
+			return nil, err
+		}
 	}
 	spans, err := tx.spans()
 	if err := note(err); err != nil {
@@ -90,12 +104,13 @@ func (tx *Tx) staleDigests() (map[int64]int64, error) {
 	return stale, tx.each(func(rows *sql.Rows) error {
 		var m memory.Memory
 		var stored int64
-		err := rows.Scan(&m.ID, &stored, &m.Scope, &m.Speaker, &m.Text)
+		m.Media = new(memory.Attachment)
+		err := rows.Scan(&m.ID, &stored, &m.Scope, &m.Speaker, &m.Text, &m.Media.SHA256)
 		if right := digest(&m); right != stored {
 			stale[m.ID] = right
 		}
 		return err
-	}, "SELECT id, digest, scope, speaker, text FROM memories")
+	}, "SELECT id, digest, scope, speaker, text, "+exhibit+" FROM memories m")
 }
 
 // Mend rebuilds SQLite's indexes, the digests and the edges of keys. It drops rows
@@ -109,11 +124,12 @@ func (tx *Tx) Mend() (unembeddedIDs []int64, err error) {
 		INSERT INTO edges SELECT old, new, 'key', 1, false ` + unchained + `;
 		DELETE FROM links AS l WHERE ` + strayLink + `;
 		DELETE FROM uses WHERE id NOT IN (SELECT id FROM memories);
+		DELETE FROM media WHERE id NOT IN (SELECT id FROM memories);
 		DELETE FROM families;
 		DELETE FROM passes;
 		DELETE FROM unrevised WHERE id NOT IN (SELECT id FROM memories);
 		DELETE FROM restatements WHERE id NOT IN (SELECT id FROM memories)`)
-	if err != nil {
+	if err := cmp.Or(err, tx.sweep(false)); err != nil {
 		return nil, err
 	}
 	stale, err := tx.staleDigests()

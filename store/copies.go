@@ -9,18 +9,21 @@ import (
 	"github.com/cortext/cortext/internal/memory"
 )
 
-// digest finds identical texts through an index. Its upper half depends on the
-// text alone and its lower half on who said it where. Equal digests are only a
+// digest finds identical memories through an index. Its upper half depends on the
+// content alone and its lower half on who said it where. Equal digests are only a
 // hint: every query also compares the columns themselves.
 func digest(m *memory.Memory) int64 {
-	return int64(xxhash.Sum64String(m.Text)<<32 | xxhash.Sum64String(m.Scope+"\x00"+m.Speaker)>>32)
+	return int64(xxhash.Sum64String(m.Text+m.Exhibit())<<32 | xxhash.Sum64String(m.Scope+"\x00"+m.Speaker)>>32)
 }
 
-// twinOf is true of the memories m that have the text, speaker and scope of one.
-const twinOf = "m.digest = ? AND m.scope = ? AND m.speaker = ? AND m.text = ?"
+// exhibit is [memory.Memory.Exhibit] of m.
+const exhibit = "iif(m.media IS NULL OR m.media -> 'cues' NOT NULL, '', m.media ->> 'sha256')"
+
+// twinOf is true of the memories m that have the content, standing, speaker and scope of one.
+const twinOf = "m.digest = ? AND m.scope = ? AND m.speaker = ? AND m.overheard = ? AND m.text = ? AND " + exhibit + " = ?"
 
 func twinArgs(m *memory.Memory, more ...any) []any {
-	return append([]any{digest(m), m.Scope, m.Speaker, m.Text}, more...)
+	return append([]any{digest(m), m.Scope, m.Speaker, m.Overheard, m.Text, m.Exhibit()}, more...)
 }
 
 // Repeated returns those of the IDs whose memories may have twins.
@@ -29,7 +32,7 @@ func (tx *Tx) Repeated(ids []int64) ([]int64, error) {
 		"WHERE EXISTS (SELECT 1 FROM memories t WHERE t.digest = m.digest AND t.id <> m.id)", idList(ids))
 }
 
-// Twins returns the selected memories with m's text, speaker and scope, m among
+// Twins returns the selected memories that are twins of m, m among
 // them, and those of a family unless it is 0, in chronological order.
 func (tx *Tx) Twins(s memory.Selection, m *memory.Memory, family int64) ([]memory.Stub, error) {
 	condition, args := where(s)
@@ -45,14 +48,15 @@ func (tx *Tx) SaidAt(m *memory.Memory, micros int64) ([]memory.Memory, error) {
 		" AND coalesce(m.claimed, m.time) = ? AND m.key = ? AND m.session = ? ORDER BY m.id", twinArgs(m, micros, m.Key, m.Session)...)
 }
 
-// copiesOf returns the selected memories outside ids that have the text of one inside.
+// copiesOf returns the selected memories outside ids that have the content of one inside.
 func (tx *Tx) copiesOf(s memory.Selection, ids []int64) ([]int64, error) {
 	condition, args := where(s)
 	return collect(tx.slow(), column[int64], `
-		WITH gone AS MATERIALIZED (SELECT DISTINCT m.digest >> 32 << 32 AS low, m.text `+fromIDs+`)
+		WITH gone AS MATERIALIZED (SELECT DISTINCT m.digest >> 32 << 32 AS low, m.text, `+exhibit+` AS exhibit `+fromIDs+`)
 		SELECT m.id FROM gone
 		CROSS JOIN memories m INDEXED BY memories_by_digest ON m.digest BETWEEN low AND low | 0xffffffff
-		WHERE m.id NOT IN (SELECT value FROM json_each(?)) AND m.text = gone.text AND `+condition+` ORDER BY m.id`,
+		WHERE m.id NOT IN (SELECT value FROM json_each(?)) AND m.text = gone.text AND `+exhibit+` = gone.exhibit
+			AND `+condition+` ORDER BY m.id`,
 		append([]any{idList(ids), idList(ids)}, args...)...)
 }
 

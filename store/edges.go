@@ -18,13 +18,14 @@ func scanEdge(rows *sql.Rows) (e memory.Edge, err error) {
 const isAssistant = "LIKE '" + memory.Assistant + "'"
 
 // joinable is true when memories o and n may have an edge from o to n.
-const joinable = "o.scope = n.scope AND (o.time, o.id) < (n.time, n.id) AND (o.speaker " + isAssistant + " OR n.speaker NOT " + isAssistant + ")"
+const joinable = "o.scope = n.scope AND (o.time, o.id) < (n.time, n.id) AND o.overheard >= n.overheard" +
+	" AND (o.speaker " + isAssistant + " OR n.speaker NOT " + isAssistant + ")"
 
 // Link adds an edge and reports whether that changed anything. It adds none
 // between memories that are gone, lie in different scopes or are in the wrong
-// order, nor from a person's to an assistant's. An edge that exists can be
-// undone, or confirmed (a key's by the judge, either by a caller), but an
-// undone one never comes back.
+// order, nor from a person's to an assistant's, nor to one that was overheard from
+// one that was not. An edge that exists can be undone, or confirmed (a key's by the
+// judge, either by a caller), but an undone one never comes back.
 func (tx *Tx) Link(e memory.Edge) (bool, error) {
 	return tx.changed(`
 		INSERT INTO edges SELECT o.id, n.id, ?, ?, ? FROM memories o, memories n WHERE o.id = ? AND n.id = ? AND `+joinable+`

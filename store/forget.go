@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"database/sql"
@@ -15,7 +16,7 @@ type Forgotten struct {
 	IDs []int64 `json:"ids"`
 	// Restored are the memories that only those had superseded, now current again.
 	Restored []int64 `json:"restored"`
-	// Copies are the memories that remain in the scope with the very same text.
+	// Copies are the memories that remain in the scope with the very same content.
 	Copies []int64 `json:"copies"`
 }
 
@@ -38,23 +39,10 @@ func (tx *Tx) Delete(ids []int64, copiesIn memory.Selection) (f Forgotten, err e
 		}
 	}
 	f.Restored, err = collect(tx, column[int64], "SELECT m.id "+fromIDs+"WHERE "+successor+" IS NULL", idList(superseded))
-	if err != nil {
+	if err := cmp.Or(err, tx.sweep(false), tx.rewritten(f.IDs)); err != nil {
 		return f, err
 	}
-
-	spans, err := tx.spans()
-	if err != nil {
-		return f, err
-	}
-	for _, s := range spans {
-		if i, _ := slices.BinarySearch(f.IDs, s.after+1); i < len(f.IDs) && f.IDs[i] <= s.last {
-			if err := tx.rebuild(s); err != nil {
-				return f, err
-			}
-		}
-	}
-	tx.grew = true // an indexer that this overtakes gives up
-	return f, tx.exec("UPDATE state SET layout = layout + 1, epoch = epoch + 1, unerased = epoch + 1")
+	return f, tx.exec("UPDATE state SET unerased = epoch")
 }
 
 // deleteOne replaces a memory with its tombstone.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"crypto/rand"
 	"database/sql"
 	"encoding/hex"
@@ -27,6 +28,8 @@ type Record struct {
 	Unrevised bool `json:"unrevised,omitempty"`
 	// Use is the feedback that it has had.
 	Use memory.Use `json:"use,omitzero"`
+	// Percept is that of its picture or recording, if a model has seen that.
+	Percept *Percept `json:"percept,omitempty"`
 }
 
 // ParseUID returns the bytes of a UID.
@@ -40,6 +43,7 @@ func ParseUID(uid string) ([]byte, error) {
 
 // Insert adds a memory with its passages, and sets its ID and its UID if it has
 // none. It keeps an ID that r already has, if that is higher than any so far.
+// An original must have been given to [Tx.Keep].
 func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
 	if r.UID == "" {
 		var random [uidBytes]byte
@@ -50,21 +54,20 @@ func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
 	if err != nil {
 		return err
 	}
-	tags, err := jsonOrNull(r.Tags, len(r.Tags))
-	if err != nil {
-		return err
-	}
-	meta, err := jsonOrNull(r.Meta, len(r.Meta))
-	if err != nil {
+	tags, tagsErr := jsonOrNull(r.Tags, len(r.Tags) > 0)
+	meta, metaErr := jsonOrNull(r.Meta, len(r.Meta) > 0)
+	media, mediaErr := jsonOrNull(r.Media, r.Media != nil)
+	if err := cmp.Or(tagsErr, metaErr, mediaErr); err != nil {
 		return err
 	}
 	_, zone := r.Time.Zone()
 	result, err := tx.conn.ExecContext(tx.running, `
-		INSERT INTO memories (id, uid, scope, key, time, zone, claimed, source, speaker, session, kind, modality, unit, gated, digest, tags, meta, text)
+		INSERT INTO memories (id, uid, scope, key, time, zone, claimed, source, speaker, session, kind, modality, unit, gated,
+			overheard, digest, tags, meta, media, text)
 		VALUES (iif(?1 > coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'memories'), 0), ?1, NULL),
-			?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
+			?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID, uid, r.Scope, r.Key, r.Time.UnixMicro(), zone, sql.Null[int64]{V: r.Claimed.UnixMicro(), Valid: !r.Claimed.IsZero()},
-		r.Source, r.Speaker, r.Session, r.Kind, r.Modality, r.Unit, r.Natural, digest(&r.Memory), tags, meta, r.Text)
+		r.Source, r.Speaker, r.Session, r.Kind, r.Modality, r.Unit, r.Natural, r.Overheard, digest(&r.Memory), tags, meta, media, r.Text)
 	if err != nil {
 		return err
 	}
@@ -87,11 +90,16 @@ func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
 			return err
 		}
 	}
+	if r.Media != nil {
+		if err := tx.putMedia(r); err != nil {
+			return err
+		}
+	}
 	return tx.insertPassages(r.ID, passages)
 }
 
-func jsonOrNull(v any, size int) (sql.Null[string], error) {
-	if size == 0 {
+func jsonOrNull(v any, present bool) (sql.Null[string], error) {
+	if !present {
 		return sql.Null[string]{}, nil
 	}
 	data, err := json.Marshal(v)
@@ -121,6 +129,9 @@ func (tx *Tx) Record(m memory.Memory) (Record, error) {
 	}
 	if restated.Valid {
 		r.Restated = timeOf(restated.V, zone.V)
+	}
+	if err == nil {
+		r.Percept, err = tx.percept(&m)
 	}
 	return r, err
 }

@@ -18,15 +18,15 @@ func partsOf(first, last int64) (low, high int64) {
 	return first << partBits, last<<partBits | (1<<partBits - 1)
 }
 
-// A Model identifies the text model that made a store's vectors.
+// A Model identifies one that made a store's vectors.
 type Model struct {
 	// Name is a name from the catalogue, or a path.
-	Name        string
-	Fingerprint string
-	Dimensions  int
+	Name        string `json:"model"`
+	Fingerprint string `json:"fingerprint"`
+	Dimensions  int    `json:"dimensions"`
 }
 
-// Model returns the pinned model, which is zero until the first write.
+// Model returns the pinned text model, which is zero until the first write.
 func (tx *Tx) Model() Model { return tx.state.Model }
 
 // Accept refuses any model but m, unless m is zero.
@@ -63,7 +63,7 @@ func (tx *Tx) deletePassages(id int64) error {
 	return tx.exec("DELETE FROM passages WHERE id BETWEEN ? AND ?", low, high)
 }
 
-// SetPassages replaces a memory's passages. The transaction must then call [Tx.RebuildIndex].
+// SetPassages replaces a memory's passages. The transaction must then rebuild their index.
 func (tx *Tx) SetPassages(id int64, passages []memory.Passage) error {
 	if err := tx.deletePassages(id); err != nil {
 		return err

@@ -16,16 +16,16 @@ const successor = `(SELECT e.new FROM edges e JOIN memories n ON n.id = e.new
 
 // selectMemory begins a query whose rows scanMemory reads.
 const selectMemory = `SELECT m.id, m.uid, m.scope, m.key, m.time, m.zone, m.source, m.speaker, m.session,
-	m.kind, m.modality, m.unit, m.gated, m.tags, m.meta, m.text, coalesce(` + successor + `, 0) `
+	m.kind, m.modality, m.unit, m.gated, m.overheard, m.tags, m.meta, m.media, m.text, coalesce(` + successor + `, 0) `
 
 // fromIDs is the memories m whose IDs are in an idList, in the list's order.
 const fromIDs = "FROM json_each(?) wanted CROSS JOIN memories m ON m.id = wanted.value "
 
 func scanMemory(rows *sql.Rows) (m memory.Memory, err error) {
-	var uid, tags, meta []byte
+	var uid, tags, meta, media []byte
 	var micros, zone int64
 	err = rows.Scan(&m.ID, &uid, &m.Scope, &m.Key, &micros, &zone, &m.Source, &m.Speaker, &m.Session,
-		&m.Kind, &m.Modality, &m.Unit, &m.Natural, &tags, &meta, &m.Text, &m.SupersededBy)
+		&m.Kind, &m.Modality, &m.Unit, &m.Natural, &m.Overheard, &tags, &meta, &media, &m.Text, &m.SupersededBy)
 	if err != nil {
 		return m, err
 	}
@@ -36,8 +36,11 @@ func scanMemory(rows *sql.Rows) (m memory.Memory, err error) {
 	if meta != nil && err == nil {
 		err = json.Unmarshal(meta, &m.Meta)
 	}
+	if media != nil && err == nil {
+		err = json.Unmarshal(media, &m.Media)
+	}
 	if err != nil {
-		return m, fmt.Errorf("%w: the tags or meta of memory %d: %w", memory.ErrDamaged, m.ID, err)
+		return m, fmt.Errorf("%w: the tags, meta or media of memory %d: %w", memory.ErrDamaged, m.ID, err)
 	}
 	return m, nil
 }

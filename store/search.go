@@ -17,7 +17,7 @@ func (tx *Tx) Search(r index.Request, exact bool) (*memory.Pool, error) {
 	if err != nil {
 		return nil, err
 	}
-	if exact {
+	if r.Selection = tx.worded(r.Selection); exact {
 		r.Parallel = false
 		r.Exact = func(to memory.Vector, n int) ([]int64, error) { return tx.exactNearest(r.Selection, to, n) }
 	}
@@ -31,7 +31,7 @@ func (tx *Tx) Nearest(s memory.Selection, to memory.Vector, n int) ([]index.Neig
 	if err != nil {
 		return nil, err
 	}
-	return v.Nearest(source{tx}, s, to, n)
+	return v.Nearest(source{tx}, tx.worded(s), to, n)
 }
 
 // Count returns the number of selected memories, from the index. It must not
@@ -86,6 +86,10 @@ func (s source) Codes(ids []int64) (map[int64][]int8, int, error) {
 // for each write that it has followed since the indexer last ran.
 const maxTails = 64
 
+// The caches hold the vectors of some 80,000 passages, of which a search reads a
+// few, and of 350,000 pictures or sounds, of which it reads all that are selected.
+const passageCacheBytes, mediaCacheBytes = 32 << 20, 256 << 20
+
 // A view is the index of one state of the store.
 type view struct {
 	index.View
@@ -119,9 +123,9 @@ func (tx *Tx) newView(old *view) (*view, error) {
 	if old == nil {
 		old = &view{state: state{layout: -1, epoch: -1}}
 	}
-	v := &view{state: tx.state, View: index.View{Vectors: old.Vectors}}
+	v := &view{state: tx.state, View: index.View{Vectors: old.Vectors, Media: old.Media}}
 	if old.state.epoch != v.state.epoch {
-		v.Vectors = new(index.VectorCache)
+		v.Vectors, v.Media = &index.VectorCache{Limit: passageCacheBytes}, &index.VectorCache{Limit: mediaCacheBytes}
 	}
 
 	after := old.state.lastID

@@ -124,6 +124,23 @@ func (tx *Tx) rebuild(s span) error {
 	return tx.replace(s, segment)
 }
 
+// rewritten rebuilds the segments of memories, given in order, whose rows have changed or gone.
+func (tx *Tx) rewritten(ids []int64) error {
+	spans, err := tx.spans()
+	if err != nil {
+		return err
+	}
+	for _, s := range spans {
+		if i, _ := slices.BinarySearch(ids, s.after+1); i < len(ids) && ids[i] <= s.last {
+			if err := tx.rebuild(s); err != nil {
+				return err
+			}
+		}
+	}
+	tx.grew = true // an indexer that this overtakes gives up
+	return tx.exec("UPDATE state SET layout = layout + 1, epoch = epoch + 1")
+}
+
 // RebuildIndex makes the whole index again from the rows.
 func (tx *Tx) RebuildIndex() error {
 	err := tx.exec("DELETE FROM segments; DELETE FROM blocks; UPDATE state SET layout = layout + 1, epoch = epoch + 1")

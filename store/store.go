@@ -18,6 +18,7 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"slices"
 	"strings"
 	"sync"
 	"sync/atomic"
@@ -44,6 +45,7 @@ type Store struct {
 	sizes   Sizes
 	writer  chan struct{} // held by the one transaction of this process that may write
 	views   viewCache
+	outside Objects      // nil if new originals are kept in the file
 	stalled atomic.Value // the stall of the last attempt to erase
 
 	grown   chan struct{} // tells the indexer that rows were added
@@ -91,6 +93,14 @@ func (s *Store) FileBytes() (size int64) {
 		}
 	}
 	return size
+}
+
+// IsOwn reports whether a file is the store's, or one of SQLite's beside it.
+func (s *Store) IsOwn(file fs.FileInfo) bool {
+	return slices.ContainsFunc([]string{"", "-wal", "-shm"}, func(suffix string) bool {
+		own, err := os.Stat(s.path + suffix)
+		return err == nil && os.SameFile(own, file)
+	})
 }
 
 // creating keeps SQLite away from a file that create has open: closing any

@@ -32,7 +32,9 @@ type Totals struct {
 	Memories   int64 `json:"memories"`
 	Superseded int64 `json:"superseded"`
 	// Unrevised memories have yet to be seen by the revision judge.
-	Unrevised int64     `json:"unrevised"`
+	Unrevised int64 `json:"unrevised"`
+	// Pending pictures and recordings have yet to be seen by their model.
+	Pending   int64     `json:"pending"`
 	Scopes    int64     `json:"scopes"`
 	TextBytes int64     `json:"text_bytes"`
 	Earliest  time.Time `json:"earliest,omitzero"`
@@ -45,10 +47,10 @@ func (tx *Tx) Totals(s memory.Selection) (t Totals, err error) {
 	var earliest, latest sql.Null[int64]
 	err = tx.slow().row(`SELECT count(*),
 			count(*) FILTER (WHERE EXISTS (SELECT 1 FROM edges WHERE old = m.id AND NOT undone)),
-			count(*) FILTER (WHERE m.id IN unrevised),
+			count(*) FILTER (WHERE m.id IN unrevised), count(*) FILTER (WHERE m.media ->> 'pending'),
 			count(DISTINCT m.scope), coalesce(sum(octet_length(m.text)), 0), min(m.time), max(m.time)
 		FROM memories m WHERE `+condition, args...,
-	).Scan(&t.Memories, &t.Superseded, &t.Unrevised, &t.Scopes, &t.TextBytes, &earliest, &latest)
+	).Scan(&t.Memories, &t.Superseded, &t.Unrevised, &t.Pending, &t.Scopes, &t.TextBytes, &earliest, &latest)
 	if t.Memories > 0 {
 		t.Earliest, t.Latest = timeOf(earliest.V, 0), timeOf(latest.V, 0)
 	}

@@ -38,12 +38,13 @@ type Tx struct {
 	reading *sync.Mutex // taken by the two threads of a search, in turn
 }
 
-// state is the row of the state table, and the ID of the last memory.
+// state is the row of the state table, with the ID of the last memory and whether there are media.
 type state struct {
 	Model
 	salt                    string
 	layout, epoch, unerased int64
 	lastID                  int64
+	hasMedia                bool
 }
 
 // View runs fn on a snapshot. It neither blocks nor is blocked by a writer,
@@ -82,7 +83,7 @@ func (s *Store) write(ctx context.Context, synchronous string, fn func(*Tx) erro
 	if done.state.unerased != 0 {
 		// Finish what a Forget could not, before waking the indexer makes
 		// another reader. This write stands either way.
-		_ = s.connected(ctx, (*Tx).erase)
+		_ = s.finishErasing(ctx)
 	}
 	if done.grew {
 		select {
@@ -94,26 +95,28 @@ func (s *Store) write(ctx context.Context, synchronous string, fn func(*Tx) erro
 }
 
 func (s *Store) transact(ctx context.Context, begin string, fn func(*Tx) error) error {
-	return s.connected(ctx, func(tx *Tx) error {
-		committed := false
-		defer func() {
-			if !committed {
-				_, _ = tx.conn.ExecContext(tx.running, "ROLLBACK") // fails if SQLite has rolled back already
-			}
-		}()
-		if err := whileBusy(ctx, func() error { return tx.exec(begin) }); err != nil {
-			return err
+	return s.connected(ctx, func(tx *Tx) error { return tx.atomically(begin, fn) })
+}
+
+func (tx *Tx) atomically(begin string, fn func(*Tx) error) error {
+	committed := false
+	defer func() {
+		if !committed {
+			_, _ = tx.conn.ExecContext(tx.running, "ROLLBACK") // fails if SQLite has rolled back already
 		}
-		if err := whileBusy(ctx, tx.readState); err != nil {
-			return err
-		}
-		if err := fn(tx); err != nil {
-			return err
-		}
-		err := tx.exec("COMMIT")
-		committed = err == nil
+	}()
+	if err := whileBusy(tx.ctx, func() error { return tx.exec(begin) }); err != nil {
 		return err
-	})
+	}
+	if err := whileBusy(tx.ctx, tx.readState); err != nil {
+		return err
+	}
+	if err := fn(tx); err != nil {
+		return err
+	}
+	err := tx.exec("COMMIT")
+	committed = err == nil
+	return err
 }
 
 // connected runs fn on a connection, outside any transaction.
@@ -133,8 +136,8 @@ func (s *Store) connected(ctx context.Context, fn func(*Tx) error) error {
 func (tx *Tx) readState() error {
 	s := &tx.state
 	return tx.row(`SELECT model, fingerprint, dimensions, salt, layout, epoch, unerased,
-		(SELECT coalesce(max(id), 0) FROM memories) FROM state`,
-	).Scan(&s.Name, &s.Fingerprint, &s.Dimensions, &s.salt, &s.layout, &s.epoch, &s.unerased, &s.lastID)
+		(SELECT coalesce(max(id), 0) FROM memories), EXISTS (SELECT 1 FROM media) FROM state`,
+	).Scan(&s.Name, &s.Fingerprint, &s.Dimensions, &s.salt, &s.layout, &s.epoch, &s.unerased, &s.lastID, &s.hasMedia)
 }
 
 func codeOf(err error) sqlite3.ErrNo {

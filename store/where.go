@@ -46,6 +46,10 @@ func has(f memory.Facet) (string, []any) {
 	switch f.Field {
 	case memory.UnderScope:
 		return "m.scope = ? OR " + below, []any{f.Value, f.Value, f.Value}
+	case memory.Worded:
+		return "m.text <> ''", nil
+	case memory.WasOverheard:
+		return "m.overheard", nil
 	case memory.Tagged:
 		return "EXISTS (SELECT 1 FROM json_each(m.tags) WHERE value = ?)", []any{f.Value}
 	case memory.UnderPath:

@@ -17,6 +17,7 @@ type app struct {
 	db      string
 	scope   cortext.Scope
 	model   string
+	speech  string // the speech model
 	threads int
 	knobs   cortext.Knobs
 	json    bool
@@ -51,7 +52,7 @@ func (a *app) close() error {
 }
 
 func (a *app) options() cortext.Options {
-	o := cortext.Options{Model: a.model, Threads: a.threads, Knobs: &a.knobs, Capacity: a.capacity}
+	o := cortext.Options{Model: a.model, SpeechModel: a.speech, Threads: a.threads, Knobs: &a.knobs, Capacity: a.capacity}
 	if a.showsProgress() {
 		o.Fetching, o.Progress = a.progress.fetching, a.progress.working
 	}

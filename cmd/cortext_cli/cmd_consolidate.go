@@ -51,6 +51,7 @@ func (a *app) consolidate(ctx context.Context, scope cortext.Scope, deadline tim
 	if a.json {
 		return a.printJSON(c)
 	}
+	a.warn(c.Warning)
 	for _, e := range c.Edges {
 		a.printf("%s", edgeLine(e))
 	}

@@ -13,9 +13,10 @@ import (
 
 func newEmbedCommand(a *app) *cobra.Command {
 	var jsonl string
+	var input cortext.Input
 	cmd := &cobra.Command{
-		Use:   "embed {WORDS... | --jsonl FILE}",
-		Short: "Print the vector of a text, storing nothing",
+		Use:   "embed {WORDS... | --file FILE | --jsonl FILE}",
+		Short: "Print the vector of a text, picture or sound, storing nothing",
 		Long: `Print the embedding of the words as one line of numbers. It comes from --model,
 else from the model of the store if there is one, else from the text model.`,
 		Example: `  cortext_cli embed --json "Bailey is allergic to bees."
@@ -23,26 +24,28 @@ else from the model of the store if there is one, else from the text model.`,
 		Args:              wordsOrJSONL,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, words []string) error {
-			return runEmbed(cmd.Context(), a, jsonl, words)
+			input.Text = strings.Join(words, " ")
+			return runEmbed(cmd.Context(), a, jsonl, input)
 		},
 	}
+	addFileFlag(cmd.Flags(), &input.Media, "embed the picture or recording in `FILE`, with its own model")
 	addJSONLFlag(cmd.Flags(), &jsonl)
 	return cmd
 }
 
-func runEmbed(ctx context.Context, a *app, jsonl string, words []string) error {
+func runEmbed(ctx context.Context, a *app, jsonl string, input cortext.Input) error {
 	path, missing, err := a.locate()
 	if err != nil || missing || a.model != "" {
 		path = "" // no store
 	}
 	open := func(ctx context.Context) error { return a.openAt(ctx, path) }
 	if jsonl != "" {
-		return stream[string, cortext.Embedding]{what: "embedding", decode: decodeText, answer: a.embedAll}.serve(ctx, a, jsonl, open)
+		return stream[cortext.Input, cortext.Embedding]{what: "embedding", decode: decodeInput, answer: a.embedAll}.serve(ctx, a, jsonl, open)
 	}
 	if err := open(ctx); err != nil {
 		return err
 	}
-	r := a.embedAll(ctx, []string{strings.Join(words, " ")})[0]
+	r := a.embedAll(ctx, []cortext.Input{input})[0]
 	if r.err != nil {
 		return r.err
 	}
@@ -53,8 +56,8 @@ func runEmbed(ctx context.Context, a *app, jsonl string, words []string) error {
 	return nil
 }
 
-func (a *app) embedAll(ctx context.Context, texts []string) []reply[cortext.Embedding] {
-	embeddings, _ := a.engine.Embed(ctx, texts...) // each embedding has its own error
+func (a *app) embedAll(ctx context.Context, inputs []cortext.Input) []reply[cortext.Embedding] {
+	embeddings, _ := a.engine.Embed(ctx, inputs...) // each embedding has its own error
 	replies := make([]reply[cortext.Embedding], len(embeddings))
 	for i, x := range embeddings {
 		replies[i] = reply[cortext.Embedding]{x, x.Err}
@@ -62,11 +65,12 @@ func (a *app) embedAll(ctx context.Context, texts []string) []reply[cortext.Embe
 	return replies
 }
 
-func decodeText(line []byte) (string, error) {
+func decodeInput(line []byte) (cortext.Input, error) {
 	var in struct {
-		Text string   `json:"text"`
-		File textOnly `json:"file"`
+		cortext.Input
+		File fileField `json:"file"`
 	}
+	in.File.to = &in.Media
 	err := lines.Decode(line, &in)
-	return in.Text, err
+	return in.Input, err
 }

@@ -31,7 +31,7 @@ $CORTEXT_MODEL_CACHE_DIR or your cache folder. Nothing else uses the network.`,
 	}, &cobra.Command{
 		Use:       "fetch [NAME...]",
 		Short:     "Download models (default text and judge)",
-		ValidArgs: []string{"text", "multilingual", "judge"},
+		ValidArgs: []string{"text", "multilingual", "judge", "pictures", "speech", "speech-base", "speech-small"},
 		RunE: func(cmd *cobra.Command, names []string) error {
 			return runModelsFetch(cmd.Context(), a, names)
 		},

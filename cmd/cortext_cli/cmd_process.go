@@ -21,7 +21,7 @@ type processOptions struct {
 func newProcessCommand(a *app) *cobra.Command {
 	var o processOptions
 	cmd := &cobra.Command{
-		Use:   "process {WORDS... | --jsonl FILE | --flush | --reset}",
+		Use:   "process {WORDS... | --file FILE | --jsonl FILE | --flush | --reset}",
 		Short: "Pass on what is heard, and learn what to raise",
 		Long: `Pass a signal through the scope's control loop. The loop stores it unless it is
 filler or a repetition, gathers signals into units, and says when a stored memory
@@ -33,7 +33,7 @@ is worth an interruption. A question that a memory answers always is.`,
 			if !o.flush && !o.reset {
 				return wordsOrJSONL(cmd, words)
 			}
-			if len(words) > 0 || o.jsonl != "" {
+			if len(words) > 0 || o.jsonl != "" || o.signal.Media != nil {
 				return errors.New("--flush and --reset take no signal")
 			}
 			return nil
@@ -43,6 +43,8 @@ is worth an interruption. A question that a memory answers always is.`,
 	}
 	f := cmd.Flags()
 	f.Var(textFlag((*string)(&o.signal.Retention)), "retention", "the `RETENTION`: natural (default), durable, boundary or ephemeral")
+	addFileFlag(f, &o.signal.Media, "pass on the picture or recording in `FILE`")
+	f.BoolVar(&o.signal.Overheard, "overheard", false, "the words are a microphone's, and must not outdate a note")
 	f.Var(timeFlag(&o.signal.Time, startOfDay), "time", "the `TIME` when it was heard (default now)")
 	addLabelFlags(f, &o.signal.Note)
 	f.BoolVar(&o.signal.Embedding, "embedding", false, "put the signal's embedding in the packet")
@@ -107,9 +109,10 @@ func processJSONL(ctx context.Context, a *app, o processOptions) error {
 func decodeSignal(line []byte, defaults cortext.Signal) (cortext.Signal, error) {
 	in := struct {
 		noteLine
-		Retention cortext.Retention `json:"retention"`
-		Embedding bool              `json:"include_embedding"`
+		Retention  cortext.Retention `json:"retention"`
+		Embedding  bool              `json:"include_embedding"`
+		Unfiltered bool              `json:"unfiltered"`
 	}{Retention: defaults.Retention, Embedding: defaults.Embedding}
 	err := in.decode(line, &in, defaults.Note)
-	return cortext.Signal{Note: in.Note, Retention: in.Retention, Embedding: in.Embedding}, err
+	return cortext.Signal{Note: in.Note, Retention: in.Retention, Embedding: in.Embedding, Unfiltered: in.Unfiltered}, err
 }

@@ -27,14 +27,15 @@ type recallOptions struct {
 func newRecallCommand(a *app) *cobra.Command {
 	var o recallOptions
 	cmd := &cobra.Command{
-		Use:   "recall {WORDS... | --jsonl FILE}",
+		Use:   "recall {WORDS... | --file FILE | --jsonl FILE}",
 		Short: "Find the memories that answer a question",
 		Long: `Print the memories that best match the words, by wording and by meaning. A memory
 that was corrected ranks below its correction and is marked. A question that
-nothing answers prints no hits.`,
+nothing answers prints no hits. Words find pictures too, by what they show.`,
 		Example: `  cortext_cli recall when is the vet appointment
   cortext_cli recall --scope work --tag billing --since 2026-03-01 "why did invoices fail?"
   cortext_cli recall --as-of 2026-06-30 --explain "where does Ana live?"
+  cortext_cli recall --file question.m4a
   echo '{"text": "allergies", "top": 3}' | cortext_cli recall --jsonl -`,
 		Args:              wordsOrJSONL,
 		ValidArgsFunction: cobra.NoFileCompletions,
@@ -43,6 +44,7 @@ nothing answers prints no hits.`,
 		},
 	}
 	f, q := cmd.Flags(), &o.query
+	addFileFlag(f, &q.Media, "ask what is said in `FILE`, or look for a like picture or sound")
 	addTopFlag(f, &q.Top)
 	f.Var(shareFlag(func(score float64) { q.MinScore = &score }), "min-score", "drop hits below `SCORE`, from 0 to 1; 0 turns the relevance floor off")
 	f.Var(timeFlag(&q.Time, startOfDay), "time", `the `+"`TIME`"+` that "yesterday" is counted from (default now)`)
@@ -86,10 +88,11 @@ func (a *app) openToRecall(ctx context.Context) error {
 
 // recall answers one query, and prints the hits and the gauges.
 func (a *app) recall(ctx context.Context, q cortext.Query, durable bool) error {
-	note := cortext.Note{Text: q.Text, Scope: q.Scope, Time: q.Time, Speaker: q.Asker, Source: cmp.Or(q.Source, recallSource)}
+	note := cortext.Note{Text: q.Text, Media: q.Media, Scope: q.Scope, Time: q.Time, Speaker: q.Asker, Source: cmp.Or(q.Source, recallSource)}
 	if durable {
 		q.Source = "" // it names where the query is stored, and filters nothing
 	}
+	q.Passages = !a.json
 	result, err := a.engine.Recall(ctx, q)
 	if err != nil {
 		return err
@@ -106,6 +109,7 @@ func (a *app) recall(ctx context.Context, q cortext.Query, durable bool) error {
 	if a.json {
 		return a.printJSON(result)
 	}
+	a.warn(result.Warning)
 	a.printHits(result.Hits)
 	if len(result.Hits) == 0 {
 		a.printf("  (no long-term memories surfaced)")
@@ -156,9 +160,10 @@ func decodeQuery(line []byte, defaults cortext.Query) (cortext.Query, error) {
 		AsOf  lines.Time `json:"as_of"`
 		Since lines.Time `json:"since"`
 		Until lines.Time `json:"until"`
-		File  textOnly   `json:"file"`
+		File  fileField  `json:"file"`
 	}{Query: defaults}
 	in.Time.To, in.AsOf.To, in.Since.To, in.Until.To = &in.Query.Time, &in.Query.AsOf, &in.Query.Since, &in.Query.Until
+	in.File.to = &in.Media
 	in.Tags, in.Meta, in.MinScore = nil, nil, nil // decoding would write into those of defaults
 	if err := lines.Decode(line, &in); err != nil {
 		return cortext.Query{}, err

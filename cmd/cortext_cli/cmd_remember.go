@@ -22,15 +22,17 @@ type rememberOptions struct {
 func newRememberCommand(a *app) *cobra.Command {
 	var o rememberOptions
 	cmd := &cobra.Command{
-		Use:   "remember {WORDS... | - | --jsonl FILE}",
+		Use:   "remember {WORDS... | - | --file FILE [CAPTION...] | --jsonl FILE}",
 		Short: "Store a memory, or one for each line of input",
 		Long: `Store the words as one memory, and show what it replaced and what it relates to.
-With -, store each line of stdin. What is reported as stored is on disk.
+With -, store each line of stdin. With --file, store a picture or a recording; speech
+is transcribed. What is reported as stored is on disk.
 
 Text between <private> and </private> is never stored.`,
 		Example: `  cortext_cli remember "Bailey is allergic to bee stings."
   cortext_cli remember --scope work/acme --key deploy-day We deploy on Tuesdays.
   cortext_cli remember --replaces 12 "The appointment moved to July 14."
+  cortext_cli remember --file pillbox.jpg "Mum's morning tablets"
   cortext_cli remember --source diary - < notes.txt
   echo '{"text": "I moved to Leeds.", "speaker": "Ana"}' | cortext_cli remember --jsonl -`,
 		Args:              wordsOrJSONL,
@@ -40,6 +42,7 @@ Text between <private> and </private> is never stored.`,
 		},
 	}
 	f := cmd.Flags()
+	addFileFlag(f, &o.note.Media, "store the picture or recording in `FILE`, with any words as its caption")
 	f.Var(textFlag(&o.note.Key), "key", "name it `KEY` within its scope, replacing the memory of that name")
 	f.Var(setter(func(value string) (err error) {
 		o.note.Replaces, err = parseID(value)
@@ -58,8 +61,8 @@ func runRemember(ctx context.Context, a *app, o rememberOptions, words []string)
 		return rememberJSONL(ctx, a, o)
 	}
 	fromStdin := slices.Equal(words, []string{"-"})
-	if fromStdin && (o.note.Key != "" || o.note.Replaces != 0) {
-		return errors.New("--key and --replaces are for one memory; --jsonl takes them line by line")
+	if fromStdin && (o.note.Key != "" || o.note.Replaces != 0 || o.note.Media != nil) {
+		return errors.New("--key, --replaces and --file are for one memory; --jsonl takes them line by line")
 	}
 	if err := a.create(ctx); err != nil {
 		return err
@@ -79,6 +82,9 @@ func (a *app) remember(ctx context.Context, note cortext.Note, top int) error {
 	}
 	if a.json {
 		return a.printJSON(p.Stored)
+	}
+	if note.Media != nil && p.Heard != note.Text {
+		a.printf("heard: %s", excerpt(strings.TrimPrefix(p.Heard, note.Text)))
 	}
 	// What it replaced, or was replaced by, is reported as such.
 	reported := append([]int64{p.Stored.SupersededBy}, p.Stored.Supersedes...)
@@ -115,13 +121,13 @@ func decodeNote(line []byte, defaults cortext.Note) (cortext.Note, error) {
 type noteLine struct {
 	cortext.Note
 	Time lines.Time `json:"time"`
-	File textOnly   `json:"file"`
+	File fileField  `json:"file"`
 }
 
 // decode reads a line into whole, which is n or embeds it. The line's fields
 // replace those of defaults whole.
 func (n *noteLine) decode(line []byte, whole any, defaults cortext.Note) error {
-	n.Note, n.Time.To = defaults, &n.Note.Time
+	n.Note, n.Time.To, n.File.to = defaults, &n.Note.Time, &n.Media
 	n.Tags, n.Meta = nil, nil // decoding would write into those of defaults
 	if err := lines.Decode(line, whole); err != nil {
 		return err

@@ -44,6 +44,9 @@ func runStats(ctx context.Context, a *app, filter cortext.Filter) error {
 	row("memories", s.Memories)
 	row("superseded", s.Superseded)
 	row("unrevised", s.Unrevised)
+	if s.Pending > 0 {
+		row("pending", s.Pending)
+	}
 	row("scopes", s.Scopes)
 	if s.Memories > 0 {
 		row("earliest", s.Earliest.Local().Format(minuteLayout))

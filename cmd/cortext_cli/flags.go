@@ -106,7 +106,7 @@ func addFilterFlags(cmd *cobra.Command, filter *cortext.Filter) {
 	f.Var(textFlag(&filter.Source), "source", "only memories from this `SOURCE`")
 	f.Var(textFlag(&filter.Speaker), "speaker", "only what this `SPEAKER` said")
 	f.Var(textFlag(&filter.Session), "session", "only memories of this `SESSION`")
-	f.Var(textFlag(&filter.Modality), "modality", "only memories of this `MODALITY`, such as text")
+	f.Var(textFlag(&filter.Modality), "modality", "only memories of this `MODALITY`: text, image or audio")
 	f.Var(tagFlag(&filter.Tags), "tag", "only memories with this `TAG` (repeat to require several)")
 	f.Var(timeFlag(&filter.Since, startOfDay), "since", "only what was said at or after `TIME`")
 	f.Var(timeFlag(&filter.Until, afterDay), "until", "only what was said before `TIME` (a date includes that day)")
@@ -140,13 +140,15 @@ func addJSONLFlag(f *pflag.FlagSet, path *string) {
 	f.Var(textFlag(path), "jsonl", "answer each JSON object in `FILE` (- is stdin) with one; other flags are defaults")
 }
 
-// wordsOrJSONL accepts words or --jsonl, but not both or neither.
+// wordsOrJSONL accepts words and --file, or else --jsonl, but not both or neither.
 func wordsOrJSONL(cmd *cobra.Command, words []string) error {
-	switch stream := cmd.Flags().Changed("jsonl"); {
+	switch stream, file := cmd.Flags().Changed("jsonl"), cmd.Flags().Changed("file"); {
 	case stream && len(words) > 0:
 		return fmt.Errorf("%s takes words or --jsonl, not both", cmd.Name())
-	case !stream && len(words) == 0:
-		return fmt.Errorf("%s needs some words, or --jsonl FILE", cmd.Name())
+	case stream && file:
+		return fmt.Errorf(`%s takes --file or --jsonl, not both; a line names its own "file"`, cmd.Name())
+	case !stream && !file && len(words) == 0:
+		return fmt.Errorf("%s needs some words, --file FILE or --jsonl FILE", cmd.Name())
 	}
 	return nil
 }

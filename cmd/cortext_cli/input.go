@@ -47,7 +47,7 @@ func (a *app) eachBatch(ctx context.Context, in *os.File, what string, do func([
 	if a.showsProgress() && !isTerminal(in) {
 		step, advance = watchedLines, a.progress.follow(in, what)
 	}
-	for batch, err := range lines.Batches(ctx, in) {
+	for batch, err := range lines.Batches(ctx, in, lines.MaxBytes) {
 		if err != nil {
 			return err
 		}

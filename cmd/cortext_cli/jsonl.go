@@ -110,17 +110,7 @@ func (a *app) printReply(number int, value any, err error) error {
 // isFatal reports whether err is not the fault of its own request, and so would
 // meet every later one too.
 func isFatal(err error) bool {
-	return err != nil && !errors.Is(err, cortext.ErrInvalid) && !errors.Is(err, cortext.ErrNotFound)
-}
-
-// textOnly is the field "file" of a request, which is refused with its reason.
-type textOnly struct{}
-
-func (textOnly) UnmarshalJSON(value []byte) error {
-	if string(value) == "null" {
-		return nil
-	}
-	return errors.New(`"file" is not supported: this version takes no pictures or audio, only "text"`)
+	return err != nil && !errors.Is(err, cortext.ErrInvalid) && !errors.Is(err, cortext.ErrNotFound) && !errors.Is(err, cortext.ErrNoModel)
 }
 
 // refuseEmpty refuses a request in which one of the named fields is given but

@@ -38,6 +38,13 @@ func (a *app) say(format string, args ...any) {
 	fmt.Fprintf(&escaper{w: os.Stderr}, format+"\n", args...)
 }
 
+// warn says a warning, unless it is empty.
+func (a *app) warn(warning string) {
+	if warning != "" {
+		a.say("warning: %s", warning)
+	}
+}
+
 func (a *app) flush() error {
 	if a.out.Buffered() > 0 && a.progress.visible() && isTerminal(os.Stdout) {
 		a.progress.clear()
@@ -58,12 +65,15 @@ func printEach[T any](a *app, values []T) error {
 // printHits prints hits in rank order.
 func (a *app) printHits(hits []cortext.Hit) {
 	for i, h := range hits {
-		marks := supersededMark(h.Memory)
+		marks, text := supersededMark(h.Memory)+mediaMark(h.Memory, h.Passage), h.Text
+		if h.Passage != nil && h.Passage.Start > 0 {
+			text = "... " + text[h.Passage.Start:]
+		}
 		if h.Count > 1 {
 			marks += fmt.Sprintf("(%d copies) ", h.Count)
 		}
 		// Long-term memories have no salience; the field keeps the line's format.
-		a.printf("  %d. [%s · rel %.2f · sal 0.00] %s%s", i+1, heading(h.Memory), h.Score, marks, excerpt(h.Text))
+		a.printf("  %d. [%s · rel %.2f · sal 0.00] %s%s", i+1, heading(h.Memory), h.Score, marks, excerpt(text))
 		if h.Explain != nil {
 			a.printExplanation(h.Explain)
 		}
@@ -84,7 +94,7 @@ func (a *app) printExplanation(e *cortext.Explanation) {
 func (a *app) sayEmpty() { a.say("nothing found in scope %s", a.scope) }
 
 func memoryLine(m cortext.Memory) string {
-	return fmt.Sprintf("[%s] %s%s", heading(m), supersededMark(m), excerpt(m.Text))
+	return fmt.Sprintf("[%s] %s%s", heading(m), supersededMark(m)+mediaMark(m, nil), excerpt(m.Text))
 }
 
 func heading(m cortext.Memory) string {

@@ -33,9 +33,7 @@ func (a *app) printOutcome(ctx context.Context, p cortext.Packet) {
 	case r.Replayed:
 		a.printf("already stored as #%d", r.ID)
 	}
-	if r.Warning != "" {
-		a.say("warning: %s", r.Warning)
-	}
+	a.warn(r.Warning)
 	a.printRevisions(ctx, *r)
 	if len(p.Evicted) > 0 {
 		a.printf("evicted %s", idList(p.Evicted))
@@ -50,7 +48,8 @@ func (a *app) printRevisions(ctx context.Context, r cortext.Receipt) {
 			a.printf("#%d %s #%d", r.ID, verb, id)
 			return
 		}
-		a.printf("#%d %s [%s] %s", r.ID, verb, heading(found[0]), excerpt(found[0].Text))
+		m := found[0]
+		a.printf("#%d %s [%s] %s%s", r.ID, verb, heading(m), mediaMark(m, nil), excerpt(m.Text))
 	}
 	for _, id := range r.Supersedes {
 		show("replaces", id)

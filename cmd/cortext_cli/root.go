@@ -41,11 +41,14 @@ Flags go anywhere. Without a command, it starts the repl.`,
 	f.Var(textFlag(&a.db), "db", "the store's `FILE` (default $CORTEXT_CLI_DB, else cortext/memory.db in your data folder)")
 	f.Var(scopeFlag(&a.scope), "scope", "the `SCOPE`, a path such as work/acme; a read sees those below it, and / is all (default personal)")
 	f.Var(textFlag(&a.model), "model", "the text `MODEL`: text, multilingual or a GGUF file (default the store's own)")
+	f.Var(textFlag(&a.speech), "speech-model", "the `MODEL` that transcribes: speech, speech-base or speech-small (default the store's own)")
 	f.Var(countFlag(&a.threads, 1), "threads", "use at most `N` threads (default all cores)")
 	addKnobFlags(f, &a.knobs)
 	f.BoolVar(&a.json, "json", false, "print JSON, an object a line")
 	f.BoolVar(&a.quiet, "quiet", false, "print no gauges and no progress bars")
 	complete(root, "model", cobra.ShellCompDirectiveDefault, "text", "multilingual")
+
+	complete(root, "speech-model", cobra.ShellCompDirectiveNoFileComp, "speech", "speech-base", "speech-small")
 
 	root.SetOut(a.out)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {

@@ -15,19 +15,19 @@ const (
 	batchBytes = 1 << 20
 )
 
-// Batches yields the lines of r in groups, each holding the lines that are
+// Batches yields the lines of r, of up to longest bytes, in groups of those that are
 // waiting. It never waits to fill a group, so a writer that sends one line and
 // awaits the answer gets it. While the caller works on one group the next is
 // read, and no more, so memory does not grow with the input.
 //
 // An error from r or ctx is yielded last. A read that is under way when the
 // loop ends is abandoned, so nothing else may read r afterwards.
-func Batches(ctx context.Context, r io.Reader) iter.Seq2[[]Line, error] {
+func Batches(ctx context.Context, r io.Reader, longest int) iter.Seq2[[]Line, error] {
 	return func(yield func([]Line, error) bool) {
 		reading, stop := context.WithCancel(ctx)
 		defer stop()
 		q := queue{lines: make(chan Line, batchLines), room: semaphore.NewWeighted(batchBytes)}
-		go q.fill(reading, r)
+		go q.fill(reading, readUpTo(r, longest))
 		for {
 			batch, err := q.take(ctx)
 			if err != nil {
@@ -50,9 +50,9 @@ type queue struct {
 // weight lets a line longer than a batch through, alone.
 func (l Line) weight() int64 { return int64(min(len(l.Text), batchBytes)) }
 
-func (q *queue) fill(ctx context.Context, r io.Reader) {
+func (q *queue) fill(ctx context.Context, lines iter.Seq2[Line, error]) {
 	defer close(q.lines)
-	for line, err := range Read(r) {
+	for line, err := range lines {
 		if err == nil {
 			err = q.room.Acquire(ctx, line.weight())
 		}

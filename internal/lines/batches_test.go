@@ -26,7 +26,7 @@ func TestBatchesKeepOrderAndBounds(t *testing.T) {
 	}
 	cut, seen := errors.New("cut"), 0
 	var last error
-	for batch, err := range Batches(t.Context(), io.MultiReader(strings.NewReader(strings.Join(want, "\n")+"\n"), iotest.ErrReader(cut))) {
+	for batch, err := range Batches(t.Context(), io.MultiReader(strings.NewReader(strings.Join(want, "\n")+"\n"), iotest.ErrReader(cut)), MaxBytes) {
 		last = err
 		size := 0
 		for _, line := range batch {
@@ -57,7 +57,7 @@ func (e *endless) Read(p []byte) (int, error) {
 func TestBatchesReadOneBatchAhead(t *testing.T) {
 	synctest.Test(t, func(t *testing.T) {
 		var in endless
-		for batch := range Batches(t.Context(), &in) {
+		for batch := range Batches(t.Context(), &in, MaxBytes) {
 			synctest.Wait()
 			if ahead := int(in.read.Load())/2 - len(batch); ahead != batchLines+1 {
 				t.Errorf("read %d lines ahead, want a batch and the line that waits for room", ahead)
@@ -71,7 +71,7 @@ func TestBatchesNeitherWaitToFillNorOutliveTheContext(t *testing.T) {
 	ctx, cancel := context.WithCancel(t.Context())
 	r, w := io.Pipe()
 	defer w.Close()
-	next, stop := iter.Pull2(Batches(ctx, r))
+	next, stop := iter.Pull2(Batches(ctx, r, MaxBytes))
 	defer stop()
 	go fmt.Fprintln(w, "one")
 	if batch, err, _ := next(); err != nil || len(batch) != 1 {

@@ -15,7 +15,7 @@ import (
 	"golang.org/x/text/transform"
 )
 
-// MaxBytes is the longest line. The longest memory, 4 MiB, fits even when
+// MaxBytes is the longest line of text. The longest memory, 4 MiB, fits even when
 // every byte of it takes a six-byte JSON escape.
 const MaxBytes = 32 << 20
 
@@ -35,10 +35,12 @@ type Line struct {
 // Read yields the lines of r, each as soon as it is complete. Lines end in LF,
 // CRLF, CR or the end of the stream, and a byte order mark selects UTF-8 or
 // UTF-16. An error from r is yielded last, in place of the line that it cut short.
-func Read(r io.Reader) iter.Seq2[Line, error] {
+func Read(r io.Reader) iter.Seq2[Line, error] { return readUpTo(r, MaxBytes) }
+
+func readUpTo(r io.Reader, longest int) iter.Seq2[Line, error] {
 	return func(yield func(Line, error) bool) {
 		in, err := decoded(r)
-		s := splitter{in: in}
+		s := splitter{in: in, longest: longest}
 		for number := 1; err == nil; number++ {
 			line := Line{Number: number}
 			err = s.read(&line)
@@ -68,12 +70,13 @@ func decoded(r io.Reader) (*bufio.Reader, error) {
 
 // A splitter does what a [bufio.Scanner] cannot: go on after a line that is too long.
 type splitter struct {
-	in *bufio.Reader
+	in      *bufio.Reader
+	longest int
 	// afterCR makes the next LF part of the last ending, for which a CR cannot wait.
 	afterCR bool
 }
 
-// read fills l, and holds no more than MaxBytes however long the line is.
+// read fills l, and holds no more than the longest however long the line is.
 func (s *splitter) read(l *Line) error {
 	for size := 0; ; {
 		if _, err := s.in.Peek(1); err != nil {
@@ -86,10 +89,10 @@ func (s *splitter) read(l *Line) error {
 		if s.afterCR = end >= 0 && part[end] == '\r'; end >= 0 {
 			part, used = part[:end], end+1
 		}
-		if size += len(part); size <= MaxBytes {
+		if size += len(part); size <= s.longest {
 			l.Text = append(l.Text, part...)
 		} else if l.Err == nil {
-			l.Text, l.Err = nil, fmt.Errorf("the line is longer than %d MiB", MaxBytes>>20)
+			l.Text, l.Err = nil, fmt.Errorf("the line is longer than %d MiB", s.longest>>20)
 		}
 		if _, _ = s.in.Discard(used); ends {
 			return nil

@@ -45,6 +45,9 @@ func (f Filter) Validate() error {
 	if _, err := json.Marshal(f.Meta); err != nil {
 		return Invalid("the filter's meta is not JSON: %v", err)
 	}
+	if !slices.Contains([]string{"", Text, Image, Audio}, f.Modality) {
+		return Invalid("the modality must be %q, %q or %q", Text, Image, Audio)
+	}
 	return f.Scope.Validate()
 }
 
@@ -64,6 +67,8 @@ const (
 	Tagged
 	UnderPath
 	WithMeta
+	Worded // it has some text
+	WasOverheard
 )
 
 // A Facet is one true statement about a memory, such as "its kind is todo".
@@ -110,6 +115,23 @@ func Exactly(scope string) Selection {
 	return Selection{Clauses: [][]Facet{{{Field: InScope, Value: scope}}}}
 }
 
+// With returns the part of s that has a facet.
+func (s Selection) With(f Facet) Selection {
+	s.Clauses = append(slices.Clip(s.Clauses), []Facet{f})
+	return s
+}
+
+// Within returns the part of s that was said from one time until another.
+func (s Selection) Within(since, until time.Time) Selection {
+	if since.After(s.Since) {
+		s.Since = since
+	}
+	if s.Until.IsZero() || until.Before(s.Until) {
+		s.Until = until
+	}
+	return s
+}
+
 // IsAll reports whether s selects every memory of any store.
 func (s Selection) IsAll() bool {
 	return len(s.Clauses) == 0 && s.Since.IsZero() && s.Until.IsZero() && s.BeforeID == 0
@@ -125,6 +147,12 @@ func (m *Memory) AppendFacets(dst []Facet) []Facet {
 		for folder := range Lineage(path) {
 			dst = append(dst, Facet{Field: UnderPath, Value: folder})
 		}
+	}
+	if m.Text != "" {
+		dst = append(dst, Facet{Field: Worded})
+	}
+	if m.Overheard {
+		dst = append(dst, Facet{Field: WasOverheard})
 	}
 	return m.appendLabels(dst)
 }

@@ -14,10 +14,8 @@ import (
 // Assistant is the speaker of everything that an agent writes.
 const Assistant = "assistant"
 
-// Text is the modality of a written memory.
-const Text = "text"
-
-// A Memory is one stored statement. Apart from SupersededBy it never changes.
+// A Memory is one stored statement, picture or recording. Apart from SupersededBy
+// it never changes, unless it is stored while its Media are pending.
 type Memory struct {
 	// ID is local to one store and is never reused.
 	ID int64 `json:"id"`
@@ -34,7 +32,11 @@ type Memory struct {
 	Tags     []string  `json:"tags,omitempty"`
 	Meta     Meta      `json:"meta,omitempty"`
 	Modality string    `json:"modality"`
-	Text     string    `json:"text"`
+	// Text is, for a picture or a recording, any caption followed by any transcript.
+	Text  string      `json:"text"`
+	Media *Attachment `json:"media,omitempty"`
+	// Overheard says that a microphone or a camera picked it up, and nobody vouches for it.
+	Overheard bool `json:"overheard,omitempty"`
 	// Unit is equal, within a scope, for the signals of one episode of a
 	// stream. It is 0 for a memory that came by no stream.
 	Unit int64 `json:"unit,omitempty"`

@@ -40,6 +40,8 @@ const (
 	Preference
 	Change
 	Wonders // it came by a stream, and holds a question
+	Overheard
+	Exhibit // it is a picture or a sound, and any text only its caption
 )
 
 // Has reports whether any of the given marks is set.

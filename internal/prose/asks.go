@@ -21,6 +21,8 @@ type Asks struct {
 	Latest      bool // "now", "current", "latest", "still"
 	FirstPerson bool // it is about the asker
 	Assistant   bool // it is about what "you" said
+	Picture     bool // "photo", "what did it look like"
+	Sound       bool // "recording", "noise"
 }
 
 // AsksOf returns what query is after.
@@ -97,6 +99,11 @@ func (a *Asks) readWord(before, word, after string) {
 		a.Upcoming = true
 	case "next":
 		a.Upcoming = a.Upcoming || after != "to"
+	case "photo", "photos", "photograph", "photographs", "picture", "pictures", "pic", "pics", "image", "images",
+		"screenshot", "screenshots", "snapshot", "snapshots", "selfie", "selfies", "wearing", "colour", "color":
+		a.Picture = true
+	case "sound", "sounds", "noise", "noises", "recording", "recordings", "audio", "voicemail":
+		a.Sound = true
 	case "deadline":
 		a.When = true
 	case "price", "cost", "amount", "count":
@@ -133,6 +140,10 @@ func (a *Asks) readPhrase(before, word, after string) {
 	switch word + " " + after {
 	case "used to", "use to":
 		a.Earliest = a.Earliest || word == "used" && !isAuxiliary(before) || word == "use" && a.Past
+	case "look like", "looks like", "looked like":
+		a.Picture = true
+	case "voice note", "voice notes", "voice message", "voice messages", "voice memo", "voice memos":
+		a.Sound = true
 	case "these days":
 		a.Latest = true
 	case "coming up", "going to":

@@ -16,7 +16,7 @@ import (
 func cardOf(m *memory.Memory, terms int, mentions []dates.Mention) memory.Card {
 	traits := prose.TraitsOf(m.Text)
 	var asked string
-	if m.Unit != 0 {
+	if (m.Unit != 0 || m.Spoken()) && m.Text != "" {
 		// Speech asks without question marks, and tacks questions on to statements.
 		asked = prose.Questions(m.Text)
 		traits.Questions = min(float32(len(asked))/float32(len(m.Text)), 1)
@@ -24,7 +24,7 @@ func cardOf(m *memory.Memory, terms int, mentions []dates.Mention) memory.Card {
 	c := memory.Card{
 		ID:           m.ID,
 		Time:         m.Time.UnixMicro(),
-		Twin:         hashOf(kindTwin, m.Scope, m.Speaker, m.Text),
+		Twin:         hashOf(kindTwin, m.Scope, m.Speaker, m.Text, m.Standing()),
 		Length:       memory.LengthOf(terms),
 		Questions:    share(traits.Questions),
 		FirstPerson:  share(traits.FirstPerson),
@@ -37,7 +37,9 @@ func cardOf(m *memory.Memory, terms int, mentions []dates.Mention) memory.Card {
 			markIf(memory.Dated, len(mentions) > 0) |
 			markIf(memory.Preference, traits.Preference) |
 			markIf(memory.Change, traits.Change) |
-			markIf(memory.Wonders, asked != ""),
+			markIf(memory.Wonders, asked != "") |
+			markIf(memory.Overheard, m.Overheard) |
+			markIf(memory.Exhibit, m.Exhibit() != ""),
 	}
 	if m.Session != "" {
 		c.Thread = uint32(hashOf(kindThread, m.Scope, m.Session)) | 1

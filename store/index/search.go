@@ -20,7 +20,8 @@ type Source interface {
 // and later views may share its segments and vectors.
 type View struct {
 	Segments []*Segment // in the order of their IDs
-	Vectors  *VectorCache
+	// Vectors are those of passages, and Media those of pictures and sounds.
+	Vectors, Media *VectorCache
 }
 
 // A Request describes one search.
@@ -113,6 +114,10 @@ func (v *View) Search(src Source, r Request) (pool *memory.Pool, err error) {
 	quotas := []quota{{s.selected, max(leastSeeds, min(3*r.Hits, seeds), r.Hits), scanBudget, seedsWithNeighbours}, {s.near(r.Dates), datedSeeds, lesserBudget, 0}}
 	if named := s.named(); named.count() < pool.Selected/rareSpeaker {
 		quotas = append(quotas, quota{named, namedSeeds, lesserBudget, namedSeeds / 2})
+	}
+	// So do notes, among what was overheard.
+	if heard := s.having([]uint64{facetTerm(memory.Facet{Field: memory.WasOverheard})}); heard.count() > 0 {
+		quotas = append(quotas, quota{s.without(heard), namedSeeds, lesserBudget, 0})
 	}
 	byWords, byVector := make([][]place, len(quotas)), make([][]place, len(quotas))
 	// The two sides share only what neither changes.
@@ -260,6 +265,19 @@ func (s *search) having(terms []uint64) selection {
 	sel := make(selection, len(s.Segments))
 	for i, segment := range s.Segments {
 		sel[i] = segment.withAny(s.src, s.selected[i], terms)
+	}
+	return sel
+}
+
+// without narrows the selection to the memories that are not in another.
+func (s *search) without(other selection) selection {
+	sel := make(selection, len(s.Segments))
+	for i, segment := range s.Segments {
+		bitmap := segment.newBitmap()
+		for n := range bitmap {
+			bitmap[n] = ^other[i].word(n)
+		}
+		sel[i] = s.selected[i].and(bitmap)
 	}
 	return sel
 }

@@ -50,7 +50,7 @@ func (s *shelf) Codes(ids []int64) (map[int64][]int8, int, error) {
 
 func (s *shelf) view(t *testing.T) *View {
 	t.Helper()
-	v := &View{Vectors: new(VectorCache)}
+	v := &View{Vectors: &VectorCache{Limit: 1 << 25}}
 	for id := range int64(len(s.blocks)) {
 		segment, err := Open(s, id)
 		if err != nil {

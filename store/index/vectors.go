@@ -148,13 +148,13 @@ func dot(a, b []int8) int32 {
 	return out[0]
 }
 
-// vectorCacheBytes holds the vectors of some 80,000 passages.
-const vectorCacheBytes = 32 << 20
-
 // A VectorCache keeps the full vectors that searches have read from the rows.
 // When it is full it starts afresh: a miss costs only microseconds, which a
-// finer policy would spend on every hit. The zero VectorCache is empty.
+// finer policy would spend on every hit.
 type VectorCache struct {
+	// Limit is the size in bytes at which it is full.
+	Limit int
+
 	mu    sync.RWMutex
 	byID  map[int64]passages
 	bytes int
@@ -184,7 +184,7 @@ func (c *VectorCache) get(src Source, ids []int64) []passages {
 	must(err)
 	c.mu.Lock()
 	defer c.mu.Unlock()
-	if c.byID == nil || c.bytes > vectorCacheBytes {
+	if c.byID == nil || c.bytes > c.Limit {
 		c.byID, c.bytes = map[int64]passages{}, 0
 	}
 	for i, id := range ids {

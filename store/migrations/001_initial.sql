@@ -18,24 +18,26 @@ CREATE TABLE state (
 INSERT INTO state (one, salt) VALUES (1, randomblob(32));
 
 CREATE TABLE memories (
-    id       INTEGER PRIMARY KEY AUTOINCREMENT,
-    uid      BLOB    NOT NULL UNIQUE CHECK (length(uid) = 16),
-    scope    TEXT    NOT NULL CHECK (scope <> ''),
-    key      TEXT    NOT NULL,
-    time     INTEGER NOT NULL,
-    zone     INTEGER NOT NULL, -- seconds east of UTC
-    claimed  INTEGER,          -- the time that the writer gave, if it lay in the future
-    source   TEXT    NOT NULL,
-    speaker  TEXT    NOT NULL,
-    session  TEXT    NOT NULL,
-    kind     TEXT    NOT NULL,
-    modality TEXT    NOT NULL,
-    unit     INTEGER NOT NULL,
-    gated    INTEGER NOT NULL CHECK (gated IN (0, 1)), -- its retention was natural
-    digest   INTEGER NOT NULL, -- half a hash of the text, then half of scope and speaker
-    tags     TEXT,             -- a JSON array
-    meta     TEXT,             -- a JSON object
-    text     TEXT    NOT NULL  -- last, so that a long one is read only when asked for
+    id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    uid       BLOB    NOT NULL UNIQUE CHECK (length(uid) = 16),
+    scope     TEXT    NOT NULL CHECK (scope <> ''),
+    key       TEXT    NOT NULL,
+    time      INTEGER NOT NULL,
+    zone      INTEGER NOT NULL, -- seconds east of UTC
+    claimed   INTEGER,          -- the time that the writer gave, if it lay in the future
+    source    TEXT    NOT NULL,
+    speaker   TEXT    NOT NULL,
+    session   TEXT    NOT NULL,
+    kind      TEXT    NOT NULL,
+    modality  TEXT    NOT NULL,
+    unit      INTEGER NOT NULL,
+    gated     INTEGER NOT NULL CHECK (gated IN (0, 1)), -- its retention was natural
+    overheard INTEGER NOT NULL CHECK (overheard IN (0, 1)),
+    digest    INTEGER NOT NULL, -- half a hash of the content, then half of scope and speaker
+    tags      TEXT,             -- a JSON array
+    meta      TEXT,             -- a JSON object
+    media     TEXT,             -- a JSON object, for a picture or a recording
+    text      TEXT    NOT NULL  -- last, so that a long one is read only when asked for
 ) STRICT;
 
 CREATE INDEX memories_by_time   ON memories (scope, time);
@@ -47,6 +49,36 @@ CREATE TABLE passages (
     start  INTEGER NOT NULL,    -- bytes of the text
     end    INTEGER NOT NULL,
     vector BLOB    NOT NULL     -- int8, as sqlite-vec's vec_int8 reads it
+) STRICT;
+
+-- The models that are pinned for pictures and for sounds.
+CREATE TABLE parts (
+    modality    TEXT    PRIMARY KEY,
+    model       TEXT    NOT NULL,
+    fingerprint TEXT    NOT NULL,
+    dimensions  INTEGER NOT NULL
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE media (
+    id      INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    payload TEXT REFERENCES payloads, -- NULL if the original was not kept
+    vector  BLOB                      -- int8; NULL until a model has seen it
+) STRICT;
+
+CREATE INDEX media_by_payload ON media (payload);
+CREATE INDEX media_unseen     ON media (id) WHERE vector IS NULL;
+
+-- Originals, each once. Those that are not in an outside object store are in chunks.
+CREATE TABLE payloads (
+    hash    TEXT    PRIMARY KEY, -- SHA-256, in hexadecimal
+    outside INTEGER NOT NULL CHECK (outside IN (0, 1))
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE chunks (
+    hash TEXT    NOT NULL REFERENCES payloads,
+    n    INTEGER NOT NULL,
+    data BLOB    NOT NULL,
+    UNIQUE (hash, n)
 ) STRICT;
 
 CREATE TABLE edges (

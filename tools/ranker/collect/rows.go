@@ -30,7 +30,7 @@ func (c conversation) appendRows(ctx context.Context, rows []float32, path strin
 			pool, err := tx.Search(index.Request{
 				Selection: f.Selection(), Terms: asked.Terms, Dates: asked.Dates, Hits: 20, ByWords: true, ByVector: true,
 				Vector: func(terms []memory.Term) (memory.Vector, error) {
-					embeddings, err := encoder.Embed(ctx, asked.Wording(terms))
+					embeddings, err := encoder.Embed(ctx, cortext.Input{Text: asked.Wording(terms)})
 					return memory.Quantize(embeddings[0].Embedding), err
 				},
 			}, false)

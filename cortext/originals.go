@@ -1,0 +1,44 @@
+package cortext
+
+import (
+	"bytes"
+	"context"
+	"io"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/store"
+)
+
+// Objects is a place for originals outside the store's file, each under its
+// SHA-256 in hexadecimal. One writer at a time calls Put and Delete.
+//
+//	Put(ctx, hash, r) error     // returns once all of r is durable
+//	Get(ctx, hash) (io.ReadCloser, error)
+//	Delete(ctx, hash) error     // an object that is not there is no error
+type Objects = store.Objects
+
+// Original writes to w the picture or recording that a memory was made from,
+// byte for byte.
+func (e *Engine) Original(ctx context.Context, f Filter, id int64, w io.Writer) error {
+	return e.use(ctx, f, func(s memory.Selection) error {
+		var m *Memory
+		err := e.store.View(ctx, func(tx *store.Tx) (err error) {
+			m, err = one(tx, s, id)
+			return err
+		})
+		if err != nil {
+			return err
+		}
+		if !m.Media.Kept() {
+			return memory.Invalid("memory %d has no picture or recording that was kept", id)
+		}
+		return e.store.Copy(ctx, w, m.Media.SHA256)
+	})
+}
+
+// original reads a whole original.
+func (e *Engine) original(ctx context.Context, a *Attachment) ([]byte, error) {
+	content := bytes.NewBuffer(make([]byte, 0, a.Bytes))
+	err := e.store.Copy(ctx, content, a.SHA256)
+	return content.Bytes(), err
+}

@@ -1,0 +1,225 @@
+package cortext
+
+import (
+	"context"
+	"errors"
+	"fmt"
+	"io"
+	"math"
+	"strings"
+	"time"
+
+	"github.com/cortext/cortext/internal/media"
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/models"
+	"github.com/cortext/cortext/models/hub"
+	"github.com/cortext/cortext/store"
+)
+
+// A perception is what a model makes of some media.
+type perception struct {
+	models.Hearing // of a recording
+	modality       string
+	vector         []float32
+	percept        *store.Percept
+}
+
+// examine opens media and perceives them.
+func (e *Engine) examine(ctx context.Context, m *Media, from source) (perception, error) {
+	s, err := e.open(m)
+	if err != nil {
+		return perception{}, err
+	}
+	defer s.close()
+	return e.perceive(ctx, s, from)
+}
+
+func (e *Engine) perceive(ctx context.Context, s *specimen, from source) (p perception, err error) {
+	pinned, err := e.pinned(ctx, s.modality)
+	if err != nil {
+		return p, err
+	}
+	if s.modality == Image {
+		p, err = e.look(ctx, s, from, pinned)
+	} else {
+		p, err = e.listen(ctx, s, from, pinned)
+	}
+	p.modality = s.modality
+	return p, s.blame(err)
+}
+
+// look decodes the picture first, so that a bad one costs no download.
+func (e *Engine) look(ctx context.Context, s *specimen, from source, pinned store.Model) (p perception, err error) {
+	picture, err := s.picture(ctx)
+	if err != nil {
+		return p, err
+	}
+	model, err := e.shelf.viewer(ctx, from, pinned)
+	if err != nil {
+		return p, err
+	}
+	p.vector, err = model.Picture(ctx, media.Square(picture, models.PictureSide))
+	p.percept = store.PerceptOf(hub.Pictures, model.Fingerprint(), memory.Quantize(p.vector))
+	return p, err
+}
+
+// listen transcribes a recording. Sounds compare only within one model, so if
+// the store has pinned another than the one that transcribes, that hears it too.
+func (e *Engine) listen(ctx context.Context, s *specimen, from source, pinned store.Model) (p perception, err error) {
+	name := e.speechModel(pinned)
+	model, err := e.shelf.listener(ctx, name, from, pinned)
+	if err != nil {
+		return p, err
+	}
+	if p.Hearing, err = play(ctx, s, model.Hear); err != nil {
+		return p, err
+	}
+	if p.vector = p.Sound; pinned.Name != "" && pinned.Name != name {
+		name = pinned.Name
+		if model, err = e.shelf.listener(ctx, name, from, pinned); err != nil {
+			return p, err
+		}
+		p.vector, err = play(ctx, s, model.Sound)
+	}
+	p.percept = store.PerceptOf(name, model.Fingerprint(), memory.Quantize(p.vector))
+	return p, err
+}
+
+// play streams a recording from its start to a consumer.
+func play[T any](ctx context.Context, s *specimen, to func(context.Context, models.SampleReader) (T, error)) (result T, err error) {
+	samples, err := s.samples(ctx)
+	if err != nil {
+		return result, err
+	}
+	defer samples.Close()
+	return to(ctx, samples)
+}
+
+// eachWindow hands a recording to visit, half a minute at a time, for as long as that returns true.
+func eachWindow(ctx context.Context, s *specimen, visit func([]float32) bool) (whole bool, err error) {
+	return play(ctx, s, func(_ context.Context, r models.SampleReader) (bool, error) {
+		window := make([]float32, 30*media.SampleRate)
+		for err == nil {
+			size := 0
+			for n := 0; err == nil && size < len(window); size += n {
+				n, err = r.Read(window[size:])
+			}
+			if size > 0 && !visit(window[:size]) {
+				return false, nil
+			}
+		}
+		if errors.Is(err, io.EOF) {
+			return true, nil
+		}
+		return false, err
+	})
+}
+
+// transcript returns a caption followed by what was said, and where each sentence of that lies.
+func (p *perception) transcript(caption string) (string, []Span) {
+	var text strings.Builder
+	var cues []Span
+	text.WriteString(caption)
+	for i, s := range p.Segments {
+		if i > 0 {
+			text.WriteByte(' ')
+		} else if caption != "" {
+			text.WriteByte('\n')
+		}
+		start := text.Len()
+		text.WriteString(s.Text)
+		cues = append(cues, Span{Start: start, End: text.Len(), From: seconds(s.From), To: seconds(s.To)})
+	}
+	return text.String(), cues
+}
+
+func seconds(d time.Duration) float64 { return math.Round(100*d.Seconds()) / 100 }
+
+// inform puts the perception in a record, whose text so far is its caption.
+func (p *perception) inform(r *store.Record) error {
+	r.Text, r.Media.Cues = p.transcript(r.Text)
+	r.Media.Seconds, r.Media.Pending, r.Percept = seconds(p.Duration), false, p.percept
+	if r.Spoken() {
+		if r.Media.Language = p.Language; !r.Media.Kept() {
+			r.Percept = nil // "only the transcript" leaves out the sound of the voice too
+		}
+	}
+	if len(r.Text) > MaxTextBytes {
+		return memory.Invalid("the transcript has %d bytes, and the limit is %d", len(r.Text), MaxTextBytes)
+	}
+	return nil
+}
+
+// behold fills in a draft from its media. If their model cannot be had, it is
+// left pending, provided that its own original is kept for a later pass to read.
+func (e *Engine) behold(ctx context.Context, d *draft) (p perception, err error) {
+	s := d.specimen
+	if d.Modality = s.modality; d.Time.IsZero() {
+		d.Time = s.time
+	}
+	if d.Media, d.original, err = s.attach(); err != nil {
+		return p, s.blame(err)
+	}
+	if err := admitTime(&d.Time); err != nil {
+		return p, s.blame(err)
+	}
+	if p, err = e.perceive(ctx, s, fromHub); err == nil {
+		return p, s.blame(p.inform(&d.Record))
+	}
+	if !errors.Is(err, ErrNoModel) || s.original != nil {
+		return p, err
+	}
+	d.Media.Pending = true
+	d.receipt.Warning = fmt.Sprintf("stored, but found only by its caption until consolidate runs: %v", err)
+	if s.modality == Image {
+		return p, nil
+	}
+	_, err = eachWindow(ctx, s, func([]float32) bool { return true }) // nothing has tried to decode it yet
+	return p, s.blame(err)
+}
+
+// complete perceives a pending memory from its original.
+func (e *Engine) complete(ctx context.Context, id int64) error {
+	var r store.Record
+	err := e.store.View(ctx, func(tx *store.Tx) error {
+		m, err := one(tx, memory.Selection{}, id)
+		if err == nil {
+			r.Memory = *m
+		}
+		return err
+	})
+	if err != nil {
+		return err
+	}
+	content, err := e.original(ctx, r.Media)
+	if err != nil {
+		return err
+	}
+	p, err := e.examine(ctx, Encoded(content), fromHub)
+	if err == nil && p.modality != r.Modality {
+		err = memory.Invalid("its original is not of the modality %q", r.Modality)
+	}
+	if err != nil {
+		return err
+	}
+	if err := p.inform(&r); err != nil {
+		return err
+	}
+	enc, err := e.encoder(ctx)
+	if err != nil {
+		return err
+	}
+	passages, err := enc.passages(ctx, []string{r.Text})
+	if err != nil {
+		return err
+	}
+	return e.store.Update(ctx, func(tx *store.Tx) error {
+		if fits, err := tx.Fits(r.Modality, r.Percept); err != nil || !fits {
+			return err // another model was pinned meanwhile, which the next pass uses
+		}
+		if err := enc.pin(tx); err != nil {
+			return err
+		}
+		return tx.Complete(&r, passages[0])
+	})
+}
