@@ -32,6 +32,7 @@ Flags go anywhere. Without a command, it starts the repl.`,
 		}
 	}
 	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newProcessCommand(a), newReplCommand(a), newEmbedCommand(a))
+	group("Live", newListenCommand(a), newCameraCommand(a))
 	group("Browse", newGetCommand(a), newListCommand(a), newTimelineCommand(a), newHistoryCommand(a), newLinksCommand(a),
 		newFacetsCommand(a), newStatsCommand(a))
 	group("Correct", newFeedbackCommand(a), newUnlinkCommand(a), newForgetCommand(a), newConsolidateCommand(a))

@@ -25,9 +25,9 @@ import (
 const (
 	// writesPerSecond sets the delay that a write adds, and how often silence wakes the machine.
 	writesPerSecond = 25
-	// bufferTime is what the device holds for us while the machine is busy. A read
-	// does not wait for that much.
-	bufferTime = 300 * time.Millisecond
+	// bufferTime is what the device holds for us while the machine is busy. It may
+	// add half as much delay.
+	bufferTime = 120 * time.Millisecond
 )
 
 func main() {

@@ -27,11 +27,11 @@ type Event struct {
 // Losses count what a feed held and its handler never saw.
 type Losses struct {
 	// Dropped are events of a live feed that found the queue full.
-	Dropped int64
+	Dropped int64 `json:"dropped"`
 	// Overruns are the times that the microphone's own buffer overflowed.
-	Overruns int64
+	Overruns int64 `json:"overruns"`
 	// Damaged are pictures that could not be read.
-	Damaged int64
+	Damaged int64 `json:"damaged"`
 }
 
 // A Source is a feed that has been found and is not yet open.
