@@ -171,12 +171,7 @@ func (p *packer) blocks(prefix string, blocks []block) {
 // matrix fills m from linear layers that share its outputs equally, and returns each output's largest weight. It keeps
 // exact the inputs that rank highest in importance or, if that is nil, in their largest weight.
 func (p *packer) matrix(m csrc.Matrix, importance []float32, layers ...string) []float32 {
-	weights, biases := make([]float32, m.Outputs*m.Inputs), make([]float32, m.Outputs)
-	share := m.Outputs / len(layers)
-	for i, layer := range layers {
-		p.floats(layer+".weight", weights[i*share*m.Inputs:][:share*m.Inputs], m.Inputs)
-		p.floats(layer+".bias", biases[i*share:][:share], share)
-	}
+	weights, biases := p.linear(m, layers...)
 	inputPeaks, outputPeaks := make([]float32, m.Inputs), make([]float32, m.Outputs)
 	for output := range outputPeaks {
 		for input, w := range weights[output*m.Inputs:][:m.Inputs] {
@@ -188,6 +183,17 @@ func (p *packer) matrix(m csrc.Matrix, importance []float32, layers ...string) [
 	}
 	m.Fill(weights, biases, importance)
 	return outputPeaks
+}
+
+// linear reads the weights and biases for m from layers that share its outputs equally.
+func (p *packer) linear(m csrc.Matrix, layers ...string) (weights, biases []float32) {
+	weights, biases = make([]float32, m.Outputs*m.Inputs), make([]float32, m.Outputs)
+	share := m.Outputs / len(layers)
+	for i, layer := range layers {
+		p.floats(layer+".weight", weights[i*share*m.Inputs:][:share*m.Inputs], m.Inputs)
+		p.floats(layer+".bias", biases[i*share:][:share], share)
+	}
+	return weights, biases
 }
 
 func (p *packer) norm(layer string, n csrc.Norm) {

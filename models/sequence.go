@@ -15,6 +15,9 @@ const (
 	mostChunkRows  = 100
 )
 
+// tileRows is how many rows the fastest kernels multiply at once. Chunks start at its multiples.
+const tileRows = 6
+
 // A sequence is the memory for running one long input through blocks, on up to so many threads, which share out its
 // rows. A row's result does not depend on which others go with it.
 type sequence struct {
@@ -38,8 +41,14 @@ func (s shape) checkBank() error {
 // inChunks runs a task on ranges of about equal size that cover so many rows.
 func (q *sequence) inChunks(ctx context.Context, rows int, task func(from, to int, s *scratch)) error {
 	chunks := max((rows+mostChunkRows-1)/mostChunkRows, min(q.threads, rows/leastChunkRows))
+	edge := func(i int) int {
+		if i == chunks {
+			return rows
+		}
+		return i * rows / chunks / tileRows * tileRows
+	}
 	return inParallel(ctx, q.threads, chunks, func(i int, w *workspace) error {
-		task(i*rows/chunks, (i+1)*rows/chunks, &w.batch.scratch)
+		task(edge(i), edge(i+1), &w.batch.scratch)
 		return nil
 	})
 }

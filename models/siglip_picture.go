@@ -3,6 +3,8 @@ package models
 import (
 	"context"
 	"image"
+	"math"
+	"slices"
 
 	"github.com/cortext/cortext/csrc"
 )
@@ -10,7 +12,8 @@ import (
 // A picture is read as a grid of square patches, each a token.
 const (
 	patchSide   = 16 // pixels
-	patchValues = 3 * patchSide * patchSide
+	patchArea   = patchSide * patchSide
+	patchValues = 3 * patchArea
 	gridSide    = PictureSide / patchSide
 	patches     = gridSide * gridSide
 )
@@ -38,6 +41,38 @@ func (n *pictureTower) fill(p *packer) {
 	p.floats("v.probe", n.probe, int(n.Width))
 	p.matrix(n.patch, nil, "v.patch_embd")
 	p.blocks("v.", n.blocks)
+	n.evenFirstBlock(p)
+}
+
+// evenFirstBlock fills the first feed-forward network again. Its input has a few channels that carry a patch's mean
+// colour. In a flat area, as in a screenshot or a clear sky, these would take all the levels from the faint ones that
+// tell the patch's place. So the norm turns them down, and the weights turn them up by as much.
+func (n *pictureTower) evenFirstBlock(p *packer) {
+	b, width := &n.blocks[0], int(n.Width)
+	loudness, mean := make([]float32, width), 0.0
+	p.eachRow("v.patch_embd.weight", width, patchValues, func(channel int, row []float32) {
+		for colour := range slices.Chunk(row, patchArea) {
+			var response float32
+			for _, w := range colour {
+				response += w * b.feedNorm.Gain[channel]
+			}
+			loudness[channel] += max(response, -response)
+		}
+		mean += float64(loudness[channel]) / float64(width)
+	})
+	weights, biases := p.linear(b.up, "v.blk.0.ffn_up")
+	for channel, level := range loudness {
+		if float64(level) <= mean {
+			continue
+		}
+		factor := float32(math.Sqrt(float64(level) / mean)) // shares the excess between activations and weights
+		b.feedNorm.Gain[channel] /= factor
+		b.feedNorm.Bias[channel] /= factor
+		for i := channel; i < len(weights); i += width {
+			weights[i] *= factor
+		}
+	}
+	b.up.Fill(weights, biases, loudness)
 }
 
 func (n *pictureTower) load() error { return n.checkBank() }
@@ -66,13 +101,12 @@ func (n *pictureTower) encode(ctx context.Context, threads int, picture *image.N
 
 // cutPatches fills out with a row for each patch: its red values, then green, then blue, each scaled to -1..1.
 func cutPatches(out []float32, picture *image.NRGBA) {
-	const area = patchSide * patchSide
 	for y := range PictureSide {
 		pixels := picture.Pix[y*picture.Stride:]
 		for x := range PictureSide {
 			at := (y/patchSide*gridSide+x/patchSide)*patchValues + y%patchSide*patchSide + x%patchSide
 			for channel, value := range pixels[4*x:][:3] {
-				out[at+channel*area] = float32(value)*(2.0/255) - 1
+				out[at+channel*patchArea] = float32(value)*(2.0/255) - 1
 			}
 		}
 	}

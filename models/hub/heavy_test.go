@@ -17,6 +17,7 @@ var converted = map[string]string{
 	"all-MiniLM-L6-v2-v1-f16.gguf":                      "e0e74c2f48a8dce2d7b2decbe1854a14e18eb86a9ebbfdecf93bf92542d0347a",
 	"paraphrase-multilingual-MiniLM-L12-v2-v1-f16.gguf": "b60f9a99e3af2922c91b912b2ccb1b4053c4bf230131670a46a86401eed5e889",
 	"revision-judge-9d05f818-v1-f16.gguf":               "a9fc3bd3d8403c7b73521c1a642849b43e612150a7a7dcfcfcd63b37b2dd40d5",
+	"siglip-base-patch16-224-v1-f16.gguf":               "f0cb58343161d63961a76fd22fee450410d7b7f4d9bd895b087c193338fa4dc6",
 }
 
 func TestRealModelsConvertToPinnedBytes(t *testing.T) {

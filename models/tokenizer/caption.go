@@ -12,12 +12,15 @@ import (
 
 // Hugging Face cuts every caption with this word before it, and then drops the word's pieces. Its score stays in the
 // running sum, whose rounding decides between cuts such as "aa a" and "a aa".
-const captionLead = "<unk>"
+const captionLead = "▁<unk>"
 
-// Caption returns the ids that SigLIP's tokenizer gives text, without the end mark, from a Unigram vocabulary. That
+// Caption returns the ids that SigLIP's tokenizer gives text, without the end mark, or none for WordPiece. That
 // tokenizer lowers the case, drops ASCII punctuation and runs SentencePiece itself, which differs in small ways from
 // [Tokenizer.Append]: a character outside the vocabulary is spelled in bytes, and no special token is recognised.
 func (t *Tokenizer) Caption(text string) []int32 {
+	if !t.Unigram {
+		return nil
+	}
 	l := lattice{t: t, word: t.normalize([]byte(captionLead), canonical(text)), rounded: true}
 	l.search()
 	var ids []int32

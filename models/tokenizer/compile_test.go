@@ -88,7 +88,7 @@ const fuzzText = "És abab X\u0301 [SEP]<s>北"
 
 // FuzzLoad checks that a damaged table is refused or else keeps Append's promises.
 func FuzzLoad(f *testing.F) {
-	for _, metadata := range []gguf.Metadata{wordPieces("▁e", "s"), tinyUnigram()} {
+	for _, metadata := range []gguf.Metadata{wordPieces("▁e", "s"), tinyUnigram(), tinyCaptions()} {
 		table, err := tableOf(metadata)()
 		if err != nil {
 			f.Fatal(err)
@@ -103,6 +103,11 @@ func FuzzLoad(f *testing.F) {
 		for _, token := range tok.Append(nil, fuzzText) {
 			if token.ID < 0 || token.ID >= tok.Size || int(token.Start) >= len(fuzzText) {
 				t.Fatalf("token %v is out of range", token)
+			}
+		}
+		for _, id := range tok.Caption(fuzzText) {
+			if id < 0 || id >= tok.Size {
+				t.Fatalf("caption id %d is out of range", id)
 			}
 		}
 	})

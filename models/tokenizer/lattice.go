@@ -99,11 +99,10 @@ func (l *lattice) search() {
 
 // offer considers word[start:end] as a piece. On a tie the path found first stays.
 func (l *lattice) offer(start, end int, id int32, score float64) {
-	score += l.best[start].score
+	if score += l.best[start].score; l.rounded {
+		score = float64(float32(score))
+	}
 	if p := &l.best[end]; p.length == 0 || score > p.score {
-		if l.rounded {
-			score = float64(float32(score))
-		}
 		*p = path{score, id, int32(end - start)}
 	}
 }

@@ -38,6 +38,7 @@ MODELS = {
         "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     ),
 }
+PICTURES = Reference("google/siglip-base-patch16-224", "7fd15f0689c79d79e38b1c2e2e2370a7bf2761ed")
 
 
 def run(*command: str | Path, stdin: bytes = b"") -> bytes:

@@ -1,16 +1,19 @@
 """Check that our tokenizers give the same ids as Hugging Face's.
 
-Needs Go and the Python packages tokenizers and gguf. Exits 1 on any difference.
+Needs Go and the Python packages tokenizers, transformers, sentencepiece and gguf. Exits 1 on any difference.
 """
 
 import argparse
 import json
+from collections.abc import Callable
+from dataclasses import dataclass
 from pathlib import Path
 
 import gguf
 import samples
-from common import MODELS, Reference, Workshop, workshop
+from common import MODELS, PICTURES, Reference, Workshop, workshop
 from tokenizers import Tokenizer
+from transformers import SiglipTokenizer
 
 # Stands for a user's own model: only its vocabulary is downloaded.
 CASED = Reference(
@@ -35,16 +38,36 @@ def write_cased(path: Path, reference: Tokenizer) -> None:
     writer.close()
 
 
-def compare(shop: Workshop, model: Path, reference: Tokenizer, label: str, cases: list[str]) -> int:
+@dataclass(frozen=True)
+class Pair:
+    """Our tokenizer, as the dump command that runs it, and its reference."""
+
+    command: str
+    model: Path
+    reference: Callable[[list[str]], list[list[int]]]
+
+
+def text_pair(model: Path, reference: Tokenizer) -> Pair:
+    return Pair(
+        "tokens", model, lambda texts: [e.ids for e in reference.encode_batch_fast(texts, add_special_tokens=False)]
+    )
+
+
+def caption_pair(model: Path) -> Pair:
+    """The picture model reads a special token that is spelled out in a text as plain text."""
+    siglip = SiglipTokenizer.from_pretrained(PICTURES.repository, revision=PICTURES.revision, split_special_tokens=True)
+    return Pair("captions", model, lambda texts: siglip(texts, add_special_tokens=False, verbose=False)["input_ids"])
+
+
+def compare(shop: Workshop, pair: Pair, label: str, cases: list[str]) -> int:
     """Print how cases fare and return the number that differ."""
     request = "".join(json.dumps(text) + "\n" for text in cases).encode()
-    answers = shop.dump("tokens", model, stdin=request).splitlines()
+    answers = shop.dump(pair.command, pair.model, stdin=request).splitlines()
     tokens = different = 0
     for start in range(0, len(cases), BATCH):
         batch = cases[start : start + BATCH]
-        encodings = reference.encode_batch_fast(batch, add_special_tokens=False)
-        for text, encoding, answer in zip(batch, encodings, answers[start : start + BATCH], strict=True):
-            want, got = encoding.ids, json.loads(answer)
+        for text, want, answer in zip(batch, pair.reference(batch), answers[start : start + BATCH], strict=True):
+            got = json.loads(answer)
             tokens += len(want)
             if got != want:
                 different += 1
@@ -71,14 +94,15 @@ def main() -> None:
 
     different = 0
     with workshop() as shop:
-        for name, model in MODELS.items():
-            path, reference = shop.fetch(name), model.tokenizer()
+        pairs = {name: text_pair(shop.fetch(name), model.tokenizer()) for name, model in MODELS.items()}
+        pairs["pictures"] = caption_pair(shop.fetch("pictures"))
+        for name, pair in pairs.items():
             for label, cases in sets.items():
-                different += compare(shop, path, reference, f"{name}, {label}", cases)
+                different += compare(shop, pair, f"{name}, {label}", cases)
         path, reference = shop.folder / "cased.gguf", CASED.tokenizer()
         write_cased(path, reference)
         for label, cases in built_in.items():
-            different += compare(shop, path, reference, f"cased, {label}", cases)
+            different += compare(shop, text_pair(path, reference), f"cased, {label}", cases)
     raise SystemExit(different > 0)
 
 

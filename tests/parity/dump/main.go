@@ -1,8 +1,9 @@
 // Command dump shows the Python checks in the folder above what our packages compute.
 //
-//	dump fetch NAME   print the path of a known model's GGUF file
-//	dump tokens GGUF  for each JSON string on stdin, print its token ids as a JSON list
-//	dump tensors GGUF write every tensor as little-endian float32, in the order of the file
+//	dump fetch NAME    print the path of a known model's GGUF file
+//	dump tokens GGUF   for each JSON string on stdin, print its token ids as a JSON list
+//	dump captions GGUF the same, as the picture model cuts it
+//	dump tensors GGUF  write every tensor as little-endian float32, in the order of the file
 package main
 
 import (
@@ -20,7 +21,7 @@ import (
 	"github.com/cortext/cortext/models/tokenizer"
 )
 
-var errUsage = errors.New("usage: dump fetch NAME | tokens GGUF | tensors GGUF")
+var errUsage = errors.New("usage: dump fetch NAME | tokens GGUF | captions GGUF | tensors GGUF")
 
 func main() {
 	out := bufio.NewWriter(os.Stdout)
@@ -44,7 +45,9 @@ func run(out io.Writer, args []string) error {
 	defer f.Close()
 	switch args[0] {
 	case "tokens":
-		return tokens(out, f)
+		return tokens(out, f, textIDs)
+	case "captions":
+		return tokens(out, f, (*tokenizer.Tokenizer).Caption)
 	case "tensors":
 		return tensors(out, f)
 	}
@@ -64,7 +67,14 @@ func fetch(out io.Writer, name string) error {
 	return err
 }
 
-func tokens(out io.Writer, f *gguf.File) error {
+func textIDs(t *tokenizer.Tokenizer, text string) (ids []int32) {
+	for _, token := range t.Append(nil, text) {
+		ids = append(ids, token.ID)
+	}
+	return ids
+}
+
+func tokens(out io.Writer, f *gguf.File, ids func(*tokenizer.Tokenizer, string) []int32) error {
 	table, err := tokenizer.Compile(f)
 	if err != nil {
 		return err
@@ -79,11 +89,7 @@ func tokens(out io.Writer, f *gguf.File) error {
 		if err := decoder.Decode(&text); err != nil {
 			return err
 		}
-		ids := []int32{}
-		for _, token := range t.Append(nil, text) {
-			ids = append(ids, token.ID)
-		}
-		if err := encoder.Encode(ids); err != nil {
+		if err := encoder.Encode(append([]int32{}, ids(t, text)...)); err != nil {
 			return err
 		}
 	}
