@@ -107,10 +107,10 @@ func (r *relay) run(ctx context.Context, source capture.Source, input string) er
 		r.say("%s %s; Ctrl-C stops", r.verb, source.Name)
 	}, func(event capture.Event, losses capture.Losses) error {
 		r.notice(ctx, event)
-		r.warn(losses)
+		r.warnOf(losses)
 		return r.pass(context.WithoutCancel(ctx), event)
 	})
-	if r.warn(losses); began {
+	if r.warnOf(losses); began {
 		r.say("stored %s", memories(r.stored))
 	}
 	return err
@@ -128,8 +128,8 @@ func (r *relay) notice(ctx context.Context, event capture.Event) {
 	}
 }
 
-// warn reports each kind of loss that has grown.
-func (r *relay) warn(now capture.Losses) {
+// warnOf reports each kind of loss that has grown.
+func (r *relay) warnOf(now capture.Losses) {
 	if now.Dropped > r.losses.Dropped {
 		r.say("warning: the model cannot keep up; %d dropped so far", now.Dropped)
 	}
