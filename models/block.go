@@ -49,16 +49,49 @@ func (b *block) output(x, in []float32, m csrc.Matrix, norm csrc.Norm, s *scratc
 	}
 }
 
+// project writes the query, key and value of each row of x.
+func (b *block) project(qkv, x []float32, s *scratch) {
+	s.Multiply(qkv, b.input(x, b.attentionNorm, s), b.qkv, csrc.Store)
+}
+
 func (b *block) attend(x []float32, ends []int, s *scratch) {
 	width := b.qkv.Inputs
 	qkv, attended := resize(&s.wide, 3*len(x)), resize(&s.attended, len(x))
-	s.Multiply(qkv, b.input(x, b.attentionNorm, s), b.qkv, csrc.Store)
+	b.project(qkv, x, s)
 	start := 0
 	for _, end := range ends {
 		s.Attend(attended[start*width:end*width], qkv[3*start*width:3*end*width], width, b.head)
 		start = end
 	}
 	b.output(x, attended, b.merge, b.attentionNorm, s)
+}
+
+// attendPast is attend for the newest token of a sequence that grows. The last row of qkv is for it to fill, and the
+// others are those that the earlier tokens filled.
+func (b *block) attendPast(x, qkv []float32, s *scratch) {
+	b.project(qkv[len(qkv)-3*len(x):], x, s)
+	s.Attend(resize(&s.attended, len(x)), qkv, len(x), b.head)
+	b.output(x, s.attended, b.merge, b.attentionNorm, s)
+}
+
+// attendBank is attend for some rows of a long sequence, which have been projected into qkv. The bank holds the keys
+// and values of all the rows.
+func (b *block) attendBank(x, qkv []float32, bank *csrc.Bank, s *scratch) {
+	bank.Attend(resize(&s.attended, len(x)), qkv)
+	b.output(x, s.attended, b.merge, b.attentionNorm, s)
+}
+
+// A crossing is the part of a decoder's layer, between the block's two halves, that attends to an encoder's output.
+type crossing struct {
+	norm                   csrc.Norm
+	query, keyValue, merge csrc.Matrix
+}
+
+// attendAcross applies a crossing. The bank holds the encoder's output times its keyValue.
+func (b *block) attendAcross(x []float32, c *crossing, bank *csrc.Bank, s *scratch) {
+	s.Multiply(resize(&s.wide, len(x)), b.input(x, c.norm, s), c.query, csrc.Store)
+	bank.Attend(resize(&s.attended, len(x)), s.wide)
+	b.output(x, s.attended, c.merge, c.norm, s)
 }
 
 func (b *block) feed(x []float32, s *scratch) {

@@ -94,6 +94,15 @@ var catalog = []model{
 			{weightsFile, 812672320, "2c63cb7d1f2e95ba501893cbb8faeb4ea9a3af295498d35097126228659c2af8"},
 		},
 	},
+	whisper(Speech, "speech and sounds", "tiny", "169d4a4341b33bc18d8881c4b69c2e104e1cc0af",
+		source{configFile, 1983, "ffdccec4f3211f4c63310f2b7098f309fe70f3952cedc5e4d11e43f5b2379b98"},
+		source{weightsFile, 151061672, "7ebd0e69e78190ffe1438491fa05cc1f5c1aa3a4c4db3bc1723adbb551ea2395"}),
+	whisper(SpeechBase, "speech, more accurately", "base", "e37978b90ca9030d5170a5c07aadb050351a65bb",
+		source{configFile, 1983, "a153c53883a6799b6f056b4a8d1a515c9926d03994682ba88a7616618d7da0c1"},
+		source{weightsFile, 290403936, "07cadb9f25677c8d50df603e66a98fbd842cce45047139baeb16e6219a1e807b"}),
+	whisper(SpeechSmall, "speech, most accurately", "small", "973afd24965f72e36ca33b3055d56a652f456b4d",
+		source{configFile, 1967, "e6a2b489da1b5aed65a8eb8d1e7466fa867ad5643a8bc138ba708bd56b2875c4"},
+		source{weightsFile, 966995080, "1d7734884874f1a1513ed9aa760a4f8e97aaa02fd6d93a3a85d27b2ae9ca596b"}),
 }
 
 // Known reports whether name is a model that [Cache.Fetch] can get.
