@@ -137,7 +137,10 @@ func (f *fields) int(size int) (value int) {
 // times counts to n, or until an error, so that a false count costs nothing.
 func (f *fields) times(n int) iter.Seq[int] {
 	return func(yield func(int) bool) {
-		for i := 0; i < n && f.err == nil && yield(i); i++ {
+		for i := range n {
+			if f.err != nil || !yield(i) {
+				return
+			}
 		}
 	}
 }

@@ -13,7 +13,7 @@ const oggHeader = 27
 
 func decodeOgg(ctx context.Context, r *io.SectionReader) (track, error) {
 	page := func(head []byte, left int64) frame {
-		if !bytes.HasPrefix([]byte("OggS"), head[:min(left, 4)]) {
+		if n := min(left, 4); string(head[:n]) != "OggS"[:n] {
 			return frame{}
 		}
 		sizes := head[oggHeader:][:head[oggHeader-1]]

@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"encoding/binary"
 	"io"
+	"iter"
 	"strings"
 	"time"
 )
@@ -52,6 +53,15 @@ func exifTags(r *io.SectionReader) (found tags) {
 		}
 	}
 	return found
+}
+
+// exifChunk reads the first chunk with the name, if there is one.
+func exifChunk(all iter.Seq2[chunk, error], name string) tags {
+	body, err := find(all, name)
+	if err != nil {
+		return tags{}
+	}
+	return exifTags(body)
 }
 
 type exif struct {

@@ -119,6 +119,13 @@ func TestRarerPictureFormats(t *testing.T) {
 	}
 }
 
+func TestTransparencyInRarerFormats(t *testing.T) {
+	logo := imaging.Paste(image.NewNRGBA(image.Rect(0, 0, 64, 64)), imaging.New(32, 32, color.Black), image.Pt(16, 16))
+	for _, options := range []string{"-codec:v libwebp still.webp", "-codec:v libwebp_anim cropped.webp", "-map 0 -map 0 -filter:v:0 format=yuv420p -filter:v:1 alphaextract -cpu-used 8 -crf 5 a.avif"} {
+		wantAlike(t, Square(loadPicture(t, transcode(t, PNG(logo), options)), 16), Square(logo, 16), 1)
+	}
+}
+
 func TestTiledHEIC(t *testing.T) {
 	want, tile := scene(150, 100), image.Pt(64, 64)
 	var config []byte

@@ -3,7 +3,6 @@ package media
 import (
 	"context"
 	"errors"
-	"fmt"
 	"io"
 	"slices"
 
@@ -39,8 +38,10 @@ func decodeFLAC(ctx context.Context, r *io.SectionReader) (track, error) {
 		if frame.Channels.Count() != decoded.channels || frame.SampleRate != 0 && frame.SampleRate != info.SampleRate {
 			return nil, errors.New("its rate or channels change")
 		}
-		if err := frame.Parse(); err != nil {
-			return nil, fmt.Errorf("frame %d: %w", frame.Num, err)
+		if err := frame.Parse(); errors.Is(err, io.EOF) {
+			return nil, errTruncated
+		} else if err != nil {
+			return nil, err
 		}
 		size, scale := int(frame.BlockSize)*decoded.channels, 1/float32(int(1)<<(frame.BitsPerSample-1))
 		block = slices.Grow(block[:0], size)[:size]

@@ -8,6 +8,9 @@ import (
 	"fmt"
 	"image"
 	"io"
+	"slices"
+
+	"github.com/disintegration/imaging"
 )
 
 // ffmpeg has long decoded HEVC and AV1, but many installed versions cannot read
@@ -34,27 +37,49 @@ func decodeHEIF(ctx context.Context, r *io.SectionReader) (image.Image, error) {
 	if err != nil {
 		return nil, err
 	}
-	g, err := gridOf(h.primary)
+	// Tiles may share data, but not so much as to fill memory.
+	limit := 2*r.Size() + 16<<20
+	canvas, err := decodeItem(ctx, h.primary, limit)
 	if err != nil {
 		return nil, err
 	}
-	// Tiles may share data, but not so much as to fill memory.
-	kind, stream, err := g.stream(2*r.Size() + 16<<20)
+	if i := slices.IndexFunc(h.primary.auxiliaries, isAlpha); i >= 0 {
+		alpha, err := decodeItem(ctx, h.primary.auxiliaries[i], limit)
+		if err != nil {
+			return nil, err
+		}
+		if alpha.Rect != canvas.Rect {
+			alpha = imaging.Resize(alpha, canvas.Rect.Dx(), canvas.Rect.Dy(), imaging.Linear)
+		}
+		for at := 0; at < len(canvas.Pix); at += 4 {
+			canvas.Pix[at+3] = alpha.Pix[at]
+		}
+	}
+	return present(h.primary, canvas), nil
+}
+
+func isAlpha(it *item) bool {
+	urn := it.property("auxC").data
+	return bytes.Contains(urn, []byte("auxiliary:alpha\x00")) || bytes.Contains(urn, []byte("hevc:2015:auxid:1\x00"))
+}
+
+func decodeItem(ctx context.Context, it *item, limit int64) (*image.NRGBA, error) {
+	g, err := gridOf(it)
+	if err != nil {
+		return nil, err
+	}
+	kind, stream, err := g.stream(limit)
 	if err != nil {
 		return nil, err
 	}
 	filter := fmt.Sprintf("scale=%d:%d:flags=bicubic+accurate_rnd+full_chroma_int%s",
-		g.tile.X, g.tile.Y, cmp.Or(colourOptions(h.primary), colourOptions(g.tiles[0])))
+		g.tile.X, g.tile.Y, cmp.Or(colourOptions(it), colourOptions(g.tiles[0])))
 	p, err := kind.start(ctx, bytes.NewReader(stream), "-filter:v", filter, "-pix_fmt", "rgba", "-f", "rawvideo")
 	if err != nil {
 		return nil, err
 	}
 	defer p.stop()
-	canvas, err := g.assemble(p)
-	if err != nil {
-		return nil, err
-	}
-	return present(h.primary, canvas), nil
+	return g.assemble(p)
 }
 
 // maxTiles covers the largest picture with tiles of 256 pixels; phones use 512.
@@ -173,7 +198,7 @@ func (g grid) assemble(pixels *process) (*image.NRGBA, error) {
 		}
 	}
 	_, err := pixels.Read(row) // a failure comes last
-	if err != nil && err != io.EOF {
+	if err != nil && !errors.Is(err, io.EOF) {
 		return nil, err
 	}
 	return canvas, nil

@@ -8,10 +8,11 @@ import (
 
 // An item is a picture, a tile or a block of metadata in a HEIF file.
 type item struct {
-	kind       string
-	extents    []*io.SectionReader
-	properties []chunk
-	tiles      []*item // of a grid, row by row
+	kind        string
+	extents     []*io.SectionReader
+	properties  []chunk
+	tiles       []*item // of a grid, row by row
+	auxiliaries []*item // transparency, depth and the like
 }
 
 // A heif is the table of contents of a HEIC or AVIF file (ISO/IEC 23008-12).
@@ -46,7 +47,7 @@ func readHEIF(r *io.SectionReader) (*heif, error) {
 	if h.primary == nil {
 		return nil, errors.New("it names no main picture")
 	}
-	return h, cmp.Or(h.readKinds(part("iinf")), h.readExtents(part("iloc"), r, part("idat")), h.readTiles(part("iref")), h.readProperties(part("iprp")))
+	return h, cmp.Or(h.readKinds(part("iinf")), h.readExtents(part("iloc"), r, part("idat")), h.readReferences(part("iref")), h.readProperties(part("iprp")))
 }
 
 func (h *heif) item(id int) *item {
@@ -117,13 +118,21 @@ func (h *heif) readExtents(box, file, inline *io.SectionReader) error {
 	return f.err
 }
 
-func (h *heif) readTiles(box *io.SectionReader) error {
+func (h *heif) readReferences(box *io.SectionReader) error {
 	_, version := versioned(box)
-	for _, reference := range descend(rest(box, 4), "dimg") {
-		f, size := fieldsOf(reference), idSize(version, 1)
-		grid := h.item(f.int(size))
+	for reference, err := range boxes(rest(box, 4)) {
+		if err != nil {
+			return err
+		}
+		f, size := fieldsOf(reference.body), idSize(version, 1)
+		from := h.item(f.int(size))
 		for range f.times(f.int(2)) {
-			grid.tiles = append(grid.tiles, h.item(f.int(size)))
+			switch to := h.item(f.int(size)); reference.name {
+			case "dimg":
+				from.tiles = append(from.tiles, to)
+			case "auxl":
+				to.auxiliaries = append(to.auxiliaries, from)
+			}
 		}
 		if f.err != nil {
 			return f.err

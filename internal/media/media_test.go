@@ -32,7 +32,7 @@ func drain(r SampleReader) (all []float32, err error) {
 		n, err = r.Read(block)
 		all = append(all, block[:n]...)
 	}
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		err = nil
 	}
 	return all, err

@@ -5,6 +5,7 @@ import (
 	"context"
 	"image"
 	"image/color"
+	"image/draw"
 	"image/gif"
 	"image/png"
 	"io"
@@ -105,11 +106,7 @@ func pngChunk(head []byte, _ int64) frame {
 }
 
 func pngTags(r *io.SectionReader) tags {
-	body, err := find(chunks(r, pngSignature, pngChunk), "eXIf")
-	if err != nil {
-		return tags{}
-	}
-	return exifTags(body)
+	return exifChunk(chunks(r, pngSignature, pngChunk), "eXIf")
 }
 
 func decodePNG(ctx context.Context, r *io.SectionReader) (image.Image, error) {
@@ -123,7 +120,23 @@ func decodeGIF(ctx context.Context, r *io.SectionReader) (image.Image, error) {
 	if err := skimGIF(bufio.NewReader(rest(r, 0))); err != nil {
 		return nil, err
 	}
-	return codec{gif.DecodeConfig, gif.Decode, gifDensity}.read(ctx, r)
+	first, err := codec{gif.DecodeConfig, gif.Decode, gifDensity}.read(ctx, r)
+	if err != nil {
+		return nil, err
+	}
+	screen, err := gif.DecodeConfig(buffered(r))
+	return onScreen(first, first.Bounds().Min, screen), err
+}
+
+// onScreen places a frame of an animation, which may leave out transparent margins.
+func onScreen(part image.Image, corner image.Point, screen image.Config) image.Image {
+	whole := image.Rect(0, 0, screen.Width, screen.Height)
+	if part.Bounds() == whole {
+		return part
+	}
+	canvas := image.NewNRGBA(whole)
+	draw.Draw(canvas, whole.Add(corner), part, part.Bounds().Min, draw.Src)
+	return canvas
 }
 
 // skimGIF reads as far as the trailer, since the decoder stops after one frame.

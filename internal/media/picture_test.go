@@ -4,6 +4,8 @@ import (
 	"image"
 	"image/color"
 	"image/draw"
+	"image/gif"
+	"io"
 	"math"
 	"math/rand/v2"
 	"slices"
@@ -37,6 +39,14 @@ func TestPictureFormats(t *testing.T) {
 			wantAlike(t, loadPicture(t, file), want, map[string]float64{"jpeg": 3, "gif": 16}[name])
 		})
 	}
+}
+
+func TestAFrameKeepsItsPlaceOnTheScreen(t *testing.T) {
+	part := image.NewPaletted(image.Rect(2, 3, 5, 4), color.Palette{color.Black})
+	file := written(func(w io.Writer) error {
+		return gif.EncodeAll(w, &gif.GIF{Image: []*image.Paletted{part}, Delay: []int{0}, Config: image.Config{Width: 8, Height: 6}})
+	})
+	wantAlike(t, loadPicture(t, file), imaging.Paste(image.NewNRGBA(image.Rect(0, 0, 8, 6)), part, part.Rect.Min), 0)
 }
 
 func TestPicturesComeUpright(t *testing.T) {

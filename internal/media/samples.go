@@ -2,6 +2,7 @@ package media
 
 import (
 	"context"
+	"errors"
 	"io"
 	"math"
 
@@ -47,29 +48,31 @@ func (f *File) Samples(ctx context.Context) (SampleReader, error) {
 // guard holds a file's track to its promised length and to the limit, and explains its failures.
 func guard(ctx context.Context, name string, from track) track {
 	var frames int64
+	ended := false
+	step := func() ([]float32, error) {
+		if err := ctx.Err(); err != nil {
+			return nil, err
+		}
+		block, err := from.next()
+		frames += int64(len(block) / from.channels)
+		switch {
+		case max(frames, from.frames) > maxHours*3600*int64(from.rate):
+			return nil, memory.Invalid("the audio is longer than %d hours", maxHours)
+		case !errors.Is(err, io.EOF):
+			return block, err
+		case frames < from.frames:
+			return nil, errTruncated
+		case frames == 0:
+			return nil, errNoSamples
+		}
+		ended = true
+		return nil, nil
+	}
 	guarded := from
 	guarded.next = func() ([]float32, error) {
-		ended := false
-		block, err := decode(ctx, name, func() ([]float32, error) {
-			if err := ctx.Err(); err != nil {
-				return nil, err
-			}
-			block, err := from.next()
-			frames += int64(len(block) / from.channels)
-			switch ended = err == io.EOF; {
-			case max(frames, from.frames) > maxHours*3600*int64(from.rate):
-				return nil, memory.Invalid("the audio is longer than %d hours", maxHours)
-			case !ended:
-				return block, err
-			case frames < from.frames:
-				return nil, errTruncated
-			case frames == 0:
-				return nil, errNoSamples
-			}
-			return nil, nil
-		})
-		if ended && err == nil {
-			err = io.EOF
+		block, err := decode(ctx, name, step)
+		if ended {
+			return nil, io.EOF
 		}
 		return block, err
 	}
@@ -157,7 +160,7 @@ func (s *stream) Read(samples []float32) (int, error) {
 
 func (s *stream) convert() ([]float32, error) {
 	block, err := s.track.next()
-	if err == io.EOF {
+	if errors.Is(err, io.EOF) {
 		return s.resampler.flush(), io.EOF
 	}
 	if err == nil {

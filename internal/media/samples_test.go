@@ -143,7 +143,7 @@ func TestSamplesThatCannotBeSound(t *testing.T) {
 }
 
 func TestPCMDoesNotDependOnHowItArrives(t *testing.T) {
-	raw, format := append(WAV(tone(440, 44100, 9000))[44:], 1), Format{44100, 1, "s16le"}
+	raw, format := pack(le, tone(440, 44100, 9000), "x"), Format{44100, 1, "f32le"}
 	want := must(drain(must(PCM(bytes.NewReader(raw), format))))
 	for _, split := range []func(io.Reader) io.Reader{iotest.OneByteReader, iotest.HalfReader, iotest.DataErrReader} {
 		if got := must(drain(must(PCM(split(bytes.NewReader(raw)), format)))); len(got) != 3266 || !slices.Equal(got, want) {

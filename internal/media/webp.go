@@ -2,6 +2,7 @@ package media
 
 import (
 	"bytes"
+	"cmp"
 	"context"
 	"image"
 	"io"
@@ -19,22 +20,36 @@ func riffChunk(head []byte, _ int64) frame {
 }
 
 func webpTags(r *io.SectionReader) tags {
-	body, err := find(chunks(r, riffHeader, riffChunk), "EXIF")
-	if err != nil {
-		return tags{}
-	}
-	return exifTags(body)
+	return exifChunk(chunks(r, riffHeader, riffChunk), "EXIF")
 }
 
 func decodeWebP(ctx context.Context, r *io.SectionReader) (image.Image, error) {
 	if _, err := find(chunks(r, 0, riffChunk), "RIFF"); err != nil {
 		return nil, err
 	}
-	if first, err := find(chunks(r, riffHeader, riffChunk), "ANMF"); err == nil {
-		if r, err = stillWebP(first); err != nil {
-			return nil, err
-		}
+	first, err := find(chunks(r, riffHeader, riffChunk), "ANMF")
+	if err != nil {
+		return decodeStillWebP(ctx, r)
 	}
+	screen, err := webp.DecodeConfig(buffered(r))
+	if err != nil {
+		return nil, err
+	}
+	if err := checkSize(screen.Width, screen.Height); err != nil {
+		return nil, err
+	}
+	still, corner, err := extractFrame(first)
+	if err != nil {
+		return nil, err
+	}
+	picture, err := decodeStillWebP(ctx, still)
+	if err != nil {
+		return nil, err
+	}
+	return onScreen(picture, corner, screen), nil
+}
+
+func decodeStillWebP(ctx context.Context, r *io.SectionReader) (image.Image, error) {
 	picture, err := codec{webp.DecodeConfig, webp.Decode, anyDensity}.read(ctx, r)
 	switch p := picture.(type) {
 	case *image.YCbCr:
@@ -45,23 +60,21 @@ func decodeWebP(ctx context.Context, r *io.SectionReader) (image.Image, error) {
 	return picture, err
 }
 
-// stillWebP makes a file of one frame of an animation, which the decoder cannot read.
-func stillWebP(animated *io.SectionReader) (*io.SectionReader, error) {
+// extractFrame makes a file of one frame, since the decoder reads no animations.
+func extractFrame(animated *io.SectionReader) (still *io.SectionReader, corner image.Point, err error) {
 	const frameHeader, alphaFlag = 16, 0x10
 	data, err := peek(animated, animated.Size())
-	if err != nil {
-		return nil, err
+	if err != nil || len(data) < frameHeader {
+		return nil, corner, cmp.Or(err, errTruncated)
 	}
-	if len(data) < frameHeader {
-		return nil, errTruncated
-	}
+	corner = image.Pt(int(le.Uint32(data)&0xffffff), int(le.Uint32(data[3:])&0xffffff)).Mul(2)
 	size, content, flags := data[6:12], data[frameHeader:], []byte{0, 0, 0, 0}
 	if bytes.HasPrefix(content, []byte("ALPH")) {
 		flags[0] = alphaFlag
 	}
 	file := slices.Concat([]byte("RIFF....WEBPVP8X\x0a\x00\x00\x00"), flags, size, content)
 	le.PutUint32(file[4:], uint32(len(file)-8))
-	return io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), nil
+	return io.NewSectionReader(bytes.NewReader(file), 0, int64(len(file))), corner, nil
 }
 
 // expandRange converts lossy WebP's video levels, 16..235, to the full range
