@@ -204,6 +204,10 @@ func (p *process) step(tx *store.Tx, loop *operations.Loop, signal operations.Si
 			return err
 		}
 	}
+	if _, err := p.draft.settle(tx); err != nil || p.draft.receipt.Forgotten {
+		p.Stored = p.draft.receipt
+		return err
+	}
 	d := loop.Step(signal, recent, p.ranked, p.knobs)
 	p.adopt(d)
 	if d.TakenUp != 0 {

@@ -27,6 +27,9 @@ func (e *Engine) put(tx *store.Tx, d *draft) error {
 var endOfTime = store.Moment{Micros: math.MaxInt64}
 
 func (e *Engine) tryPut(tx *store.Tx, d *draft) error {
+	if settled, err := d.settle(tx); err != nil || settled {
+		return err
+	}
 	given := d.Time
 	e.date(&d.Record)
 	latest, err := tx.Version(&d.Memory, endOfTime, store.Earlier)
@@ -141,7 +144,7 @@ func (e *Engine) date(r *store.Record) {
 // replayOf returns the memory that a draft repeats, if any: one with the same
 // content and the same given time, or the current content of its key.
 func replayOf(tx *store.Tx, d *draft, given time.Time, latest *Memory) (*Memory, error) {
-	if !given.IsZero() {
+	if !given.IsZero() && d.occurrence <= 0 { // counted turns may share a time
 		twins, err := tx.SaidAt(&d.Memory, given.UnixMicro())
 		if err != nil {
 			return nil, err
@@ -150,7 +153,7 @@ func replayOf(tx *store.Tx, d *draft, given time.Time, latest *Memory) (*Memory,
 			return &twins[i], nil
 		}
 	}
-	if latest == nil || latest.SupersededBy != 0 || !d.sameContent(*latest) {
+	if latest == nil || d.occurrence != 0 || latest.SupersededBy != 0 || !d.sameContent(*latest) {
 		return nil, nil
 	}
 	return latest, nil

@@ -39,6 +39,16 @@ type Note struct {
 	Overheard bool `json:"overheard,omitempty"`
 	// NoRevise leaves the search for what this corrects to [Engine.Consolidate].
 	NoRevise bool `json:"no_revise,omitempty"`
+	// Captured says that it was taken automatically. Secrets in its text and
+	// labels are then redacted first, and it is not stored if its Key was forgotten.
+	Captured bool `json:"captured,omitempty"`
+	// Occurrence is for a Captured turn whose Key stands for its words: 1 when they
+	// are first said, 2 when they are said again, or [Live]. The note is a replay
+	// if its key has that many memories.
+	Occurrence int `json:"occurrence,omitempty"`
+	// Undated says that Time is a guess, so the judge lets it supersede nothing.
+	// It is kept in Meta as "undated".
+	Undated bool `json:"undated,omitempty"`
 }
 
 // A Receipt says what became of a note.
@@ -53,6 +63,8 @@ type Receipt struct {
 	SupersededBy int64 `json:"superseded_by,omitempty"`
 	// Private says that all of the text was private, so that nothing was stored.
 	Private bool `json:"private,omitempty"`
+	// Forgotten says that the key of a Captured note was forgotten, so that nothing was stored.
+	Forgotten bool `json:"forgotten,omitempty"`
 	// Warning says why a memory that was stored could not be checked for
 	// corrections, or its media not perceived. [Engine.Consolidate] catches up.
 	Warning string `json:"warning,omitempty"`
@@ -72,17 +84,14 @@ func (e *Engine) Remember(ctx context.Context, n Note) (Receipt, error) {
 // each note. A bad note does not stop the rest; a failure of the store stops
 // those after it. The error is nil only if no receipt has one.
 func (e *Engine) RememberAll(ctx context.Context, notes []Note) ([]Receipt, error) {
-	receipts := make([]Receipt, len(notes))
-	var drafts []*draft
-	for i, n := range notes {
-		d := newDraft(n, &receipts[i])
-		if d.receipt.Err = d.admit(); d.receipt.Err == nil && !d.receipt.Private {
-			drafts = append(drafts, d)
-		}
-	}
+	receipts, drafts := draftsOf(notes)
 	err := e.use(ctx, Filter{}, func(memory.Selection) error {
-		done := len(notes) - len(drafts)
-		return e.write(ctx, drafts, e.put, func(batch []*draft) {
+		news, err := e.news(ctx, drafts)
+		if err != nil {
+			return err
+		}
+		done := len(notes) - len(news)
+		return e.write(ctx, news, e.put, func(batch []*draft) {
 			e.reviseNew(ctx, batch)
 			done += len(batch)
 			e.options.Progress("remembering", int64(done), int64(len(notes)))
@@ -99,36 +108,60 @@ func (e *Engine) RememberAll(ctx context.Context, notes []Note) ([]Receipt, erro
 	return receipts, nil
 }
 
+// draftsOf returns a receipt for each note, and a draft for each that has something to store.
+func draftsOf(notes []Note) (receipts []Receipt, drafts []*draft) {
+	receipts = make([]Receipt, len(notes))
+	for i, n := range notes {
+		d := newDraft(n, &receipts[i])
+		if d.receipt.Err = d.admit(); d.receipt.Err == nil && !d.receipt.Private {
+			drafts = append(drafts, d)
+		}
+	}
+	return receipts, drafts
+}
+
 // A draft is a memory on its way into the store.
 type draft struct {
 	store.Record
-	passages  []memory.Passage
-	media     *Media // until it is opened
-	specimen  *specimen
-	original  *original // to keep
-	replaces  int64
-	revise    bool
-	edges     []exportedEdge // of an imported memory, as are the links
-	links     []exportedLink
-	receipt   *Receipt
-	committed bool
+	passages   []memory.Passage
+	media      *Media // until it is opened
+	specimen   *specimen
+	original   *original // to keep
+	replaces   int64
+	revise     bool
+	captured   bool
+	occurrence int
+	edges      []exportedEdge // of an imported memory, as are the links
+	links      []exportedLink
+	receipt    *Receipt
+	committed  bool
 }
 
 func newDraft(n Note, receipt *Receipt) *draft {
 	*receipt = Receipt{Supersedes: []int64{}}
-	d := &draft{media: n.Media, replaces: n.Replaces, revise: !n.NoRevise, receipt: receipt}
+	d := &draft{media: n.Media, replaces: n.Replaces, revise: !n.NoRevise, captured: n.Captured, occurrence: n.Occurrence, receipt: receipt}
 	d.Unrevised = true
 	d.Memory = Memory{
 		Key: n.Key, Scope: n.Scope.String(), Time: n.Time, Source: n.Source, Speaker: n.Speaker,
 		Session: n.Session, Kind: n.Kind, Tags: n.Tags, Meta: n.Meta, Modality: memory.Text, Text: n.Text,
 		Overheard: n.Overheard,
 	}
+	if n.Undated {
+		d.MarkUndated()
+	}
 	return d
 }
 
 // admit checks a note's draft, and says in its receipt if all of it was private.
 func (d *draft) admit() error {
+	if d.occurrence < Live || d.occurrence != 0 && (!d.captured || d.Key == "" || d.Session == "") {
+		return memory.Invalid("an occurrence counts from 1, and needs a captured note with a key and a session")
+	}
 	err := admit(&d.Memory, d.media != nil)
+	if err == nil && d.captured {
+		redact(&d.Memory)
+		err = admit(&d.Memory, true) // marks may have made it too long, or two tags the same
+	}
 	if err == nil {
 		d.receipt.Key, d.receipt.Private = d.Key, d.Text == "" && d.media == nil
 	}

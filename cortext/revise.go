@@ -21,7 +21,7 @@ func (e *Engine) reviseNew(ctx context.Context, batch []*draft) {
 	var ids []int64
 	receipts := map[int64]*Receipt{}
 	for _, d := range batch {
-		if d.revise && d.receipt.Err == nil && !d.receipt.Replayed {
+		if d.revise && d.receipt.Err == nil && !d.receipt.Replayed && !d.receipt.Forgotten {
 			ids, receipts[d.ID] = append(ids, d.ID), d.receipt
 		}
 	}
@@ -85,8 +85,12 @@ func (e *Engine) revise(ctx context.Context, ids []int64) (made []Edge, err erro
 	return made, nil
 }
 
-// extend adds an edge, unless a chain leads from its one end to the other already.
+// extend adds an edge, unless a chain leads from its one end to the other
+// already, or it leads to an undated copy of what the judge read.
 func extend(tx *store.Tx, edge Edge) (bool, error) {
+	if newer, err := tx.Memories(memory.Selection{}, edge.New); len(newer) == 0 || newer[0].Undated() {
+		return false, err
+	}
 	later, err := tx.Successors(memory.Selection{}, edge.Old)
 	if err != nil || slices.ContainsFunc(later, func(s memory.Stub) bool { return s.ID == edge.New }) {
 		return false, err

@@ -49,7 +49,7 @@ const essayBytes = 1000
 // should read for two memories: their [Comparisons], less those in which
 // newer's speaker has no say.
 func Disputes(older, newer *memory.Memory, resemblance float32) [][2]string {
-	if !MaySupersede(older, newer) || older.ByAssistant() && len(older.Text) > essayBytes {
+	if !MaySupersede(older, newer) || newer.Undated() || older.ByAssistant() && len(older.Text) > essayBytes {
 		return nil
 	}
 	if older.Exhibit() != "" && newer.Exhibit() != "" {

@@ -90,10 +90,10 @@ func (tx *Tx) keyHash(scope, key string) sql.Null[[]byte] {
 	return sql.Null[[]byte]{V: tx.salted(scope + "\x00" + key), Valid: key != ""}
 }
 
-// WasForgotten reports whether a memory with m's UID, or its scope and key, was deleted.
+// WasForgotten reports whether a memory with m's UID, if it has one, or its scope and key, was deleted.
 func (tx *Tx) WasForgotten(m *memory.Memory) (forgotten bool, err error) {
 	uid, err := ParseUID(m.UID)
-	if err != nil {
+	if err != nil && m.UID != "" {
 		return false, err
 	}
 	err = tx.row("SELECT EXISTS (SELECT 1 FROM tombstones WHERE uid = ? OR key_hash = ?)", uid, tx.keyHash(m.Scope, m.Key)).Scan(&forgotten)

@@ -10,6 +10,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/project"
 )
 
 // The defaults of --source and --top.
@@ -41,7 +42,13 @@ func textFlag(p *string) setter {
 }
 
 func scopeFlag(p *cortext.Scope) setter {
-	return func(value string) error { return p.UnmarshalText([]byte(value)) }
+	return func(value string) (err error) {
+		if value == "." {
+			*p, err = project.Here()
+			return err
+		}
+		return p.UnmarshalText([]byte(value))
+	}
 }
 
 func countFlag(p *int, least int) setter {
