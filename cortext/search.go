@@ -30,6 +30,8 @@ type recall struct {
 	sample    *perception // a picture or a sound to look for
 	// unprompted says that nobody is asking: the text is a statement of a stream.
 	unprompted bool
+	// omitted, if set, selects memories that are not to be ranked.
+	omitted *memory.Selection
 
 	vector  memory.Vector
 	warning string
@@ -101,6 +103,9 @@ func (r *recall) rank(tx *store.Tx, embed func(string) (memory.Vector, error)) (
 		return nil, err
 	}
 	r.ranking = operations.Rank(r.question, pool)
+	if err := r.omit(tx); err != nil {
+		return nil, err
+	}
 	if askers := r.ranking.Askers(); askers != nil {
 		if err := r.fetch(tx, askers...); err != nil {
 			return nil, err

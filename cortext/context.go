@@ -1,0 +1,147 @@
+package cortext
+
+import (
+	"cmp"
+	"context"
+	"strings"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/prose"
+	"github.com/cortext/cortext/operations"
+	"github.com/cortext/cortext/store"
+)
+
+// The default, least and greatest budget of a [Block], in tokens.
+const (
+	DefaultBudget = 500
+	MinBudget     = 50
+	MaxBudget     = 100_000
+)
+
+// A Prompt is what a language model is about to be told, for [Engine.Context].
+type Prompt struct {
+	// Text is a question or an instruction, of any length.
+	Text string `json:"text"`
+	// Digest asks, with no Text, for what to know at the start of a
+	// conversation: standing notes and decisions, then what was done last.
+	Digest bool `json:"digest,omitempty"`
+	Filter
+	// Time, Asker, MinScore and AsOf are as in a [Query].
+	Time     time.Time `json:"time,omitzero"`
+	Asker    string    `json:"asker,omitempty"`
+	MinScore *float64  `json:"min_score,omitempty"`
+	AsOf     time.Time `json:"as_of,omitzero"`
+	// Budget is the most tokens of the whole block. Zero means [DefaultBudget].
+	Budget int `json:"budget,omitempty"`
+	// Compact leaves articles and words of mere emphasis out of prose.
+	Compact bool `json:"compact,omitempty"`
+
+	// The model already has the memories KnownIDs, and the turns of KnownSession
+	// from KnownSince on (all of them, if that is zero). They are left out.
+	KnownIDs     []int64   `json:"known_ids,omitempty"`
+	KnownSession string    `json:"known_session,omitempty"`
+	KnownSince   time.Time `json:"known_since,omitzero"`
+}
+
+// A Block is memories made ready for a prompt.
+type Block struct {
+	// Text is empty if nothing is relevant. Otherwise it runs from a line
+	// "<cortext-memory ...>" to a line "</cortext-memory>", which no memory can forge.
+	Text string `json:"text"`
+	// Tokens is an estimate of its size that errs high.
+	Tokens int `json:"tokens"`
+	// IDs are those of the memories that it shows, the best first.
+	IDs []int64 `json:"ids"`
+	// Scope, Warning and TotalMS are as in a [Result].
+	Scope   string  `json:"scope"`
+	Warning string  `json:"warning,omitempty"`
+	TotalMS float64 `json:"total_ms"`
+}
+
+// Context returns the current facts that bear on a prompt, dated and attributed,
+// within a budget of tokens. A superseded memory appears only beneath its
+// correction, and only if it holds something that the correction lacks.
+// Context changes nothing, and a digest needs no model.
+func (e *Engine) Context(ctx context.Context, p Prompt) (Block, error) {
+	start, result := time.Now(), Block{IDs: []int64{}, Scope: p.Scope.String()}
+	err := e.use(ctx, p.Filter, func(s memory.Selection) error {
+		if err := p.admit(); err != nil {
+			return err
+		}
+		c := newComposer(&p, s)
+		fill := e.answer
+		if p.Digest {
+			fill = e.digest
+		}
+		if err := fill(ctx, c); err != nil {
+			return err
+		}
+		result.Text, result.IDs, result.Warning = c.block.String(), c.block.IDs(), c.warning
+		result.Tokens = prose.Tokens(result.Text)
+		return nil
+	})
+	result.TotalMS = millisecondsSince(start)
+	return result, err
+}
+
+func (p *Prompt) admit() error {
+	switch p.Budget = cmp.Or(p.Budget, DefaultBudget); {
+	case p.Budget < MinBudget || p.Budget > MaxBudget:
+		return memory.Invalid("the budget is %d, and must be from %d to %d tokens", p.Budget, MinBudget, MaxBudget)
+	case p.Digest && p.Text != "":
+		return memory.Invalid("a digest takes no text")
+	case !p.Digest && blank(p.Text):
+		return memory.Invalid("the prompt is empty")
+	case p.KnownSession == "" && !p.KnownSince.IsZero():
+		return memory.Invalid("the time from which a session is known needs that session")
+	}
+	p.Text = prose.Public(strings.ToValidUTF8(p.Text, " "))
+	return p.query("any").admit()
+}
+
+// query returns the search for one cue of the prompt.
+func (p *Prompt) query(cue string) *Query {
+	const tokensPerHit, spareHits = 25, 10
+	return &Query{
+		Text: cue, Filter: p.Filter, Time: p.Time, Asker: p.Asker, MinScore: p.MinScore, AsOf: p.AsOf,
+		Top: min(p.Budget/tokensPerHit+spareHits, MaxTop), Passages: true,
+	}
+}
+
+// answer searches by each cue of the prompt, and offers the block what they find, the best first.
+func (e *Engine) answer(ctx context.Context, c *composer) error {
+	cues := operations.Cues(c.Text)
+	if len(cues) == 0 {
+		return nil
+	}
+	enc, err := e.encoder(ctx)
+	if err != nil {
+		return err
+	}
+	return e.store.View(ctx, func(tx *store.Tx) error {
+		var all []offer
+		for _, cue := range cues {
+			r, err := e.newRecall(enc, c.query(cue), nil, c.selection)
+			if err != nil {
+				return err
+			}
+			r.omitted, r.unprompted = c.session, len(cues) > 1
+			hits, err := r.run(ctx, tx, func(text string) (memory.Vector, error) { return enc.vector(ctx, text) })
+			if err != nil {
+				return err
+			}
+			c.warning = cmp.Or(c.warning, r.warning)
+			if len(hits) == 0 || c.MinScore == nil && !r.question.Warrants(hits[0], r.floor, len(cues)) {
+				continue
+			}
+			if err := r.locate(tx, hits); err != nil {
+				return err
+			}
+			for _, h := range hits {
+				all = append(all, offer{Quote: operations.Quote{Memory: r.found[h.ID], Passage: r.located[h.ID]}, question: r.question, hit: h})
+			}
+		}
+		return c.compose(tx, all)
+	})
+}

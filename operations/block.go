@@ -1,0 +1,151 @@
+package operations
+
+import (
+	"cmp"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/prose"
+)
+
+// An Entry is a current memory that is offered to a [Block], with what has to be read beside it.
+type Entry struct {
+	Quote
+	// Question is what found it, and nil in a digest.
+	Question *Question
+	// Weight, from 0 to 1, is how likely it is to matter beside the best entry.
+	Weight float64
+	// Prior is the turn before it in its conversation, if there is one.
+	Prior *memory.Memory
+	// Outdated are parts of what it superseded that it does not replace.
+	Outdated []Quote
+}
+
+// A Quote is a memory, and the Passage of it that matters unless all does.
+type Quote struct {
+	*memory.Memory
+	Passage *memory.Span
+}
+
+// A Block gathers entries, the best first, into a text for a prompt.
+// Its size by [prose.Tokens], fence included, never exceeds its budget.
+type Block struct {
+	budget, used int
+	compact      bool
+	items        []item
+	ids          []int64
+}
+
+// An item is an entry as it is shown.
+type item struct {
+	*memory.Memory
+	said  string
+	lines string
+}
+
+const (
+	// leastEntry is the room, in tokens, in which the shortest statement still fits.
+	leastEntry = 12
+	// An entry may take between these shares of the budget, by its weight.
+	leastShare, mostShare = 0.06, 0.3
+	// roomForOne is what the best entry may take of any budget.
+	roomForOne = 120
+	// priorTokens bounds the message that a reply answers.
+	priorTokens = 40
+)
+
+// NewBlock returns an empty block. If compact, its prose is shortened by [prose.Compact].
+func NewBlock(budget int, compact bool) *Block {
+	return &Block{budget: budget, used: prose.Tokens(fenceOpen + fenceClose), compact: compact}
+}
+
+// Full reports whether no further entry can fit.
+func (b *Block) Full() bool { return b.budget-b.used < leastEntry }
+
+// IDs returns those of the memories that are shown, the best first.
+func (b *Block) IDs() []int64 { return append([]int64{}, b.ids...) }
+
+// Add shows as much of an entry as it deserves and as fits. It reports false if
+// the entry has something new to say and there is no room for it.
+func (b *Block) Add(e Entry) bool {
+	if slices.Contains(b.ids, e.ID) {
+		return true
+	}
+	room := b.budget - b.used
+	if !slices.ContainsFunc(b.items, func(it item) bool { return day(it.Time) == day(e.Time) }) {
+		room -= prose.Tokens(day(e.Time) + "\n")
+	}
+	allowance := int(max(leastShare*float64(b.budget), e.Weight*max(mostShare*float64(b.budget), roomForOne)))
+	for ; ; allowance /= 2 {
+		it, ids := b.show(e, allowance)
+		if ids == nil {
+			return true
+		}
+		if cost := prose.Tokens(it.lines); cost <= room {
+			b.used, b.items, b.ids = b.budget-room+cost, append(b.items, it), append(b.ids, ids...)
+			return true
+		}
+		if allowance < leastEntry {
+			return false
+		}
+	}
+}
+
+// show returns an entry with about allowance tokens for each memory in it, and
+// their IDs. There are none if it states nothing, or nothing new.
+func (b *Block) show(e Entry, allowance int) (item, []int64) {
+	it := item{Memory: e.Memory, said: b.excerpt(e.Question, e.Quote, allowance)}
+	asked := b.answered(e, it.said)
+	if it.said == "" && e.Media == nil || asked == "" && (isBare(e.Memory, it.said) || b.repeats(it) && e.Outdated == nil) {
+		return it, nil
+	}
+	ids := []int64{e.ID}
+	it.lines = line("- ", e.Quote, it.said)
+	if asked != "" {
+		it.lines += line("  in reply to ", Quote{Memory: e.Prior}, asked)
+	}
+	for _, old := range e.Outdated {
+		if said := b.excerpt(e.Question, old, allowance); said != "" && !slices.Contains(b.ids, old.ID) {
+			it.lines += line("  partly outdated by the above, "+day(old.Time)+" ", old, said)
+			ids = append(ids, old.ID)
+		}
+	}
+	return it, ids
+}
+
+// isBare reports whether what a memory said means nothing without a question before it.
+func isBare(m *memory.Memory, said string) bool {
+	return m.Media == nil && prose.SubstanceOf(said) != prose.Content
+}
+
+// repeats reports whether an item would tell nothing that the block does not.
+func (b *Block) repeats(it item) bool {
+	return slices.ContainsFunc(b.items, func(other item) bool {
+		return other.Exhibit() == it.Exhibit() && (it.Overheard || !other.Overheard) && prose.Restates(other.said, it.said) &&
+			(other.Speaker == it.Speaker || !other.ByAssistant() && prose.TraitsOf(it.said).FirstPerson == 0)
+	})
+}
+
+// String returns the block, or "" if it has no entry. The newest comes first,
+// so a correction precedes what it corrects even where no edge joins them.
+func (b *Block) String() string {
+	if len(b.items) == 0 {
+		return ""
+	}
+	items := slices.SortedFunc(slices.Values(b.items), func(x, y item) int {
+		return cmp.Or(strings.Compare(day(y.Time), day(x.Time)), memory.Chronological(*y.Memory, *x.Memory))
+	})
+	var text strings.Builder
+	text.WriteString(fenceOpen)
+	for i, it := range items {
+		if i == 0 || day(it.Time) != day(items[i-1].Time) {
+			text.WriteString(day(it.Time) + "\n")
+		}
+		text.WriteString(it.lines)
+	}
+	return text.String() + fenceClose
+}
+
+func day(t time.Time) string { return t.Format(time.DateOnly) }
