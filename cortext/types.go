@@ -60,6 +60,12 @@ func DefaultKnobs() Knobs { return operations.DefaultKnobs() }
 // that ScopeOf("users/" + id) reads nobody's memories when id is empty.
 func ScopeOf(path string) Scope { return memory.ScopeOf(path) }
 
+// ScopeFrom returns the scope with the given segments, each percent-encoded as
+// far as it needs: ScopeFrom("users", "a/b") is "users/a%2Fb". Different segments
+// never give the same scope, so one may come from anybody. An empty one is
+// refused where the scope is used.
+func ScopeFrom(segments ...string) Scope { return memory.ScopeFrom(segments...) }
+
 // Assistant is the speaker to give everything that an agent writes. What it
 // says never supersedes what a person said.
 const Assistant = memory.Assistant

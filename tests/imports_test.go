@@ -18,18 +18,21 @@ const module = "github.com/cortext/cortext/"
 // package's layer is the longest of these names that its path lies within.
 // "C" is cgo, and "SQL" is database/sql or a SQLite module.
 var mayImport = map[string][]string{
-	"cmd":             {"cortext", "internal/capture", "internal/media", "internal/lines", "internal/packet"},
-	"cortext":         {"operations", "store", "models", "internal"},
-	"operations":      {"internal"},
-	"store":           {"store/index", "internal", "SQL"},
-	"store/index":     {"csrc", "internal"},
-	"models":          {"csrc"},
-	"csrc":            {"C"},
-	"internal":        {},
-	"internal/lines":  {},
-	"internal/media":  {"internal/memory"},
-	"internal/memory": {},
-	"internal/packet": {"cortext"},
+	"cmd":              {"cortext", "internal/capture", "internal/media", "internal/lines", "internal/packet", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch"},
+	"cortext":          {"operations", "store", "models", "internal"},
+	"operations":       {"internal"},
+	"store":            {"store/index", "internal", "SQL"},
+	"store/index":      {"csrc", "internal"},
+	"models":           {"csrc"},
+	"csrc":             {"C"},
+	"internal":         {},
+	"internal/lines":   {},
+	"internal/media":   {"internal/memory"},
+	"internal/memory":  {},
+	"internal/history": {"cortext", "internal", "internal/lines"},
+	"internal/project": {"internal/memory"},
+	"internal/wire":    {"cortext", "internal/lines", "internal/media", "internal/memory", "internal/packet"},
+	"internal/packet":  {"cortext"},
 }
 
 func within(name string, folders ...string) bool {

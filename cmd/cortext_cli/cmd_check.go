@@ -6,6 +6,8 @@ import (
 	"fmt"
 
 	"github.com/spf13/cobra"
+
+	"github.com/cortext/cortext/internal/wire"
 )
 
 func newCheckCommand(a *app) *cobra.Command {
@@ -43,7 +45,7 @@ func runCheck(ctx context.Context, a *app, repair bool) error {
 		err = hinted{fmt.Errorf("%s has %s", a.path, counted(len(problems), "problem", "problems")), hint}
 	}
 	if a.json {
-		return cmp.Or(a.printJSON(map[string]any{"ok": err == nil, "problems": append([]string{}, problems...)}), err)
+		return cmp.Or(a.printJSON(wire.CheckedWith(problems)), err)
 	}
 	for _, problem := range problems {
 		a.printf("%s", oneLine(problem))

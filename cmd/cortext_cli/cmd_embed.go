@@ -8,7 +8,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
-	"github.com/cortext/cortext/internal/lines"
+	"github.com/cortext/cortext/internal/wire"
 )
 
 func newEmbedCommand(a *app) *cobra.Command {
@@ -40,7 +40,7 @@ func runEmbed(ctx context.Context, a *app, jsonl string, input cortext.Input) er
 	}
 	open := func(ctx context.Context) error { return a.openAt(ctx, path) }
 	if jsonl != "" {
-		return stream[cortext.Input, cortext.Embedding]{what: "embedding", decode: decodeInput, answer: a.embedAll}.serve(ctx, a, jsonl, open)
+		return stream[cortext.Input, cortext.Embedding]{what: "embedding", decode: wire.DecodeInput, answer: a.embedAll}.serve(ctx, a, jsonl, open)
 	}
 	if err := open(ctx); err != nil {
 		return err
@@ -63,14 +63,4 @@ func (a *app) embedAll(ctx context.Context, inputs []cortext.Input) []reply[cort
 		replies[i] = reply[cortext.Embedding]{x, x.Err}
 	}
 	return replies
-}
-
-func decodeInput(line []byte) (cortext.Input, error) {
-	var in struct {
-		cortext.Input
-		File fileField `json:"file"`
-	}
-	in.File.to = &in.Media
-	err := lines.Decode(line, &in)
-	return in.Input, err
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/wire"
 )
 
 func newFeedbackCommand(a *app) *cobra.Command {
@@ -47,7 +48,7 @@ func runFeedback(ctx context.Context, a *app, filter cortext.Filter, verdict cor
 		return err
 	}
 	if a.json {
-		return a.printJSON(map[string]any{"ids": ids, "verdict": verdict})
+		return a.printJSON(wire.Noted{IDs: ids, Verdict: verdict})
 	}
 	a.printf("noted as %s: %s", verdict, idList(ids))
 	return nil

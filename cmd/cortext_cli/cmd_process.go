@@ -9,6 +9,7 @@ import (
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/packet"
+	"github.com/cortext/cortext/internal/wire"
 )
 
 type processOptions struct {
@@ -93,7 +94,7 @@ func processJSONL(ctx context.Context, a *app, o processOptions) error {
 	return stream[cortext.Signal, packet.JSON]{
 		what:   "processing",
 		window: signalsAtOnce,
-		decode: func(line []byte) (cortext.Signal, error) { return decodeSignal(line, o.signal) },
+		decode: func(m wire.Message) (cortext.Signal, error) { return wire.DecodeSignal(m, o.signal) },
 		answer: func(ctx context.Context, signals []cortext.Signal) []reply[packet.JSON] {
 			replies := make([]reply[packet.JSON], len(signals))
 			for i, s := range signals {
@@ -103,16 +104,4 @@ func processJSONL(ctx context.Context, a *app, o processOptions) error {
 			return replies
 		},
 	}.serve(ctx, a, o.jsonl, a.create)
-}
-
-// decodeSignal reads a line of --jsonl. Its fields replace those of defaults whole.
-func decodeSignal(line []byte, defaults cortext.Signal) (cortext.Signal, error) {
-	in := struct {
-		noteLine
-		Retention  cortext.Retention `json:"retention"`
-		Embedding  bool              `json:"include_embedding"`
-		Unfiltered bool              `json:"unfiltered"`
-	}{Retention: defaults.Retention, Embedding: defaults.Embedding}
-	err := in.decode(line, &in, defaults.Note)
-	return cortext.Signal{Note: in.Note, Retention: in.Retention, Embedding: in.Embedding, Unfiltered: in.Unfiltered}, err
 }

@@ -11,7 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
-	"github.com/cortext/cortext/internal/lines"
+	"github.com/cortext/cortext/internal/wire"
 )
 
 // queriesPerWorker is how many waiting queries each thread takes on between two
@@ -126,7 +126,7 @@ func recallJSONL(ctx context.Context, a *app, o recallOptions) error {
 	return stream[cortext.Query, cortext.Result]{
 		what:   "recalling",
 		window: workers * queriesPerWorker,
-		decode: func(line []byte) (cortext.Query, error) { return decodeQuery(line, o.query) },
+		decode: func(m wire.Message) (cortext.Query, error) { return wire.DecodeQuery(m, o.query) },
 		answer: func(ctx context.Context, queries []cortext.Query) []reply[cortext.Result] {
 			return a.recallAll(ctx, queries, workers)
 		},
@@ -150,30 +150,4 @@ func (a *app) recallAll(ctx context.Context, queries []cortext.Query, workers in
 	work()
 	others.Wait()
 	return replies
-}
-
-// decodeQuery reads a line of --jsonl. Its fields replace those of defaults whole.
-func decodeQuery(line []byte, defaults cortext.Query) (cortext.Query, error) {
-	in := struct {
-		cortext.Query
-		Time  lines.Time `json:"time"`
-		AsOf  lines.Time `json:"as_of"`
-		Since lines.Time `json:"since"`
-		Until lines.Time `json:"until"`
-		File  fileField  `json:"file"`
-	}{Query: defaults}
-	in.Time.To, in.AsOf.To, in.Since.To, in.Until.To = &in.Query.Time, &in.Query.AsOf, &in.Query.Since, &in.Query.Until
-	in.File.to = &in.Media
-	in.Tags, in.Meta, in.MinScore = nil, nil, nil // decoding would write into those of defaults
-	if err := lines.Decode(line, &in); err != nil {
-		return cortext.Query{}, err
-	}
-	if in.Tags == nil {
-		in.Tags = defaults.Tags
-	}
-	if in.Meta == nil {
-		in.Meta = defaults.Meta
-	}
-	in.MinScore = cmp.Or(in.MinScore, defaults.MinScore)
-	return in.Query, refuseEmpty(line, "scope", "kind", "source", "speaker", "session", "modality", "tags", "since", "until", "path", "meta", "as_of")
 }

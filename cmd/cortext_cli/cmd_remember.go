@@ -10,7 +10,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
-	"github.com/cortext/cortext/internal/lines"
+	"github.com/cortext/cortext/internal/wire"
 )
 
 type rememberOptions struct {
@@ -97,7 +97,7 @@ func (a *app) remember(ctx context.Context, note cortext.Note, top int) error {
 func rememberJSONL(ctx context.Context, a *app, o rememberOptions) error {
 	return stream[cortext.Note, cortext.Receipt]{
 		what:   "remembering",
-		decode: func(line []byte) (cortext.Note, error) { return decodeNote(line, o.note) },
+		decode: func(m wire.Message) (cortext.Note, error) { return wire.DecodeNote(m, o.note) },
 		answer: a.rememberAll,
 	}.serve(ctx, a, o.jsonl, a.create)
 }
@@ -109,34 +109,4 @@ func (a *app) rememberAll(ctx context.Context, notes []cortext.Note) []reply[cor
 		replies[i] = reply[cortext.Receipt]{r, r.Err}
 	}
 	return replies
-}
-
-func decodeNote(line []byte, defaults cortext.Note) (cortext.Note, error) {
-	var in noteLine
-	err := in.decode(line, &in, defaults)
-	return in.Note, err
-}
-
-// A noteLine is a note as --jsonl gives it.
-type noteLine struct {
-	cortext.Note
-	Time lines.Time `json:"time"`
-	File fileField  `json:"file"`
-}
-
-// decode reads a line into whole, which is n or embeds it. The line's fields
-// replace those of defaults whole.
-func (n *noteLine) decode(line []byte, whole any, defaults cortext.Note) error {
-	n.Note, n.Time.To, n.File.to = defaults, &n.Note.Time, &n.Media
-	n.Tags, n.Meta = nil, nil // decoding would write into those of defaults
-	if err := lines.Decode(line, whole); err != nil {
-		return err
-	}
-	if n.Tags == nil {
-		n.Tags = defaults.Tags
-	}
-	if n.Meta == nil {
-		n.Meta = defaults.Meta
-	}
-	return refuseEmpty(line, "scope")
 }

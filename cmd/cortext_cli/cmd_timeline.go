@@ -7,10 +7,8 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/wire"
 )
-
-// defaultAround is enough of a conversation to follow it.
-const defaultAround = 5
 
 type timelineOptions struct {
 	filter cortext.Filter
@@ -18,7 +16,7 @@ type timelineOptions struct {
 }
 
 func newTimelineCommand(a *app) *cobra.Command {
-	o := timelineOptions{around: defaultAround}
+	o := timelineOptions{around: wire.DefaultAround}
 	cmd := &cobra.Command{
 		Use:               "timeline ID",
 		Short:             "Show what was said before and after a memory",
@@ -30,7 +28,7 @@ func newTimelineCommand(a *app) *cobra.Command {
 			return runTimeline(cmd.Context(), a, o, words)
 		},
 	}
-	cmd.Flags().Var(countFlag(&o.around, 0), "around", fmt.Sprintf("show `N` memories on each side (default %d)", defaultAround))
+	cmd.Flags().Var(countFlag(&o.around, 0), "around", fmt.Sprintf("show `N` memories on each side (default %d)", wire.DefaultAround))
 	addFilterFlags(cmd, &o.filter)
 	return cmd
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/wire"
 )
 
 func newUnlinkCommand(a *app) *cobra.Command {
@@ -35,7 +36,7 @@ func runUnlink(ctx context.Context, a *app, filter cortext.Filter, words []strin
 		return err
 	}
 	if a.json {
-		return a.printJSON(map[string]any{"old": older, "new": newer, "undone": true})
+		return a.printJSON(wire.Unlinked{Old: older, New: newer, Undone: true})
 	}
 	a.printf("#%d no longer replaces #%d", newer, older)
 	return nil

@@ -1,17 +1,14 @@
 package main
 
 import (
-	"bytes"
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
-	"fmt"
 	"slices"
-	"strings"
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/lines"
+	"github.com/cortext/cortext/internal/wire"
 )
 
 // A stream answers JSON Lines: for each object in, an object out, in order.
@@ -21,7 +18,7 @@ type stream[In, Out any] struct {
 	// window is the most requests to answer at once, which bounds the memory
 	// that their answers take. Zero is all that are waiting.
 	window int
-	decode func(line []byte) (In, error)
+	decode func(wire.Message) (In, error)
 	// answer returns a reply for each request.
 	answer func(context.Context, []In) []reply[Out]
 }
@@ -29,12 +26,6 @@ type stream[In, Out any] struct {
 type reply[T any] struct {
 	value T
 	err   error
-}
-
-// A failure is the answer to a line that was refused or could not be served.
-type failure struct {
-	Error string `json:"error"`
-	Line  int    `json:"line"`
 }
 
 // serve opens a file and then the engine, and answers all of the file. A bad line
@@ -78,10 +69,10 @@ func (s stream[In, Out]) replies(ctx context.Context, batch []lines.Line) ([]rep
 	for i, line := range batch {
 		if line.Err != nil {
 			replies[i].err = line.Err
-		} else if request, err := s.decode(line.Text); err != nil {
+		} else if in, err := s.decode(wire.Message{JSON: line.Text, Files: true}); err != nil {
 			replies[i].err = err
 		} else {
-			requests = append(requests, request)
+			requests = append(requests, in)
 		}
 	}
 	if len(requests) == 0 {
@@ -102,7 +93,7 @@ func (s stream[In, Out]) replies(ctx context.Context, batch []lines.Line) ([]rep
 
 func (a *app) printReply(number int, value any, err error) error {
 	if err != nil {
-		value = failure{err.Error(), number}
+		value = wire.LineFailure{Error: err.Error(), Line: number}
 	}
 	return a.printJSON(value)
 }
@@ -111,27 +102,4 @@ func (a *app) printReply(number int, value any, err error) error {
 // meet every later one too.
 func isFatal(err error) bool {
 	return err != nil && !errors.Is(err, cortext.ErrInvalid) && !errors.Is(err, cortext.ErrNotFound) && !errors.Is(err, cortext.ErrNoModel)
-}
-
-// refuseEmpty refuses a request in which one of the named fields is given but
-// empty. Decoding takes that for "not given", which would widen a filter.
-func refuseEmpty(line []byte, names ...string) error {
-	var fields map[string]json.RawMessage
-	if err := json.Unmarshal(bytes.TrimSpace(line), &fields); err != nil {
-		return err
-	}
-	for _, name := range names {
-		for field, value := range fields {
-			if strings.EqualFold(field, name) && isEmpty(value) {
-				return fmt.Errorf("field %q is empty: give it a value or leave it out", name)
-			}
-		}
-	}
-	return nil
-}
-
-func isEmpty(value json.RawMessage) bool {
-	var compact bytes.Buffer
-	_ = json.Compact(&compact, value) // it was parsed already
-	return slices.Contains([]string{`null`, `""`, `[]`, `[""]`, `{}`}, compact.String())
 }

@@ -2,7 +2,6 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -26,20 +25,6 @@ func addFileFlag(f *pflag.FlagSet, media **cortext.Media, usage string) {
 		_, err := os.Stat(path)
 		return errors.Unwrap(err)
 	}), "file", usage+" (- is stdin)")
-}
-
-// A fileField decodes the field "file" of a request into the media that it points to.
-type fileField struct{ to **cortext.Media }
-
-func (f fileField) UnmarshalJSON(value []byte) error {
-	var path *string
-	if err := json.Unmarshal(value, &path); err != nil || path != nil && *path == "" {
-		return errors.New(`field "file" must be the path of a picture or a recording`)
-	}
-	if path != nil {
-		*f.to = cortext.File(*path)
-	}
-	return nil
 }
 
 // mediaMark says what a memory is, unless it is a plain note, and where in a recording a passage lies.

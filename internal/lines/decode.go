@@ -21,22 +21,25 @@ import (
 // wrong place, and whatever [encoding/json] would turn into U+FFFD. Its errors
 // name fields and offsets but quote no value, which may be private. For that to
 // hold of times too, v must take them as a [Time].
-func Decode(text []byte, v any) error {
+func Decode(text []byte, v any) error { return DecodeAs("line", text, v) }
+
+// DecodeAs is [Decode] for an object that its errors call what.
+func DecodeAs(what string, text []byte, v any) error {
 	switch {
 	case !utf8.Valid(text):
-		return errors.New("the line is not valid UTF-8")
+		return fmt.Errorf("the %s is not valid UTF-8", what)
 	case !bytes.HasPrefix(bytes.TrimSpace(text), []byte("{")):
-		return errors.New("the line is not a JSON object, which each line must be")
+		return fmt.Errorf("the %s is not a JSON object, which each %[1]s must be", what)
 	case hasLoneSurrogate(text):
-		return errors.New(`the line has half of a surrogate pair (\ud800 to \udfff)`)
+		return fmt.Errorf(`the %s has half of a surrogate pair (\ud800 to \udfff)`, what)
 	}
 	dec := json.NewDecoder(bytes.NewReader(text))
 	dec.DisallowUnknownFields()
 	if err := dec.Decode(v); err != nil {
-		return plain(err)
+		return plain(what, err)
 	}
 	if len(bytes.TrimSpace(text[dec.InputOffset():])) > 0 {
-		return fmt.Errorf("the line goes on after its JSON object, which ends at byte %d", dec.InputOffset())
+		return fmt.Errorf("the %s goes on after its JSON object, which ends at byte %d", what, dec.InputOffset())
 	}
 	return nil
 }
@@ -69,9 +72,9 @@ func hasLoneSurrogate(text []byte) bool {
 }
 
 // plain rewords an error of package json without Go's types or the line's values.
-func plain(err error) error {
+func plain(what string, err error) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
-		return fmt.Errorf("the line is not valid JSON at byte %d", syntax.Offset)
+		return fmt.Errorf("the %s is not valid JSON at byte %d", what, syntax.Offset)
 	}
 	if wrong, ok := errors.AsType[*json.UnmarshalTypeError](err); ok {
 		// Field is a path that includes the Go names of embedded structs.
@@ -80,7 +83,7 @@ func plain(err error) error {
 		return fmt.Errorf("field %q has a JSON %s where %s belongs", field, got, describe(wrong.Type))
 	}
 	if errors.Is(err, io.ErrUnexpectedEOF) {
-		return errors.New("the line ends inside its JSON object")
+		return fmt.Errorf("the %s ends inside its JSON object", what)
 	}
 	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
 		return fmt.Errorf("unknown field %.80s", name)

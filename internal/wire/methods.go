@@ -1,0 +1,34 @@
+package wire
+
+// Methods is the whole API. The comment on cortext_call in ffi/cortext.h documents it.
+var Methods = []Method{
+	method("remember", "Store a memory", Writes|TakesData, remember),
+	method("remember_all", "Store many memories, much faster", Writes, rememberAll),
+	method("recall", "Find the memories that answer a question", TakesData, recall),
+	method("process", "Pass on what is heard, and learn what to raise", Writes|TakesData, process),
+	method("flush", "Close a scope's open units", Writes, flush),
+	method("reset", "Start a scope's control loop afresh", Writes, reset),
+	method("embed", "Give the vector of a text, picture or sound", TakesData|Unscoped, embed),
+	method("embed_all", "Give the vectors of many inputs", Unscoped, embedAll),
+
+	method("get", "Give memories by ID", 0, get),
+	method("original", "Give the picture or recording of a memory", 0, original),
+	method("list", "List memories, newest first", 0, list),
+	method("timeline", "Give what was said before and after a memory", 0, timeline),
+	method("history", "Give how a fact changed", 0, history),
+	method("links", "Give what a memory is linked to", 0, links),
+	method("facets", "Count memories by their labels", 0, facets),
+	method("stats", "Sum up the store", 0, stats),
+
+	method("feedback", "Say that hits were useful, or the wrong ones", Writes, feedback),
+	method("forget", "Erase memories by ID, for good", Writes, forget),
+	method("forget_all", "Erase all that a filter selects, for good", Writes, forgetAll),
+	method("unlink", "Undo a wrong correction", Writes, unlink),
+
+	method("consolidate", "Catch up on corrections, near-duplicates and the index", Writes, consolidate),
+	method("export", "Give memories as JSON Lines", 0, export),
+	method("import", "Add the memories of an export", Writes|TakesData|Unscoped, importAll),
+	method("check", "Verify the store, or repair it", Writes|Unscoped, check),
+	method("reindex", "Convert the store to another text model", Writes|Unscoped, reindex),
+	method("prepare", "Download and load the models of a modality", Unscoped, prepare),
+}
