@@ -44,6 +44,7 @@ func TestOneQuestionSearchesAllModalities(t *testing.T) {
 		want  []int64
 	}{
 		{Query{Text: "something red", Top: 2}, []int64{1, 3}},
+		{Query{Text: "the photo of the red flowerpot", Top: 1}, []int64{1}},
 		{Query{Text: "something red", Mode: ByWords}, []int64{3}},
 		{Query{Text: "something red", Filter: Filter{Modality: Text}}, []int64{3}},
 		{Query{Text: "something red", Filter: Filter{Modality: Image}}, []int64{1}},

@@ -45,6 +45,7 @@ func (r *recall) withMedia(ctx context.Context, tx *store.Tx, hits []operations.
 		} else if err != nil {
 			return nil, err
 		}
+		r.question.Yield(hits, described)
 		blend(described)
 	}
 	for _, modality := range []string{Image, Audio} {
@@ -62,7 +63,8 @@ func (r *recall) withMedia(ctx context.Context, tx *store.Tx, hits []operations.
 
 // described returns the pictures that look most like the query's words. Unless there are some, it loads no model.
 func (r *recall) described(ctx context.Context, tx *store.Tx) ([]operations.Hit, error) {
-	if n, err := tx.Count(r.selection.With(memory.Facet{Field: memory.OfModality, Value: Image})); n == 0 {
+	among, err := tx.Count(r.selection.With(memory.Facet{Field: memory.OfModality, Value: Image}))
+	if among == 0 {
 		return nil, err
 	}
 	pinned, err := tx.MediaModel(Image)
@@ -79,7 +81,7 @@ func (r *recall) described(ctx context.Context, tx *store.Tx) ([]operations.Hit,
 	}
 	// Twice as many, since a caption or a date may lift one from further down.
 	alike, err := tx.Alike(r.selection, Image, store.PerceptOf(hub.Pictures, model.Fingerprint(), memory.Quantize(vector)), 2*r.top)
-	return r.question.Described(alike, model.Logit), err
+	return r.question.Described(alike, among, model.Logit), err
 }
 
 // longText is the size from which a text has several passages, at the least.

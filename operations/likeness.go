@@ -11,19 +11,22 @@ import (
 // Pictures and sounds are scored apart from text, each on a curve that gives a
 // half to a match that is as likely right as wrong. They then compete in one list.
 const (
-	// The picture model's logit is the odds for one pair among the tens of thousands
-	// that it was trained on at once. A scope is smaller, and a question less exact.
-	describedShift, describedGain = 3.0, 0.8
-	// shownLogits is what a question adds by asking for a picture, and datedLogits by naming its date.
-	shownLogits, datedLogits = 2.0, 2.0
+	// evenLogit is the picture model's logit that scores a half for a lone picture.
+	// The more there are, the better the best fits by chance.
+	evenLogit, evenPerPicture = -5.1, 0.3
+	describedGain             = 1.5
+	// hintLogits is what it adds to ask for a picture, or to name its date, and
+	// what it costs to ask a question that may be about anything.
+	hintLogits = 1.0
 	// datedScore is the least for "the photos from yesterday", which describes none of them.
 	datedScore = 0.3
 	// answered is the score from which text has answered a question.
 	answered = 0.5
 )
 
-// resemblance gives, for pictures and for sounds, the cosine that scores a half, and the logits for each 1 beyond it.
-var resemblance = map[string]struct{ even, gain float64 }{memory.Image: {0.74, 25}, memory.Audio: {0.6, 10}}
+// resemblance gives, for pictures and for sounds, the cosines from which two are
+// more likely than not of one kind, and of the same thing, and the slope of both curves.
+var resemblance = map[string]struct{ kind, same, gain float64 }{memory.Image: {0.74, 0.9, 25}, memory.Audio: {0.6, 0.9, 10}}
 
 // The rules by which a picture or a sound is found.
 const (
@@ -54,12 +57,29 @@ func (q *Question) MayDescribe(hits []Hit) bool {
 	return !q.asks.When && !q.asks.Quantity && !q.asks.Advice && (len(hits) == 0 || hits[0].Score < answered)
 }
 
-// Described scores pictures by their cosines to the question. Logit is the picture model's own reading of a cosine.
-func (q *Question) Described(pictures []memory.Likeness, logit func(float32) float32) []Hit {
-	return sightings(pictures, ruleDescribed, func(l memory.Likeness) float64 {
-		logits := describedGain*float64(logit(l.Cosine)) + describedShift + shownLogits*float64(bit(q.asks.Picture))
-		return logistic(logits + datedLogits*float64(bit(len(q.Dates) > 0 && q.distance(l.Card.Time) == 0)))
+// Described scores the best of so many pictures by their cosines to the
+// question. Logit is the picture model's own reading of a cosine.
+func (q *Question) Described(best []memory.Likeness, among int, logit func(float32) float32) []Hit {
+	even := evenLogit + evenPerPicture*math.Log(float64(among))
+	if q.asks.Picture {
+		even -= hintLogits
+	} else if q.Asks() {
+		even += hintLogits
+	}
+	return sightings(best, ruleDescribed, func(l memory.Likeness) float64 {
+		dated := hintLogits * bit(q.distance(l.Card.Time) == 0)
+		return logistic(describedGain * (float64(logit(l.Cosine)+dated) - even))
 	})
+}
+
+// Yield makes room for what a question asks for by name. Talk about dogs, however
+// apt, goes below any picture that is likely to be "the photo of the dog".
+func (q *Question) Yield(hits, pictures []Hit) {
+	if q.asks.Picture && slices.ContainsFunc(pictures, func(p Hit) bool { return p.Score > answered }) {
+		for i := range hits {
+			hits[i].Score = min(hits[i].Score, answered)
+		}
+	}
 }
 
 // Dated scores the pictures or sounds of a time that the question names.
@@ -68,19 +88,15 @@ func Dated(media []memory.Likeness) []Hit {
 }
 
 // Alike scores pictures or sounds by their cosines to another. The first that
-// somebody chose to keep is fit to be raised.
+// somebody chose to keep is fit to be raised, if it is of the same thing.
 func Alike(media []memory.Likeness, modality string) []Hit {
 	curve := resemblance[modality]
-	hits := sightings(media, ruleAlike, func(l memory.Likeness) float64 { return logistic(curve.gain * (float64(l.Cosine) - curve.even)) })
+	hits := sightings(media, ruleAlike, func(l memory.Likeness) float64 { return logistic(curve.gain * (float64(l.Cosine) - curve.kind)) })
 	if i := slices.IndexFunc(media, func(l memory.Likeness) bool { return !l.Card.Marks.Has(memory.Overheard) }); i >= 0 {
-		hits[i].Tells, hits[i].clarity = true, math.Pow(hits[i].Score, recognitions)
+		hits[i].Tells, hits[i].clarity = true, logistic(curve.gain*(float64(media[i].Cosine)-curve.same))
 	}
 	return hits
 }
-
-// recognitions is the power of its score that a likeness counts for when it
-// would interrupt: to be of a kind is not enough, it must look like the same thing.
-const recognitions = 8
 
 func sightings(media []memory.Likeness, rule string, score func(memory.Likeness) float64) []Hit {
 	hits := make([]Hit, len(media))

@@ -100,7 +100,7 @@ func (a *Asks) readWord(before, word, after string) {
 	case "next":
 		a.Upcoming = a.Upcoming || after != "to"
 	case "photo", "photos", "photograph", "photographs", "picture", "pictures", "pic", "pics", "image", "images",
-		"screenshot", "screenshots", "snapshot", "snapshots", "selfie", "selfies", "wearing", "colour", "color":
+		"screenshot", "screenshots", "snapshot", "snapshots", "selfie", "selfies":
 		a.Picture = true
 	case "sound", "sounds", "noise", "noises", "recording", "recordings", "audio", "voicemail":
 		a.Sound = true
