@@ -2,9 +2,8 @@ package models
 
 import (
 	"context"
+	"errors"
 	"image"
-	"math"
-	"slices"
 
 	"github.com/cortext/cortext/csrc"
 )
@@ -41,41 +40,15 @@ func (n *pictureTower) fill(p *packer) {
 	p.floats("v.probe", n.probe, int(n.Width))
 	p.matrix(n.patch, nil, "v.patch_embd")
 	p.blocks("v.", n.blocks)
-	n.evenFirstBlock(p)
+	n.fillFirstBlock(p)
 }
 
-// evenFirstBlock fills the first feed-forward network again. Its input has a few channels that carry a patch's mean
-// colour. In a flat area, as in a screenshot or a clear sky, these would take all the levels from the faint ones that
-// tell the patch's place. So the norm turns them down, and the weights turn them up by as much.
-func (n *pictureTower) evenFirstBlock(p *packer) {
-	b, width := &n.blocks[0], int(n.Width)
-	loudness, mean := make([]float32, width), 0.0
-	p.eachRow("v.patch_embd.weight", width, patchValues, func(channel int, row []float32) {
-		for colour := range slices.Chunk(row, patchArea) {
-			var response float32
-			for _, w := range colour {
-				response += w * b.feedNorm.Gain[channel]
-			}
-			loudness[channel] += max(response, -response)
-		}
-		mean += float64(loudness[channel]) / float64(width)
-	})
-	weights, biases := p.linear(b.up, "v.blk.0.ffn_up")
-	for channel, level := range loudness {
-		if float64(level) <= mean {
-			continue
-		}
-		factor := float32(math.Sqrt(float64(level) / mean)) // shares the excess between activations and weights
-		b.feedNorm.Gain[channel] /= factor
-		b.feedNorm.Bias[channel] /= factor
-		for i := channel; i < len(weights); i += width {
-			weights[i] *= factor
-		}
+func (n *pictureTower) load() error {
+	if n.Layers < 2 {
+		return errors.New("network has no block before the one that pools")
 	}
-	b.up.Fill(weights, biases, loudness)
+	return n.checkBank()
 }
-
-func (n *pictureTower) load() error { return n.checkBank() }
 
 func (n *pictureTower) encode(ctx context.Context, threads int, picture *image.NRGBA) ([]float32, error) {
 	q := sequences.Get().(*sequence)
@@ -86,7 +59,10 @@ func (n *pictureTower) encode(ctx context.Context, threads int, picture *image.N
 	cutPatches(pixels, picture)
 	q.states = append(q.states[:0], n.positions...)
 	s.Multiply(q.states, pixels, n.patch, csrc.Add)
-	last, err := q.approach(ctx, n.blocks)
+	if err := n.runFirstBlock(ctx, q); err != nil {
+		return nil, err
+	}
+	last, err := q.approach(ctx, n.blocks[1:])
 	if err != nil {
 		return nil, err
 	}
