@@ -101,7 +101,7 @@ func (d *draft) maySupersede(old *Memory) error {
 	case d.Overheard && !old.Overheard:
 		return memory.Invalid("what was overheard cannot supersede memory %d, which was not", old.ID)
 	}
-	return memory.Invalid("an assistant cannot supersede memory %d, which is a person's", old.ID)
+	return fmt.Errorf("%w memory %d, which is a person's", ErrOutranked, old.ID)
 }
 
 // add inserts a note, unless it may not supersede the version of its key before it.

@@ -37,6 +37,9 @@ type Note struct {
 	// Overheard says that nobody vouches for it. It then neither supersedes nor
 	// outranks a note on the same fact.
 	Overheard bool `json:"overheard,omitempty"`
+	// ThroughMCP says that an agent wrote it with a tool. It is then Captured,
+	// its Speaker is [Assistant], and its Source is [SourceMCP], which no other note may have.
+	ThroughMCP bool `json:"-"`
 	// NoRevise leaves the search for what this corrects to [Engine.Consolidate].
 	NoRevise bool `json:"no_revise,omitempty"`
 	// Captured says that it was taken automatically. Secrets in its text and
@@ -134,6 +137,7 @@ type draft struct {
 	edges      []exportedEdge // of an imported memory, as are the links
 	links      []exportedLink
 	receipt    *Receipt
+	throughMCP bool
 	committed  bool
 }
 
@@ -145,6 +149,9 @@ func newDraft(n Note, receipt *Receipt) *draft {
 		Key: n.Key, Scope: n.Scope.String(), Time: n.Time, Source: n.Source, Speaker: n.Speaker,
 		Session: n.Session, Kind: n.Kind, Tags: n.Tags, Meta: n.Meta, Modality: memory.Text, Text: n.Text,
 		Overheard: n.Overheard,
+	}
+	if d.throughMCP = n.ThroughMCP; d.throughMCP {
+		d.Source, d.Speaker, d.captured = SourceMCP, Assistant, true
 	}
 	if n.Undated {
 		d.MarkUndated()
@@ -161,6 +168,9 @@ func (d *draft) admit() error {
 	if err == nil && d.captured {
 		redact(&d.Memory)
 		err = admit(&d.Memory, true) // marks may have made it too long, or two tags the same
+	}
+	if err == nil && d.Source == SourceMCP && !d.throughMCP {
+		err = memory.Invalid("the source %q is kept for what agents write through MCP", SourceMCP)
 	}
 	if err == nil {
 		d.receipt.Key, d.receipt.Private = d.Key, d.Text == "" && d.media == nil

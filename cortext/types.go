@@ -15,8 +15,8 @@ type (
 	// SupersededBy, the ID of the memory that corrects it or 0 while it is current.
 	Memory = memory.Memory
 
-	// An Attachment describes a memory's picture or recording: the SHA256, MIME
-	// type and Bytes of its original; a recording's Seconds, Language and timed
+	// An Attachment describes a memory's picture or recording: the SHA256, file Name,
+	// MIME type and Bytes of its original; a recording's Seconds, Language and timed
 	// Cues; and whether it is Pending, which means that no model has seen it yet.
 	Attachment = memory.Attachment
 
@@ -70,10 +70,15 @@ func ScopeFrom(segments ...string) Scope { return memory.ScopeFrom(segments...) 
 // says never supersedes what a person said.
 const Assistant = memory.Assistant
 
+// SourceMCP is the source of what agents write through MCP, which they may also erase.
+const SourceMCP = "mcp"
+
 // Errors to test for with [errors.Is].
 var (
 	// ErrInvalid means that the input was refused and nothing was changed.
 	ErrInvalid = memory.ErrInvalid
+	// ErrOutranked is the [ErrInvalid] of an assistant's note that would supersede a person's.
+	ErrOutranked = memory.Invalid("an assistant cannot supersede")
 	// ErrNotFound means that no such memory or edge is in the given scope.
 	ErrNotFound = memory.ErrNotFound
 	// ErrOtherModel means that the store's vectors come from another model.

@@ -76,6 +76,9 @@ CORTEXT_API void cortext_free(cortext_handle h);
  *   recall        text, MEDIA, FILTER, time, asker, top,    hits: [MEMORY + score, count, passage, explain],
  *                 min_score, as_of, mode, exact,            scope, warning, total_ms
  *                 passages, explain
+ *   context       text or digest, FILTER, budget, compact,  text (the block, or ""), tokens, ids, scope,
+ *                 known_ids, known_session, known_since,    warning, total_ms
+ *                 time, asker, min_score, as_of
  *   process       NOTE, retention, include_embedding,       the packet of docs/loop.md
  *                 unfiltered
  *   flush, reset  scope                                     {}

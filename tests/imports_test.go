@@ -18,7 +18,7 @@ const module = "github.com/cortext/cortext/"
 // package's layer is the longest of these names that its path lies within.
 // "C" is cgo, and "SQL" is database/sql or a SQLite module.
 var mayImport = map[string][]string{
-	"cmd":              {"cortext", "internal/capture", "internal/media", "internal/lines", "internal/packet", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch"},
+	"cmd":              {"cortext", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch"},
 	"cortext":          {"operations", "store", "models", "internal"},
 	"operations":       {"internal"},
 	"store":            {"store/index", "internal", "SQL"},
@@ -28,6 +28,7 @@ var mayImport = map[string][]string{
 	"internal":         {},
 	"internal/lines":   {},
 	"internal/media":   {"internal/memory"},
+	"internal/mcp":     {"cortext"},
 	"internal/memory":  {},
 	"internal/history": {"cortext", "internal", "internal/lines"},
 	"internal/project": {"internal/memory"},

@@ -31,7 +31,8 @@ Flags go anywhere. Without a command, it starts the repl.`,
 			root.AddCommand(cmd)
 		}
 	}
-	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newProcessCommand(a), newReplCommand(a), newEmbedCommand(a))
+	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newContextCommand(a), newProcessCommand(a), newReplCommand(a), newEmbedCommand(a))
+	group("Agents", newMCPCommand(a))
 	group("Live", newListenCommand(a), newCameraCommand(a))
 	group("Browse", newGetCommand(a), newListCommand(a), newTimelineCommand(a), newHistoryCommand(a), newLinksCommand(a),
 		newFacetsCommand(a), newStatsCommand(a))
@@ -40,7 +41,7 @@ Flags go anywhere. Without a command, it starts the repl.`,
 
 	f := root.PersistentFlags()
 	f.Var(textFlag(&a.db), "db", "the store's `FILE` (default $CORTEXT_CLI_DB, else cortext/memory.db in your data folder)")
-	f.Var(scopeFlag(&a.scope), "scope", "the `SCOPE`, a path such as work/acme; a read sees those below it, and / is all (default personal)")
+	f.Var(scopeFlag(&a.scope), "scope", "the `SCOPE`, a path such as work/acme; a read sees those below it, / is all, and . is this folder's (default personal)")
 	f.Var(textFlag(&a.model), "model", "the text `MODEL`: text, multilingual or a GGUF file (default the store's own)")
 	f.Var(textFlag(&a.speech), "speech-model", "the `MODEL` that transcribes: speech, speech-base or speech-small (default the store's own)")
 	f.Var(countFlag(&a.threads, 1), "threads", "use at most `N` threads (default all cores)")

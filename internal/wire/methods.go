@@ -5,6 +5,7 @@ var Methods = []Method{
 	method("remember", "Store a memory", Writes|TakesData, remember),
 	method("remember_all", "Store many memories, much faster", Writes, rememberAll),
 	method("recall", "Find the memories that answer a question", TakesData, recall),
+	method("context", "Give what bears on a prompt, as a block for a language model", 0, contextFor),
 	method("process", "Pass on what is heard, and learn what to raise", Writes|TakesData, process),
 	method("flush", "Close a scope's open units", Writes, flush),
 	method("reset", "Start a scope's control loop afresh", Writes, reset),
