@@ -1,9 +1,10 @@
 // Package models runs Cortext's neural networks on the CPU, in int8.
 //
-// Start with [OpenEncoder] and [Encoder.Encode], which turn texts into vectors. Beneath them, bert.go is the network
-// and block.go its transformer layer, over the kernels of package csrc. pack.go quantises a GGUF file into the form
-// that layout.go defines, and open.go keeps that form in the cache and maps it. The sub-packages fetch models (hub),
-// read them (gguf) and split text into tokens (tokenizer).
+// Start with [OpenEncoder] and [Encoder.Encode], which turn texts into vectors; [OpenJudge], [OpenSigLIP] and
+// [OpenWhisper] open the other models. Every network is a stack of the transformer layer in block.go, over the kernels
+// of package csrc; bert.go is the simplest. pack.go quantises a GGUF file into the form that layout.go defines, and
+// open.go keeps that form in the cache and maps it. The sub-packages fetch models (hub), read them (gguf) and split
+// text into tokens (tokenizer).
 package models
 
 import (
@@ -13,22 +14,17 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/cortext/cortext/models/hub"
 	"github.com/cortext/cortext/models/tokenizer"
 )
-
-// ErrClosed is returned by a model that is used after Close.
-var ErrClosed = errors.New("model is closed")
 
 // An Encoder turns texts into vectors. It is safe for concurrent use.
 type Encoder struct {
 	network *bert
 	threads int
 
-	mu     sync.RWMutex // held for reading while the weights are in use
-	closed bool
+	guard
 }
 
 // A Passage is a part of a text, with its vector.
@@ -69,15 +65,7 @@ func (e *Encoder) Dim() int { return int(e.network.Width) }
 func (e *Encoder) Fingerprint() string { return hex.EncodeToString(e.network.Fingerprint[:]) }
 
 // Close waits for calls to Encode to finish and releases the weights. Calling it again does nothing.
-func (e *Encoder) Close() error {
-	e.mu.Lock()
-	defer e.mu.Unlock()
-	if e.closed {
-		return nil
-	}
-	e.closed = true
-	return e.network.close()
-}
+func (e *Encoder) Close() error { return e.release(e.network) }
 
 // A job is a passage that awaits its vector.
 type job struct {
@@ -89,11 +77,10 @@ type job struct {
 // overlap. With one kernel set, a text's result is the same to the bit whatever the other texts and the number of
 // threads. The caller owns the result.
 func (e *Encoder) Encode(ctx context.Context, texts []string) ([][]Passage, error) {
-	e.mu.RLock()
-	defer e.mu.RUnlock()
-	if e.closed {
-		return nil, ErrClosed
+	if err := e.enter(); err != nil {
+		return nil, err
 	}
+	defer e.leave()
 	passages, jobs := make([][]Passage, len(texts)), make([][]job, len(texts))
 	err := inParallel(ctx, e.threads, len(texts), func(i int, w *workspace) error {
 		w.tokens = e.network.tokenizer.Append(w.tokens[:0], texts[i])

@@ -6,7 +6,6 @@ import (
 	"fmt"
 	"math"
 	"slices"
-	"sync"
 
 	"github.com/cortext/cortext/models/hub"
 	"github.com/cortext/cortext/models/tokenizer"
@@ -37,8 +36,7 @@ type Judge struct {
 	weights []float32
 	bias    float32
 
-	mu     sync.RWMutex // held for reading while the network is in use
-	closed bool
+	guard
 }
 
 // OpenJudge opens the revision judge, fetching it if the cache lacks it. One call to Revises uses at most the given
@@ -77,15 +75,7 @@ func (j *Judge) readHead(p *packer) {
 }
 
 // Close waits for calls to Revises to finish and releases the weights. Calling it again does nothing.
-func (j *Judge) Close() error {
-	j.mu.Lock()
-	defer j.mu.Unlock()
-	if j.closed {
-		return nil
-	}
-	j.closed = true
-	return j.network.close()
-}
+func (j *Judge) Close() error { return j.release(j.network) }
 
 // A hearing is a pair of statements that awaits its probability.
 type hearing struct {
@@ -97,11 +87,10 @@ type hearing struct {
 // It reads the first 45 words or so of each, and gives 0 unless both are English. With one kernel set, a pair's result
 // does not depend on the other pairs or the number of threads.
 func (j *Judge) Revises(ctx context.Context, pairs [][2]string) ([]float32, error) {
-	j.mu.RLock()
-	defer j.mu.RUnlock()
-	if j.closed {
-		return nil, ErrClosed
+	if err := j.enter(); err != nil {
+		return nil, err
 	}
+	defer j.leave()
 	probabilities := make([]float32, len(pairs))
 	var hearings []hearing
 	for i, pair := range pairs {

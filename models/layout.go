@@ -9,7 +9,7 @@ import (
 )
 
 // packedVersion is part of a packed file's name. Raise it when the layout or the quantisation changes.
-const packedVersion = 2
+const packedVersion = 3
 
 // sectionAlignment is a cache line, in bytes, so that no vector load straddles two.
 const sectionAlignment = 64

@@ -24,8 +24,7 @@ type SigLIP struct {
 	fingerprint string
 	scale, bias float32
 
-	mu       sync.RWMutex // held for reading while the weights are in use
-	closed   bool
+	guard
 	pictures lazy[pictureTower]
 	captions lazy[captionTower]
 }
@@ -71,8 +70,10 @@ func (s *SigLIP) Picture(ctx context.Context, picture *image.NRGBA) ([]float32, 
 	if size := picture.Rect.Size(); size != image.Pt(PictureSide, PictureSide) {
 		return nil, fmt.Errorf("picture is %d by %d pixels, want %d by %[3]d", size.X, size.Y, PictureSide)
 	}
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+	if err := s.enter(); err != nil {
+		return nil, err
+	}
+	defer s.leave()
 	n, err := openTower(ctx, s, &s.pictures, "pictures")
 	if err != nil {
 		return nil, err
@@ -82,8 +83,10 @@ func (s *SigLIP) Picture(ctx context.Context, picture *image.NRGBA) ([]float32, 
 
 // Text returns the unit vector of a text. The model knows English, and reads the first 63 tokens: some 45 words.
 func (s *SigLIP) Text(ctx context.Context, text string) ([]float32, error) {
-	s.mu.RLock()
-	defer s.mu.RUnlock()
+	if err := s.enter(); err != nil {
+		return nil, err
+	}
+	defer s.leave()
 	n, err := openTower(ctx, s, &s.captions, "text")
 	if err != nil {
 		return nil, err
@@ -92,15 +95,7 @@ func (s *SigLIP) Text(ctx context.Context, text string) ([]float32, error) {
 }
 
 // Close waits for calls to finish and releases the weights. Calling it again does nothing.
-func (s *SigLIP) Close() error {
-	s.mu.Lock()
-	defer s.mu.Unlock()
-	if s.closed {
-		return nil
-	}
-	s.closed = true
-	return errors.Join(s.pictures.network.close(), s.captions.network.close())
-}
+func (s *SigLIP) Close() error { return s.release(&s.pictures.network, &s.captions.network) }
 
 // A lazy is a network that is opened on first use.
 type lazy[N any] struct {
@@ -109,14 +104,11 @@ type lazy[N any] struct {
 	network N
 }
 
-// openTower returns one of the networks of s, which must be locked for reading. After a failure it tries again.
+// openTower returns one of the networks of s, which the caller has entered. After a failure it tries again.
 func openTower[N any, P interface {
 	*N
 	network
 }](ctx context.Context, s *SigLIP, l *lazy[N], part string) (P, error) {
-	if s.closed {
-		return nil, ErrClosed
-	}
 	l.mu.Lock()
 	defer l.mu.Unlock()
 	if !l.opened {
