@@ -53,9 +53,11 @@ lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golang
 bench: build $(VENV)/ready ## reproduce the figures and plots in docs/, beside their peers
 	$(PYTHON) tests/bench/encoder.py
 	$(PYTHON) tests/bench/pictures.py $(if $(PHOTOS),--photos $(PHOTOS))
+	$(PYTHON) tests/bench/album.py --data $(DATA)
 	$(PYTHON) tests/bench/scale.py --data $(DATA) --plot docs/latency.svg $(SCALE)
 	$(PYTHON) tests/bench/judge.py --data $(DATA)
 	$(PYTHON) tests/bench/loop.py --data $(DATA) --plot docs/homeostasis.svg
+	go test -tags heavy -run - -bench . -benchtime 1x -timeout 20m ./tests/live
 
 ranker: $(HEADER) $(VENV)/ready ## validate the ranker by conversation and refit it
 	$(PYTHON) tools/ranker/notes.py .cache/notes/conversations.jsonl.gz

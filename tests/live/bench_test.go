@@ -11,6 +11,7 @@ import (
 	"slices"
 	"strconv"
 	"strings"
+	"sync"
 	"testing"
 	"time"
 )
@@ -19,44 +20,46 @@ import (
 
 // BenchmarkDelay times the raising of a note, from the last sample of a question.
 func BenchmarkDelay(b *testing.B) {
-	measure := func(b *testing.B, listen *job, speak func(sound []byte)) {
+	measure := func(b *testing.B, listen *job, speak func(sound []byte), pause func()) {
+		listen.cli("remember", note)
+		sound := listen.speech(question)
 		var delays []float64
 		for range 9 {
-			speak(listen.speech(question))
+			speak(sound)
 			stopped := time.Now()
+			var paused sync.WaitGroup
+			paused.Go(pause)
 			listen.await("  ! ")
 			delays = append(delays, time.Since(stopped).Seconds()*1000)
+			paused.Wait()
 		}
 		slices.Sort(delays)
 		b.ReportMetric(delays[len(delays)/2], "median-ms")
 		b.ReportMetric(slices.Max(delays), "worst-ms")
 		listen.interrupt()
 	}
-	for _, source := range []string{"microphone", "pipe"} {
-		b.Run(source, func(b *testing.B) {
-			h := newHome(b)
-			h.cli("remember", note)
-			r, w := h.pipe()
-			var listen *job
-			if source == "pipe" {
-				listen = h.start(r, "listen")
-			} else {
-				h.installMicrophone()
-				player := h.command("pacat", "--device=room", "--format=s16le", "--rate=16000", "--channels=1", "--latency-msec=40")
-				player.Stdin = r
-				listen = h.start(nil, "listen")
-				h.check(player.Start())
-			}
-			// The room hisses from the end of each question to the start of the next.
-			done := make(chan struct{})
-			close(done)
-			measure(b, listen, func(sound []byte) {
-				<-done
-				pace(w, slices.Concat(hush(0.2), sound))
-				done = make(chan struct{})
-				go func(done chan struct{}) { pace(w, hush(2)); close(done) }(done)
-			})
-		})
+	b.Run("microphone", func(b *testing.B) {
+		h := newHome(b)
+		h.installMicrophone()
+		measure(b, h.start(nil, "listen"), h.play, func() {})
+	})
+	b.Run("PCM", func(b *testing.B) {
+		h := newHome(b)
+		r, w := h.pipe()
+		measure(b, h.start(r, "listen"), func(sound []byte) { pace(w, sound) }, func() { pace(w, hush(2)) })
+	})
+}
+
+// pace writes a sound as a recorder would, until it ends or w fails.
+func pace(w io.Writer, sound []byte) {
+	const step = bytesPerSecond / 25
+	start := time.Now()
+	for at := 0; at < len(sound); at += step {
+		end := min(at+step, len(sound))
+		time.Sleep(time.Until(start.Add(time.Duration(end) * time.Second / bytesPerSecond)))
+		if _, err := w.Write(sound[at:end]); err != nil {
+			return
+		}
 	}
 }
 

@@ -1,7 +1,8 @@
 //go:build heavy && linux
 
 // Package live_test runs listen and camera as a user would: with the real models,
-// ffmpeg, and PortAudio reading a PulseAudio null device. The voice is espeak-ng's.
+// ffmpeg, and PortAudio reading a PulseAudio null device. The
+// voice is Flite's, from ffmpeg.
 package live_test
 
 import (

@@ -17,7 +17,8 @@ import (
 
 const (
 	note     = "The nurse comes on Thursday at ten in the morning."
-	question = "What day does the nurse come?"
+	question = "Which morning does the nurse come?"
+	change   = "Actually, the nurse now comes on Monday, not on Thursday."
 )
 
 func says(m cortext.Memory, word string) bool { return strings.Contains(strings.ToLower(m.Text), word) }
@@ -39,7 +40,7 @@ func TestAMicrophoneRaisesANoteAndCannotChangeIt(t *testing.T) {
 		}
 	}
 	ask()
-	h.play(h.speech("Actually, the nurse now comes on Monday, not on Thursday."))
+	h.play(h.speech(change))
 	if line := listen.await("Monday"); !strings.Contains(line, "overheard") {
 		t.Errorf("printed %s", line)
 	}
@@ -50,6 +51,9 @@ func TestAMicrophoneRaisesANoteAndCannotChangeIt(t *testing.T) {
 		if heard := m.ID > 2; m.Overheard != heard || !heard && m.SupersededBy != 0 || heard && (m.Source != "microphone" || m.Media.Bytes != 0) {
 			t.Errorf("stored %+v", m)
 		}
+	}
+	if h.cli("remember", change); h.memories()[0].SupersededBy == 0 {
+		t.Error("the same words do not correct the note even when they are meant")
 	}
 }
 

@@ -4,7 +4,6 @@ package live_test
 
 import (
 	"encoding/binary"
-	"io"
 	"math/rand/v2"
 	"os"
 	"path/filepath"
@@ -17,9 +16,8 @@ const bytesPerSecond = 32000
 // speech returns a sentence, with no silence at its end.
 func (h *home) speech(text string) []byte {
 	h.Helper()
-	wav := h.run(nil, "espeak-ng", "-v", "en-us", "-s", "140", "--stdout", text)
-	return h.run(wav, "ffmpeg", "-loglevel", "error", "-i", "-", "-af", "areverse,silenceremove=1:start_threshold=-50dB,areverse",
-		"-ar", "16000", "-f", "s16le", "-")
+	h.check(os.WriteFile(filepath.Join(h.dir, "speech.txt"), []byte(text), 0o600))
+	return h.ffmpeg("-f lavfi -i flite=textfile=speech.txt:voice=rms -af areverse,silenceremove=1:start_threshold=-45dB,areverse -ar 16000 -f s16le -")
 }
 
 // hush returns the faint hiss of an empty room.
@@ -59,17 +57,4 @@ func (h *home) installMicrophone() {
 func (h *home) play(sound []byte) {
 	h.Helper()
 	h.run(sound, "pacat", "--device=room", "--format=s16le", "--rate=16000", "--channels=1", "--latency-msec=200")
-}
-
-// pace writes a sound as a recorder would, until it ends or w fails.
-func pace(w io.Writer, sound []byte) {
-	const step = bytesPerSecond / 25
-	start := time.Now()
-	for at := 0; at < len(sound); at += step {
-		end := min(at+step, len(sound))
-		time.Sleep(time.Until(start.Add(time.Duration(end) * time.Second / bytesPerSecond)))
-		if _, err := w.Write(sound[at:end]); err != nil {
-			return
-		}
-	}
 }
