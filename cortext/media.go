@@ -12,6 +12,8 @@ import (
 	"io"
 	"io/fs"
 	"os"
+	"path/filepath"
+	"strings"
 	"time"
 
 	"github.com/cortext/cortext/internal/media"
@@ -194,15 +196,18 @@ func (s *specimen) attach() (*Attachment, *original, error) {
 	if kept == nil {
 		kept = s.own()
 	}
+	_, name := filepath.Split(s.path)
+	a := &Attachment{Name: strings.ToValidUTF8(name, "?")}
 	switch {
 	case kept.size == 0:
 		s.digest(sum)
-		return &Attachment{SHA256: hex.EncodeToString(sum.Sum(nil))}, nil, nil
+		a.SHA256 = hex.EncodeToString(sum.Sum(nil))
+		return a, nil, nil
 	case kept.size > MaxMediaBytes:
 		return nil, nil, memory.Invalid("it has %d bytes, and the limit is %d", kept.size, int64(MaxMediaBytes))
 	}
 	_, err := io.Copy(sum, kept.reader())
-	a := &Attachment{SHA256: hex.EncodeToString(sum.Sum(nil)), MIME: kept.mime, Bytes: kept.size}
+	a.SHA256, a.MIME, a.Bytes = hex.EncodeToString(sum.Sum(nil)), kept.mime, kept.size
 	return a, kept, errors.Join(err, admitMIME(a.MIME))
 }
 

@@ -54,8 +54,8 @@ type Packet struct {
 	// Filtered is Dropped, if that was plain before any model ran. For a Natural
 	// signal the packet is then empty.
 	Filtered string
-	// Heard is the signal's text as the loop read it, with any transcript.
-	Heard string
+	// Transcript is what is said in the signal's recording, whether or not that was stored.
+	Transcript string
 	// Unit is the one that it joined, and Anchor the ID of any memory that it follows up.
 	Unit, Anchor int64
 	// Boundary is "pause" or "drift" if the signal began a new unit, "capacity"

@@ -63,7 +63,7 @@ func (p *process) perceive(ctx context.Context) (err error) {
 	} else {
 		seen, err = p.behold(ctx, d)
 	}
-	if len(seen.Segments) == 0 && seen.percept != nil {
+	if p.Transcript, _ = seen.transcript(""); p.Transcript == "" && seen.percept != nil {
 		p.sample = &seen
 	}
 	if d.Modality == Audio && d.Text == "" && !d.Media.Kept() && !p.deliberate() {
@@ -77,7 +77,7 @@ func (p *process) perceive(ctx context.Context) (err error) {
 }
 
 func (p *process) encode(ctx context.Context) (err error) {
-	if p.Packet.Heard = p.draft.Text; p.draft.Text == "" && p.draft.Media == nil && p.sample == nil {
+	if p.draft.Text == "" && p.draft.Media == nil && p.sample == nil {
 		return nil
 	}
 	if p.enc, err = p.encoder(ctx); err != nil {

@@ -83,6 +83,7 @@ func runProcess(ctx context.Context, a *app, o processOptions, words []string) e
 	if a.json {
 		return a.printJSON(packet.From(p))
 	}
+	a.printTranscript(p)
 	a.printPacket(ctx, p, o.top)
 	return nil
 }

@@ -83,9 +83,7 @@ func (a *app) remember(ctx context.Context, note cortext.Note, top int) error {
 	if a.json {
 		return a.printJSON(p.Stored)
 	}
-	if note.Media != nil && p.Heard != note.Text {
-		a.printf("heard: %s", excerpt(strings.TrimPrefix(p.Heard, note.Text)))
-	}
+	a.printTranscript(p)
 	// What it replaced, or was replaced by, is reported as such.
 	reported := append([]int64{p.Stored.SupersededBy}, p.Stored.Supersedes...)
 	p.ShouldInterrupt = p.ShouldInterrupt && !slices.Contains(reported, p.Retrieved[0].ID)

@@ -175,8 +175,8 @@ func (r *relay) pass(ctx context.Context, event capture.Event) error {
 	switch {
 	case line.Memory != nil:
 		r.printf("%s", memoryLine(*line.Memory))
-	case p.ShouldInterrupt && p.Heard != "":
-		r.printf("heard: %s", excerpt(p.Heard))
+	case p.ShouldInterrupt && p.Transcript != "":
+		r.printf("heard: %s", excerpt(p.Transcript))
 	}
 	if p.Stored != nil {
 		r.printOutcome(ctx, p)

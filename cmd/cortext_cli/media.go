@@ -43,6 +43,9 @@ func mediaMark(m cortext.Memory, passage *cortext.Span) string {
 	case m.Modality == cortext.Audio:
 		marks = append(marks, "sound")
 	}
+	if m.Exhibit() != "" && m.Media.Name != "" {
+		marks[len(marks)-1] += " " + excerpt(m.Media.Name)
+	}
 	if m.Media != nil && m.Media.Pending {
 		marks = append(marks, "pending")
 	}
@@ -69,6 +72,9 @@ func describeOriginal(a *cortext.Attachment) string {
 	description := "not kept"
 	if a.Kept() {
 		description = a.MIME + ", " + size(a.Bytes)
+	}
+	if a.Name != "" {
+		description = a.Name + ", " + description
 	}
 	if a.Seconds > 0 {
 		description += fmt.Sprintf(", %s long, %s", clock(a.Seconds), cmp.Or(a.Language, "no speech"))

@@ -20,6 +20,13 @@ func (a *app) printPacket(ctx context.Context, p cortext.Packet, top int) {
 	a.printGauges(p)
 }
 
+// printTranscript shows what the speech model heard, so that a mistake is seen at once.
+func (a *app) printTranscript(p cortext.Packet) {
+	if p.Transcript != "" {
+		a.printf("heard: %s", excerpt(p.Transcript))
+	}
+}
+
 func (a *app) printOutcome(ctx context.Context, p cortext.Packet) {
 	if p.Dropped != "" {
 		a.printf("nothing stored: %s", p.Dropped)

@@ -11,6 +11,8 @@ const (
 type Attachment struct {
 	// SHA256 is the hash of the original, in hexadecimal.
 	SHA256 string `json:"sha256"`
+	// Name is that of the file that it came from, without the folder.
+	Name string `json:"name,omitempty"`
 	// MIME and Bytes describe the original, and are empty unless it was kept.
 	MIME  string `json:"mimetype,omitempty"`
 	Bytes int64  `json:"bytes,omitempty"`

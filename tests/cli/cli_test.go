@@ -74,16 +74,30 @@ func environment(t *testing.T) []string {
 	}
 }
 
-func TestStories(t *testing.T) {
+func TestStories(t *testing.T) { runStories(t, "testdata") }
+
+func runStories(t *testing.T, dir string) {
 	vars := environment(t)
 	testscript.Run(t, testscript.Params{
-		Dir: "testdata",
+		Dir: dir,
 		Setup: func(env *testscript.Env) error {
 			env.Vars = append(env.Vars, vars...)
 			return nil
 		},
-		Cmds: map[string]func(*testscript.TestScript, bool, []string){"write": write, "capture": capture, "alter": alter, "sql": execSQL},
+		Cmds: map[string]func(*testscript.TestScript, bool, []string){
+			"textmodels": textModels, "write": write, "capture": capture, "alter": alter, "sql": execSQL,
+		},
 	})
+}
+
+// textmodels DIR makes a cache of models that has only those for text.
+func textModels(ts *testscript.TestScript, _ bool, args []string) {
+	ts.Check(os.Mkdir(ts.MkAbs(args[0]), 0o700))
+	for _, name := range []string{"text", "judge"} {
+		path, err := cortext.FetchModel(context.Background(), name, cortext.Options{})
+		ts.Check(err)
+		ts.Check(os.Symlink(path, filepath.Join(ts.MkAbs(args[0]), filepath.Base(path))))
+	}
 }
 
 // write FILE TEXT [COUNT] writes TEXT, COUNT times, with Go's escapes applied.
