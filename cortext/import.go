@@ -30,7 +30,15 @@ type Imported struct {
 // was there. Refused, unless it is nil, hears of each bad line, and the rest go
 // on. An import that was interrupted can simply be run again.
 func (e *Engine) Import(ctx context.Context, r io.Reader, refused func(line int, err error)) (Imported, error) {
-	im := &importer{Engine: e}
+	return e.runImport(ctx, &importer{Engine: e}, r, refused)
+}
+
+// PreviewImport counts what [Engine.Import] would do, and stores nothing.
+func (e *Engine) PreviewImport(ctx context.Context, r io.Reader, refused func(line int, err error)) (Imported, error) {
+	return e.runImport(ctx, &importer{Engine: e, preview: true}, r, refused)
+}
+
+func (e *Engine) runImport(ctx context.Context, im *importer, r io.Reader, refused func(line int, err error)) (Imported, error) {
 	err := e.use(ctx, Filter{}, func(memory.Selection) error {
 		err := e.store.View(ctx, func(tx *store.Tx) (err error) {
 			im.restoring, err = tx.IsNew()
@@ -68,7 +76,7 @@ const maxExportLine = lines.MaxBytes + (MaxMediaBytes/3+1)*4
 type importer struct {
 	*Engine
 	Imported
-	restoring bool
+	restoring, preview bool
 	// loose are the edges of memories that were here already, and those whose
 	// other end may be on a later line.
 	loose []exportedEdge
@@ -103,7 +111,7 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 	if !(-1 <= x.Use.Strength && x.Use.Strength <= 1) {
 		return nil, memory.Invalid("the strength of a use must be from -1 to 1")
 	}
-	if err := cmp.Or(err, x.validateMedia(), admit(&x.Memory, x.Media != nil), admitTime(&x.Claimed), admitTime(&x.Restated)); err != nil {
+	if err := cmp.Or(err, x.validateMedia(), admit(&x.Memory, x.Modality != Text), admitTime(&x.Claimed), admitTime(&x.Restated)); err != nil {
 		return nil, err
 	}
 	if x.Spoken() && x.Text != written {
@@ -129,7 +137,7 @@ func (x *exported) validateMedia() error {
 	switch {
 	case x.Modality == Text && a == nil && x.Payload == nil && x.Percept == nil:
 		return nil
-	case x.Modality != Image && x.Modality != Audio || a == nil:
+	case x.Modality != Image && x.Modality != Audio && (x.Modality != Text || x.Percept != nil) || a == nil:
 		return memory.Invalid("the modality must be %q, or else %q or %q with media", Text, Image, Audio)
 	case len(a.SHA256) != hex.EncodedLen(len(sum)) || a.Bytes != int64(len(x.Payload)) || a.Kept() && a.SHA256 != hex.EncodeToString(sum[:]):
 		return memory.Invalid("the payload does not have the size and the SHA-256 that its media give")
@@ -138,7 +146,7 @@ func (x *exported) validateMedia() error {
 	case slices.ContainsFunc(a.Cues, func(c Span) bool { return c.Start < 0 || c.End < c.Start || len(x.Text) < c.End }):
 		return memory.Invalid("a cue lies outside the text")
 	}
-	if a.Pending = x.Percept == nil && a.Kept() && !x.Spoken(); !a.Kept() {
+	if a.Pending = x.Percept == nil && a.Kept() && !x.Spoken() && x.Modality != Text; !a.Kept() {
 		return nil
 	}
 	return admitMIME(a.MIME)
@@ -178,6 +186,10 @@ func (im *importer) add(ctx context.Context, drafts []*draft) error {
 	if err != nil {
 		return err
 	}
+	if im.preview {
+		im.Added, im.loose = im.Added+len(news), nil
+		return nil
+	}
 	put := func(tx *store.Tx, d *draft) error {
 		if isNews, err := im.sift(tx, d); err != nil || !isNews {
 			return err
@@ -216,7 +228,7 @@ func (im *importer) sift(tx *store.Tx, d *draft) (bool, error) {
 		return false, err
 	}
 	forgotten, err := tx.WasForgotten(&d.Memory)
-	if forgotten = forgotten || d.Text == "" && d.Media == nil; forgotten {
+	if forgotten = forgotten || d.Text == "" && d.Modality == Text; forgotten {
 		im.Forgotten++
 	}
 	return !forgotten, err

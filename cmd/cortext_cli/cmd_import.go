@@ -3,48 +3,126 @@ package main
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
+	"maps"
+	"os"
+	"slices"
+	"strings"
 
 	"github.com/spf13/cobra"
+
+	"github.com/cortext/cortext/internal/history"
 )
 
+type importOptions struct{ dryRun, watch bool }
+
 func newImportCommand(a *app) *cobra.Command {
-	return &cobra.Command{
-		Use:   "import FILE",
-		Short: "Add the memories of an export",
-		Long: `Add the memories in FILE (- is stdin), as written by export, each to its own scope.
-Those that the store has, or has forgotten, are left out, so importing twice adds
-nothing. For JSON of your own, use "remember --jsonl".`,
-		Example: `  cortext_cli import memories.jsonl`,
-		Args:    cobra.ExactArgs(1),
+	var o importOptions
+	cmd := &cobra.Command{
+		Use:   "import PATH",
+		Short: "Add past conversations, or the memories of an export",
+		Long: `Add what is in a file, a folder or stdin (-): Claude Code transcripts, Codex
+rollouts, ChatGPT and Claude.ai exports, JSON lists of messages, "Name: text"
+transcripts, and what export wrote. Secrets in conversations are redacted.
+
+A coding agent's turns go to the scope of their repository, and other
+conversations to personal, unless --scope names one for all. What the store has,
+or has forgotten, is left out, so importing twice adds nothing.`,
+		Example: `  cortext_cli import ~/.claude/projects
+  cortext_cli import --dry-run chatgpt-export.zip
+  cortext_cli import --watch ~/.codex/sessions`,
+		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, words []string) error {
-			return runImport(cmd.Context(), a, words[0])
+			return runImport(cmd.Context(), a, o, words[0])
 		},
 	}
+	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "count what would be added, and store nothing")
+	cmd.Flags().BoolVar(&o.watch, "watch", false, "go on importing what changes, until interrupted")
+	return cmd
 }
 
-func runImport(ctx context.Context, a *app, path string) error {
-	if err := a.wholeStore("each memory goes to the scope that it names"); err != nil {
-		return err
+func runImport(ctx context.Context, a *app, o importOptions, path string) error {
+	if path == "-" && o.watch {
+		return errors.New("--watch needs a file or a folder")
 	}
-	in, err := openInput(path)
+	if _, err := os.Stat(path); err != nil && path != "-" {
+		return err // before a mistyped name leaves a new store
+	}
+	im, err := a.importer(ctx, o.dryRun)
 	if err != nil {
 		return err
 	}
-	defer in.Close()
-	if err := a.create(ctx); err != nil {
+	switch {
+	case o.watch:
+		first := true
+		return im.Watch(ctx, path, func() (err error) {
+			if first || im.Report.Added > 0 {
+				err = cmp.Or(a.printImport(im.Report, o.dryRun), a.flush())
+			}
+			a.progress.clear()
+			first, im.Report = false, history.Report{}
+			return err
+		})
+	case path == "-":
+		err = im.Stream(ctx, "stdin", interruptible(ctx, os.Stdin))
+	default:
+		err = im.Path(ctx, path)
+	}
+	if errors.Is(err, history.ErrUnknownFormat) {
+		err = hinted{err, `"cortext_cli import --help" lists the formats; notes of your own go to "remember --jsonl"`}
+	}
+	if err != nil && im.Report.Added == 0 {
 		return err
 	}
-	n, err := a.engine.Import(ctx, in, func(line int, err error) { a.say("line %d: %v", line, err) })
-	if err != nil && n.Added == 0 {
-		return err
+	if err == nil && im.Report.Refused > 0 {
+		err = fmt.Errorf("%s refused", counted(im.Report.Refused, "line or file was", "lines or files were"))
 	}
-	if err == nil && n.Refused > 0 {
-		err = fmt.Errorf("%s refused", counted(n.Refused, "line was", "lines were"))
+	return cmp.Or(a.printImport(im.Report, o.dryRun), err)
+}
+
+// importer returns an importer into the store, which a dry run does not create.
+func (a *app) importer(ctx context.Context, dryRun bool) (*history.Importer, error) {
+	path, missing, err := a.locate()
+	if err == nil && a.engine == nil && (!dryRun || !missing) {
+		err = a.openAt(ctx, path)
 	}
+	im := &history.Importer{Engine: a.engine, Scope: a.scope, DryRun: dryRun, Warn: func(err error) { a.say("%s", oneLine(err.Error())) }}
+	if a.showsProgress() {
+		im.Progress = func(turns int) {
+			a.progress.following.Store(true)
+			a.progress.show("importing", int64(turns), 0, false)
+		}
+	}
+	return im, err
+}
+
+func (a *app) printImport(r history.Report, dryRun bool) error {
 	if a.json {
-		return cmp.Or(a.printJSON(n), err)
+		return a.printJSON(r)
 	}
-	a.printf("imported %s (%d already there, %d forgotten, %d refused)", memories(n.Added), n.Known, n.Forgotten, n.Refused)
-	return err
+	verb := "imported"
+	if dryRun {
+		verb = "would import"
+	}
+	a.printf("%s %s (%d already there, %d forgotten, %d refused)", verb, memories(r.Added), r.Known, r.Forgotten, r.Refused)
+	if len(r.Files) > 0 {
+		a.printf("files: %s", tallies(r.Files))
+	}
+	if len(r.Skipped) > 0 {
+		a.printf("skipped: %s", tallies(r.Skipped))
+	}
+	if r.Undated > 0 {
+		a.printf("undated: %d (given the nearest known time; they correct nothing)", r.Undated)
+	}
+	return nil
+}
+
+// tallies lists counts, the greatest first.
+func tallies[K ~string](counts map[K]int) string {
+	var parts []string
+	for _, name := range slices.SortedFunc(maps.Keys(counts), func(a, b K) int { return cmp.Or(counts[b]-counts[a], cmp.Compare(a, b)) }) {
+		parts = append(parts, fmt.Sprintf("%d %s", counts[name], name))
+	}
+	return strings.Join(parts, ", ")
 }

@@ -23,6 +23,8 @@ const (
 	Subagent  Reason = "subagent"
 	Branch    Reason = "abandoned branch"
 	OptedOut  Reason = "marked do not remember"
+	Repeat    Reason = "repeated"
+	TooLong   Reason = "line too long"
 	Malformed Reason = "malformed"
 	Torn      Reason = "unfinished last line"
 	Excluded  Reason = "excluded path"

@@ -74,15 +74,20 @@ func (t Turn) Note() (cortext.Note, Reason) {
 	}, ""
 }
 
+const keyPrefix = "turn/"
+
 // key names a speaker's words in a conversation, however they are spaced. It is
 // made of redacted text, since a short password could be guessed from a hash.
 func (t Turn) key(redacted string) string {
-	h := sha256.New()
-	fmt.Fprintf(h, "%q%q", cortext.Redact(t.Session), cortext.Redact(t.Speaker))
+	h, where := sha256.New(), cortext.Redact(t.Session)
+	if (t.Source == Messages || t.Source == Transcript) && !t.undated {
+		where = t.Time.UTC().String() // no hook hears these, and their sessions are named for files, which move
+	}
+	fmt.Fprintf(h, "%q%q", where, cortext.Redact(t.Speaker))
 	for word := range strings.FieldsSeq(redacted) {
 		_, _ = io.WriteString(h, word+" ") // a hash cannot fail
 	}
-	return fmt.Sprintf("turn/%x", h.Sum(nil)[:12])
+	return fmt.Sprintf("%s%x", keyPrefix, h.Sum(nil)[:12])
 }
 
 // shorten keeps both ends of a long text: a request comes before or after what is pasted.
