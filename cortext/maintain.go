@@ -35,7 +35,7 @@ func (e *Engine) Repair(ctx context.Context) error {
 			if len(ids) == 0 {
 				return tx.RebuildIndex() // with no need of the model
 			}
-			enc, err := e.encoder(ctx)
+			enc, err := e.encoderFor(ctx, tx.Model())
 			if err != nil {
 				return err
 			}

@@ -37,6 +37,7 @@ type Media struct {
 	open     func(*specimen) error
 	path     string
 	original *original // in place of its own
+	attached bool
 }
 
 // File is a picture or a recording in any format of docs/formats.md. Unless the
@@ -99,6 +100,21 @@ func Samples(samples []float32) *Media {
 		return err
 	}}
 }
+
+// Attached is a file of any type, to keep as the original of a note's text. It is
+// never read: the memory is one of text, and the note must have some.
+func Attached(data []byte, mimetype string) *Media {
+	return &Media{attached: true, open: func(s *specimen) error {
+		if s.modality = Text; len(data) == 0 {
+			return memory.Invalid("the attached file is empty")
+		}
+		s.own, s.digest = func() *original { return originalOf(data, mimetype) }, func(w io.Writer) { _, _ = w.Write(data) }
+		return nil
+	}}
+}
+
+// perceptible reports whether there is a picture or a recording.
+func (m *Media) perceptible() bool { return m != nil && !m.attached }
 
 // Keeping returns the same media with other bytes to keep as the original, such
 // as the JPEG that some pixels came from. With no data, no original is kept.

@@ -36,7 +36,7 @@ func FetchModel(ctx context.Context, name string, o Options) (string, error) {
 
 func cacheFor(o Options) (hub.Cache, error) {
 	cache, err := hub.Default()
-	cache.Progress = o.Fetching
+	cache.Progress, cache.Offline = o.Fetching, o.Offline
 	return cache, err
 }
 
@@ -66,6 +66,11 @@ func (e *Engine) encoder(ctx context.Context) (*encoder, error) {
 			return nil, err
 		}
 	}
+	return e.encoderFor(ctx, pinned)
+}
+
+// encoderFor is encoder for a caller that has read the store's model.
+func (e *Engine) encoderFor(ctx context.Context, pinned store.Model) (*encoder, error) {
 	enc, err := e.shelf.encoder(ctx, cmp.Or(e.options.Model, pinned.Name, hub.Text))
 	if err != nil {
 		return nil, err

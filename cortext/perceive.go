@@ -26,6 +26,9 @@ type perception struct {
 
 // examine opens media and perceives them.
 func (e *Engine) examine(ctx context.Context, m *Media, from source) (perception, error) {
+	if !m.perceptible() {
+		return perception{}, memory.Invalid("an attached file can only be stored")
+	}
 	s, err := e.open(m)
 	if err != nil {
 		return perception{}, err
@@ -35,6 +38,9 @@ func (e *Engine) examine(ctx context.Context, m *Media, from source) (perception
 }
 
 func (e *Engine) perceive(ctx context.Context, s *specimen, from source) (p perception, err error) {
+	if s.attached {
+		return p, nil
+	}
 	pinned, err := e.pinned(ctx, s.modality)
 	if err != nil {
 		return p, err

@@ -46,6 +46,8 @@ type Packet struct {
 	ShouldInterrupt bool
 	// Working is the scope's working memory, the oldest first.
 	Working []Memory
+	// Appearances are by ID, for those of both lists that have any. They include this packet.
+	Appearances map[int64]Appearances
 
 	// Stored is the receipt if the signal was stored, and Dropped otherwise the
 	// write gate's reason: "silence", "filler" or "repetition".
@@ -54,6 +56,8 @@ type Packet struct {
 	// Filtered is Dropped, if that was plain before any model ran. For a Natural
 	// signal the packet is then empty.
 	Filtered string
+	// Screened is the signal's modality, if it was looked at for that.
+	Screened string
 	// Transcript is what is said in the signal's recording, whether or not that was stored.
 	Transcript string
 	// Unit is the one that it joined, and Anchor the ID of any memory that it follows up.
@@ -99,6 +103,7 @@ func (e *Engine) Process(ctx context.Context, s Signal) (Packet, error) {
 			}
 		}
 		p.finish(ctx)
+		p.recount(ctx)
 		return nil
 	})
 	if err != nil {

@@ -17,7 +17,7 @@ func (p *process) filter(ctx context.Context) error {
 	if s == nil || p.Unfiltered || p.deliberate() || p.Retention == Ephemeral || p.draft.Text != "" {
 		return nil
 	}
-	if s.modality == Audio {
+	if p.Screened = s.modality; s.modality == Audio {
 		silent, err := eachWindow(ctx, s, detect.Silent)
 		if silent {
 			p.Filtered = operations.DroppedSilence

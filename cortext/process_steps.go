@@ -26,7 +26,8 @@ type process struct {
 	scene  *detect.Scene // to remember once the picture is stored
 	recall *recall
 	ranked []operations.Hit
-	size   int // of the scope, before the signal
+	size   int   // of the scope, before the signal
+	raised int64 // the memory whose interrupt was counted
 }
 
 // deliberate reports whether the caller, and not the gate, decides that the signal is stored.
@@ -42,10 +43,10 @@ func (p *process) admit(context.Context) (err error) {
 		p.draft.Text = ""
 		return admitLabels(&p.draft.Memory)
 	}
-	if err := p.draft.admit(); err != nil || p.Media == nil {
+	if err := p.draft.admit(); err != nil || p.Media == nil || p.draft.receipt.Private {
 		return err
 	}
-	p.draft.Overheard = p.Overheard || !p.deliberate()
+	p.draft.Overheard = p.Overheard || p.Media.perceptible() && !p.deliberate()
 	p.draft.specimen, err = p.open(p.Media)
 	return err
 }
@@ -92,7 +93,7 @@ func (p *process) encode(ctx context.Context) (err error) {
 		return err
 	}
 	embedding, _ := pooled(encoded[0])
-	if p.Signal.Embedding && p.Media == nil {
+	if p.Signal.Embedding && !p.Media.perceptible() {
 		p.Packet.Embedding = embedding
 	}
 	p.draft.passages, p.vector = quantized(encoded[0]), memory.Quantize(embedding)
@@ -162,7 +163,7 @@ func (p *process) commit(ctx context.Context) error {
 			}
 		}
 		p.Effective, p.Coherence = loop.Effective(p.knobs), loop.Coherence
-		return nil
+		return p.count(tx, loop.Working)
 	})
 }
 

@@ -164,7 +164,7 @@ func (d *draft) admit() error {
 	if d.occurrence < Live || d.occurrence != 0 && (!d.captured || d.Key == "" || d.Session == "") {
 		return memory.Invalid("an occurrence counts from 1, and needs a captured note with a key and a session")
 	}
-	err := admit(&d.Memory, d.media != nil)
+	err := admit(&d.Memory, d.media.perceptible())
 	if err == nil && d.captured {
 		redact(&d.Memory)
 		err = admit(&d.Memory, true) // marks may have made it too long, or two tags the same
@@ -173,7 +173,7 @@ func (d *draft) admit() error {
 		err = memory.Invalid("the source %q is kept for what agents write through MCP", SourceMCP)
 	}
 	if err == nil {
-		d.receipt.Key, d.receipt.Private = d.Key, d.Text == "" && d.media == nil
+		d.receipt.Key, d.receipt.Private = d.Key, d.Text == "" && !d.media.perceptible()
 	}
 	return err
 }

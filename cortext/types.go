@@ -5,6 +5,7 @@ import (
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/operations"
+	"github.com/cortext/cortext/store"
 )
 
 type (
@@ -65,6 +66,10 @@ func ScopeOf(path string) Scope { return memory.ScopeOf(path) }
 // never give the same scope, so one may come from anybody. An empty one is
 // refused where the scope is used.
 func ScopeFrom(segments ...string) Scope { return memory.ScopeFrom(segments...) }
+
+// InMemory is the path of a store that belongs to one engine, leaves no file, and is
+// gone once that is closed. Its calls take turns at the store, which those on a file do not.
+const InMemory = store.InMemory
 
 // Assistant is the speaker to give everything that an agent writes. What it
 // says never supersedes what a person said.

@@ -124,6 +124,7 @@ func (tx *Tx) Mend() (unembeddedIDs []int64, err error) {
 		INSERT INTO edges SELECT old, new, 'key', 1, false ` + unchained + `;
 		DELETE FROM links AS l WHERE ` + strayLink + `;
 		DELETE FROM uses WHERE id NOT IN (SELECT id FROM memories);
+		DELETE FROM appearances WHERE id NOT IN (SELECT id FROM memories);
 		DELETE FROM media WHERE id NOT IN (SELECT id FROM memories);
 		DELETE FROM families;
 		DELETE FROM passes;

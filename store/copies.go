@@ -17,7 +17,7 @@ func digest(m *memory.Memory) int64 {
 }
 
 // exhibit is [memory.Memory.Exhibit] of m.
-const exhibit = "iif(m.media IS NULL OR m.media -> 'cues' NOT NULL, '', m.media ->> 'sha256')"
+const exhibit = "iif(m.media IS NULL OR m.modality = 'text' OR m.media -> 'cues' NOT NULL, '', m.media ->> 'sha256')"
 
 // twinOf is true of the memories m that have the content, standing, speaker and scope of one.
 const twinOf = "m.digest = ? AND m.scope = ? AND m.speaker = ? AND m.overheard = ? AND m.text = ? AND " + exhibit + " = ?"

@@ -76,6 +76,8 @@ func (tx *Tx) version(known int) (int, error) {
 		return 0, err
 	case application == 0 && version == 0 && tables == 0:
 		return 0, nil
+	case application == 0:
+		return 0, tx.whose()
 	case application != applicationID || version < 1:
 		return 0, errNotAStore
 	case version > known:

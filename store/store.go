@@ -52,27 +52,33 @@ type Store struct {
 	indexer sync.WaitGroup
 }
 
+// InMemory is the path of a private store that has no file, and ends when it is closed.
+const InMemory = ":memory:"
+
 // Open opens the store at path, creating it and its folder if need be, and
 // migrates it. A file that is not a store, or is from a newer version, is
 // refused untouched. Zero sizes are the defaults.
-func Open(ctx context.Context, path string, sizes Sizes) (*Store, error) {
-	path, err := filepath.Abs(path)
-	if err != nil {
-		return nil, err
-	}
-	if err := create(path); err != nil {
-		return nil, err
+func Open(ctx context.Context, path string, sizes Sizes) (_ *Store, err error) {
+	// A store in memory lives in its one connection, so no transaction may wait for another.
+	connections := 1
+	if path != InMemory {
+		if path, err = filepath.Abs(path); err != nil {
+			return nil, err
+		}
+		if err := create(path); err != nil {
+			return nil, err
+		}
+		// More connections than this would only add page caches. Callers beyond it wait.
+		connections = 2*runtime.GOMAXPROCS(0) + 2
 	}
 	s := &Store{
-		db: sql.OpenDB(connector(path)), path: path, sizes: sizes.orDefault(),
+		db: sql.OpenDB(connector{path, "rw"}), path: path, sizes: sizes.orDefault(),
 		writer: make(chan struct{}, 1), grown: make(chan struct{}, 1),
 	}
-	// More connections than this would only add page caches. Callers beyond it wait.
-	connections := 2*runtime.GOMAXPROCS(0) + 2
 	s.db.SetMaxOpenConns(connections)
 	s.db.SetMaxIdleConns(connections)
 	if err := s.migrate(ctx); err != nil {
-		return nil, errors.Join(err, s.db.Close())
+		return nil, errors.Join(err, s.closeRefused())
 	}
 	s.indexer.Go(s.keepIndexed)
 	return s, nil
@@ -137,8 +143,8 @@ func create(path string) error {
 	return f.Close()
 }
 
-// A connector opens connections to the file at an absolute path.
-type connector string
+// A connector opens connections to the file at an absolute path, in the mode "rw" or "ro", or to [InMemory].
+type connector struct{ path, mode string }
 
 var loadVec = sync.OnceFunc(vec.Auto)
 
@@ -146,8 +152,11 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 	loadVec()
 	uri := url.URL{
 		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(string(c)), "/"),
-		RawQuery: fmt.Sprintf("mode=rw&_mutex=no&_sync=FULL&_stmt_cache_size=64&_busy_timeout=%d", lockPoll.Milliseconds()),
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(c.path), "/"),
+		RawQuery: fmt.Sprintf("mode=%s&_mutex=no&_sync=FULL&_stmt_cache_size=64&_busy_timeout=%d", c.mode, lockPoll.Milliseconds()),
+	}
+	if c.path == InMemory {
+		uri.Opaque = InMemory
 	}
 	return c.Driver().Open(uri.String())
 }

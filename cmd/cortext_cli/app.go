@@ -70,7 +70,7 @@ func (a *app) locate() (path string, missing bool, err error) {
 		}
 	}
 	_, err = os.Stat(path)
-	return path, errors.Is(err, fs.ErrNotExist), nil // opening reports any other trouble
+	return path, errors.Is(err, fs.ErrNotExist) && path != cortext.InMemory, nil // opening reports any other trouble
 }
 
 // create opens the store, and makes it if it is not there.

@@ -84,6 +84,9 @@ func (e *Endpointer) Flush() []Utterance {
 	return e.take((len(e.levels) - e.quiet + trailFrames) * frameSamples)
 }
 
+// Held returns the open utterance so far, or else what may lead the next. It is good until the next call.
+func (e *Endpointer) Held() []float32 { return e.samples }
+
 func (e *Endpointer) step(frame []float32) []Utterance {
 	level := e.meter.measure(frame)
 	e.levels = append(e.levels, level)

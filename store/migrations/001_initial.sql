@@ -110,6 +110,13 @@ CREATE TABLE uses (
     count    INTEGER NOT NULL
 ) STRICT;
 
+-- How many packets retrieved a memory, and how many raised it in an interrupt.
+CREATE TABLE appearances (
+    id        INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    retrieved INTEGER NOT NULL,
+    raised    INTEGER NOT NULL
+) STRICT;
+
 -- Memories that say the same. A family is named by the first ID that it had.
 CREATE TABLE families (
     id     INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,

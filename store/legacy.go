@@ -1,0 +1,34 @@
+package store
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"os"
+)
+
+var errLegacy = errors.New("the file is a database of Cortext 1.x, which this version cannot read: " +
+	"it is unchanged, so keep it and name a new file")
+
+// whose returns why a database without our mark is refused. Cortext 1.x sets no mark,
+// but makes the first of these tables on opening a file, and the second on migrating it.
+func (tx *Tx) whose() error {
+	var legacy bool
+	err := tx.row("SELECT EXISTS (SELECT 1 FROM sqlite_schema WHERE name IN ('objstore_rowidx', 'cortext_schema_migrations'))").Scan(&legacy)
+	if err == nil && legacy {
+		return errLegacy
+	}
+	return errNotAStore
+}
+
+// closeRefused closes a file that could not be opened as a store. The last connection
+// to close copies the log into the file, which would change one that its owner left
+// with a log. So a read-only one, which cannot do that, stays until the end.
+func (s *Store) closeRefused() error {
+	if log, err := os.Stat(s.path + "-wal"); err == nil && log.Size() > 0 && s.path != InMemory {
+		last := sql.OpenDB(connector{s.path, "ro"})
+		defer last.Close()
+		_, _ = last.ExecContext(context.Background(), "SELECT count(*) FROM sqlite_schema") // takes its lock, if it can
+	}
+	return s.db.Close()
+}
