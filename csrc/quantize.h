@@ -19,7 +19,10 @@ INLINE void summarize(const float *row, size_t width, row_summary *summary) {
 		high = greater(high, swap(high, distance));
 	}
 	summary->step = (high[0] - low[0]) * (1.0f / 255) + 1e-30f; // never zero, even for a row of zeros
-	summary->zero = low[0] - LOWEST_ACTIVATION * summary->step;
+	// The levels shift so that one is exactly zero: most of a GELU's results are, and their errors would all add up.
+	// Rounding down at a half keeps the greatest value within the last level.
+	const int below = (int)(0.499f - low[0] / summary->step);
+	summary->zero = -(below + LOWEST_ACTIVATION) * summary->step;
 }
 
 INLINE void round_row(const float *row, size_t width, const row_summary *summary, int8_t *levels) {

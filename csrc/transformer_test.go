@@ -108,6 +108,19 @@ func TestActivationsRoundToNearest(t *testing.T) {
 	})
 }
 
+func TestZeroActivationsAddNothing(t *testing.T) {
+	weights := slices.Repeat([]float32{0, 0, 1, 1}, WidthUnit*WidthUnit/4)
+	m := newMatrix(weights, make([]float32, WidthUnit))
+	eachSet(t, func(t *testing.T, rng *rand.Rand) {
+		for range 20 {
+			x, got := make([]float32, WidthUnit), make([]float32, WidthUnit)
+			x[0], x[1] = -rng.Float32(), 30*rng.Float32()
+			new(Scratch).Multiply(got, x, m, Store)
+			expectNear(t, "sum", got[0], 0, 1e-4)
+		}
+	})
+}
+
 func TestNormMatchesReference(t *testing.T) {
 	eachSet(t, func(t *testing.T, rng *rand.Rand) {
 		const width = 3 * WidthUnit
