@@ -17,11 +17,25 @@ PYTHON := $(VENV)/bin/python
 # A folder of evaluation sets, in the format that docs/ranking.md describes.
 DATA ?= data
 
-.PHONY: build demo test test-heavy test-race lint bench ranker cflags clean help
+.PHONY: build lib demo test test-heavy test-race lint bench ranker cflags clean help
 
 build: $(HEADER) ## build bin/cortext_cli
 	go build -o $(CLI) ./cmd/cortext_cli
 	$(if $(PORTAUDIO),go build -tags portaudio -o bin/ ./cmd/cortext_mic)
+
+# Only the header's functions are exported, so that the bundled SQLite cannot clash with
+# the host's. The number in the library's name is that of the interface of 1.x, which it keeps.
+LIBDIR ?= lib
+lib: $(HEADER) ## build the C library in lib/
+ifeq ($(shell go env GOOS),darwin)
+	$(call shared,libcortext.dylib,-install_name @rpath/libcortext.dylib -Xlinker -exported_symbol -Xlinker _cortext_*)
+else ifeq ($(shell go env GOOS),windows)
+	$(call shared,cortext.dll,-static -Xlinker --out-implib=$(abspath $(LIBDIR))/libcortext.dll.a)
+else
+	$(call shared,libcortext.so,-Xlinker -soname=libcortext.so.1 -Xlinker \"--version-script=$(CURDIR)/ffi/exports.map\")
+	@ln -sf libcortext.so "$(LIBDIR)/libcortext.so.1"
+endif
+shared = go build -buildmode=c-shared -ldflags "-w -extldflags '$(2)'" -o "$(LIBDIR)/$(1)" ./ffi && rm -f "$(LIBDIR)/$(basename $(1)).h"
 
 demo: build ## store a few notes in a scratch store and ask about them
 	@rm -rf .cache/demo
@@ -54,6 +68,7 @@ bench: build $(VENV)/ready ## reproduce the figures and plots in docs/, beside t
 	$(PYTHON) tests/bench/encoder.py
 	$(PYTHON) tests/bench/pictures.py $(if $(PHOTOS),--photos $(PHOTOS))
 	$(PYTHON) tests/bench/album.py --data $(DATA)
+	$(PYTHON) tests/bench/speech.py $(if $(SPEECH),--speech $(SPEECH)) $(if $(SOUNDS),--sounds $(SOUNDS))
 	$(PYTHON) tests/bench/scale.py --data $(DATA) --plot docs/latency.svg $(SCALE)
 	$(PYTHON) tests/bench/judge.py --data $(DATA)
 	$(PYTHON) tests/bench/loop.py --data $(DATA) --plot docs/homeostasis.svg
@@ -70,7 +85,7 @@ cflags: $(HEADER) ## print the CGO_CFLAGS for building a Go program that imports
 	@echo '$(CGO_CFLAGS)'
 
 clean: ## remove what make has made
-	rm -rf bin .cache
+	rm -rf bin lib .cache
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12

@@ -18,9 +18,9 @@ const (
 	taps = 3
 	// dynamicRange is how far below the loudest band, in powers of ten, Whisper tells bands apart.
 	dynamicRange = 8
-	// usualPeak is the loudest band of a recording at an ordinary volume. A quieter one is raised to it, since Whisper
+	// The loudest band of a recording at an ordinary volume lies between these. Any other is brought there, since Whisper
 	// takes faint speech for background.
-	usualPeak = 1
+	leastPeak, mostPeak = 1, 2.5
 )
 
 // A speechEncoder is Whisper's first network: samples in, a hidden state for every 20 ms out.
@@ -122,7 +122,7 @@ func (e *encoding) spectrogram(ctx context.Context, samples []float32, count int
 		return err
 	}
 	loudest := slices.Max(frames[:heard*mel.Bands])
-	floor, gain := loudest-dynamicRange, max(usualPeak-loudest, 0)
+	floor, gain := loudest-dynamicRange, min(max(loudest, leastPeak), mostPeak)-loudest
 	for i, level := range frames {
 		if i >= heard*mel.Bands || level < floor {
 			level = floor

@@ -58,8 +58,9 @@ func measure(samples []float32) levels {
 		powers = append(powers, power/float64(len(block))+leastPower)
 		l = append(l, level{power: powers[len(l)]})
 	}
-	for from := 0; from+lullBlocks <= len(l); from++ {
-		if run := powers[from : from+lullBlocks]; slices.Max(run) < lullRatio*slices.Min(run) {
+	length := max(min(lullBlocks, len(l)), 1)
+	for from := 0; from+length <= len(l); from++ {
+		if run := powers[from : from+length]; slices.Max(run) < lullRatio*slices.Min(run) {
 			for i := range run {
 				l[from+i].lull = true
 			}

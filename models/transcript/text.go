@@ -15,24 +15,29 @@ const (
 	closers = "])）】*♪♫"
 )
 
+// withoutRemarks keeps what has no letters between its marks, such as the start of a telephone number.
+func withoutRemarks(text string) string {
+	var kept strings.Builder
+	for {
+		start := strings.IndexAny(text, openers)
+		if start < 0 {
+			return kept.String() + text
+		}
+		inside, rest := strings.TrimLeft(text[start:], openers), ""
+		if end := strings.IndexAny(inside, closers); end >= 0 {
+			inside, rest = inside[:end], strings.TrimLeft(inside[end:], closers)
+		}
+		if strings.ContainsFunc(inside, unicode.IsDigit) && !strings.ContainsFunc(inside, unicode.IsLetter) {
+			start = len(text) - len(rest)
+		}
+		kept.WriteString(text[:start])
+		text = rest
+	}
+}
+
 // spoken returns the words of a phrase without remarks and marks of a new speaker, or "" if there are none.
 func spoken(text string) string {
-	var words strings.Builder
-	for text = strings.ToValidUTF8(text, ""); text != ""; {
-		open := strings.IndexAny(text, openers)
-		if open < 0 {
-			words.WriteString(text)
-			break
-		}
-		words.WriteString(text[:open])
-		text = strings.TrimLeft(text[open:], openers)
-		if end := strings.IndexAny(text, closers); end >= 0 {
-			text = strings.TrimLeft(text[end:], closers)
-		} else {
-			text = ""
-		}
-	}
-	fields := strings.FieldsFunc(words.String(), func(r rune) bool {
+	fields := strings.FieldsFunc(withoutRemarks(strings.ToValidUTF8(text, "")), func(r rune) bool {
 		return unicode.IsSpace(r) || unicode.IsControl(r) || r == '>' || r == utf8.RuneError
 	})
 	text = strings.TrimPrefix(strings.Join(fields, " "), "- ")
