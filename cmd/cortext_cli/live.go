@@ -122,7 +122,7 @@ func (r *relay) notice(ctx context.Context, event capture.Event) {
 		r.saidEnd = true
 		r.say("finishing what was captured; another Ctrl-C discards it")
 	}
-	if time.Until(event.Time) > time.Minute && !r.saidAhead {
+	if r.recorded && time.Until(event.Time) > time.Minute && !r.saidAhead {
 		r.saidAhead = true
 		r.say("warning: the feed is ahead of the clock, so its memories are dated now; --time says when a recording began")
 	}

@@ -8,6 +8,7 @@ package capture
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"time"
 )
@@ -124,7 +125,7 @@ func pump[T any](ctx context.Context, read func() (T, error), each func(T), stal
 
 // unlessOver returns err, unless it is only the end of the input or of ctx.
 func unlessOver(ctx context.Context, err error) error {
-	if err == io.EOF || ctx.Err() != nil {
+	if errors.Is(err, io.EOF) || errors.Is(err, ctx.Err()) {
 		return nil
 	}
 	return err

@@ -45,12 +45,13 @@ func startChild(ctx context.Context, complaint func(line string) string, program
 		defer close(c.exited)
 		err := cmd.Run()
 		stderr.Close()
+		last := <-complaints
 		if err != nil {
 			select {
 			case <-ctx.Done():
 				err = ctx.Err()
 			case <-time.After(signalGrace):
-				err = fmt.Errorf("%s: %s", filepath.Base(program), cmp.Or(<-complaints, err.Error()))
+				err = fmt.Errorf("%s: %s", filepath.Base(program), cmp.Or(last, err.Error()))
 			}
 		}
 		stdout.CloseWithError(err)

@@ -147,6 +147,8 @@ func (s *splitter) add(data []byte) {
 var standardTables = sync.OnceValue(func() []byte {
 	var file bytes.Buffer
 	_ = jpeg.Encode(&file, image.NewRGBA(image.Rect(0, 0, 1, 1)), nil) // a buffer takes anything
-	tables := file.Bytes()[bytes.Index(file.Bytes(), []byte{markerPrefix, huffmanTables}):]
-	return tables[:bytes.Index(tables, []byte{markerPrefix, startOfScan})]
+	marker := []byte{markerPrefix, huffmanTables}
+	header, _, _ := bytes.Cut(file.Bytes(), []byte{markerPrefix, startOfScan})
+	_, tables, _ := bytes.Cut(header, marker)
+	return append(marker, tables...)
 })

@@ -1,8 +1,10 @@
 package capture
 
 import (
+	"bufio"
 	"bytes"
 	"context"
+	"errors"
 	"image"
 	"image/jpeg"
 	"io"
@@ -121,10 +123,24 @@ func TestSplitter(t *testing.T) {
 		if got, err := s.next(); err != nil || !bytes.Equal(got.jpeg, c.want) {
 			t.Errorf("%s: got %d bytes and %v, want %d", name, len(got.jpeg), err, len(c.want))
 		}
-		if _, err := s.next(); err != io.EOF {
+		if _, err := s.next(); !errors.Is(err, io.EOF) {
 			t.Errorf("%s: then got %v", name, err)
 		}
 	}
+}
+
+func FuzzY4M(f *testing.F) {
+	f.Add("YUV4MPEG2 W3 H1 F2:1 C420jpeg\nFRAME\nyyyuuvvFRAME\nyyy")
+	f.Add("YUV4MPEG2 W99999999999 H-1\nFRAME\n")
+	f.Fuzz(func(t *testing.T, text string) {
+		frames, pixels := &y4m{r: bufio.NewReader(strings.NewReader(text))}, 0
+		for next, err := frames.next(); err == nil; next, err = frames.next() {
+			pixels += next.picture.Bounds().Dx() * next.picture.Bounds().Dy()
+		}
+		if pixels > len(text) {
+			t.Errorf("%d bytes gave %d pixels", len(text), pixels)
+		}
+	})
 }
 
 func FuzzSplitter(f *testing.F) {

@@ -128,7 +128,7 @@ func (m *meter) mean(frames int) (mean powers) {
 
 // audible returns a sample, or 0 for a NaN or infinity, which a filter would never forget.
 func audible(sample float32) float64 {
-	if sample-sample != 0 { //nolint:staticcheck // true just of those
+	if sample-sample != 0 { // true just of those
 		return 0
 	}
 	return float64(sample)

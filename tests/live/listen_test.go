@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/capture"
 )
 
 const (
@@ -102,6 +103,23 @@ func TestAReplayIsWholeAndTimedByItsPlace(t *testing.T) {
 	}
 }
 
+// moveAway copies cortext_cli into the home as "alone", away from its recorder.
+func (h *home) moveAway() { h.run(nil, "cp", filepath.Join(bin, "cortext_cli"), "alone") }
+
+// PulseAudio buffers without end, so a script plays the recorder that overruns.
+func TestGapsAreCounted(t *testing.T) {
+	h := newHome(t)
+	h.moveAway()
+	h.check(os.WriteFile(filepath.Join(h.dir, capture.Recorder), []byte(`#!/bin/sh
+[ $# = 0 ] && exec echo '[{"id": "0", "name": "mock", "default": true, "rate": 16000}]'
+printf '%s\n' "`+capture.Overrun+`" "ALSA lib: noise" "`+capture.Overrun+`" >&2
+head -c 3200 /dev/zero
+`), 0o700))
+	if out, err := h.command("./alone", "listen").CombinedOutput(); err != nil || !bytes.Contains(out, []byte("2 gaps")) || bytes.Contains(out, []byte("ALSA")) {
+		t.Errorf("got %v and %s", err, out)
+	}
+}
+
 func TestALostMicrophoneIsAnError(t *testing.T) {
 	h := newHome(t)
 	h.installMicrophone()
@@ -118,7 +136,7 @@ func TestRefusalsComeBeforeAStoreIsMade(t *testing.T) {
 	h.installMicrophone()
 	h.ffmpeg("-f lavfi -i sine -t 1 tone.wav")
 	h.check(os.WriteFile(filepath.Join(h.dir, "junk.mp4"), []byte("junk"), 0o600))
-	h.check(os.WriteFile(filepath.Join(h.dir, "alone"), h.run(nil, "cat", filepath.Join(bin, "cortext_cli")), 0o700))
+	h.moveAway()
 	for command, want := range map[string]string{
 		"cortext_cli listen --device nonesuch": `there is no microphone "nonesuch"`,
 		"cortext_cli listen - --encoding s16":  `unknown PCM encoding "s16"`,

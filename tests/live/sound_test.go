@@ -33,7 +33,7 @@ func hush(seconds float64) (sound []byte) {
 // plays the only thing that ALSA, and so PortAudio, can record.
 func (h *home) installMicrophone() {
 	h.Helper()
-	sockets, err := os.MkdirTemp("", "pulse") //nolint:usetesting // a socket's path must be short
+	sockets, err := os.MkdirTemp("", "pulse") // a socket's path must be short
 	h.check(err)
 	h.Cleanup(func() { os.RemoveAll(sockets) })
 	socket, alsa := filepath.Join(sockets, "native"), filepath.Join(h.dir, "alsa.conf")
