@@ -63,8 +63,15 @@ func sense[M interface {
 }
 
 func (s *shelf) viewer(ctx context.Context, from source, pinned store.Model) (viewer, error) {
+	fresh := from == fromHub && pinned.Name == ""
 	return sense(ctx, s, hub.Pictures, from, pinned, func(cache hub.Cache, path string) (viewer, error) {
-		return models.OpenSigLIP(ctx, cache, path, s.options.Threads)
+		model, err := models.OpenSigLIP(ctx, cache, path, s.options.Threads)
+		if err == nil && fresh {
+			// The half that reads queries takes seconds to pack, which a store's first picture can
+			// better spare than its first question. If this fails, that tries again and reports.
+			_, _ = model.Text(ctx, "")
+		}
+		return model, err
 	})
 }
 
