@@ -18,12 +18,13 @@ type Consolidation struct {
 	Stages []Stage `json:"stages"`
 	// Edges are the corrections that it found.
 	Edges []Edge `json:"edges"`
-	// Warning says why some pictures or recordings are still pending.
+	// Warning says why some pictures or recordings are still pending, or a spooled note was dropped.
 	Warning string  `json:"warning,omitempty"`
 	TotalMS float64 `json:"total_ms"`
 }
 
-// A Stage is one part of a consolidation, with what it counts: "perceive"
+// A Stage is one part of a consolidation, with what it counts: "drain" (notes
+// that waited in the [Spool], if there were any and the pass covers the whole store), "perceive"
 // (pending pictures and recordings, if there were any), "revise" (memories checked
 // for corrections), "group" (memories put in a family of near-duplicates) or
 // "merge" (index segments built).
@@ -50,10 +51,10 @@ func (e *Engine) Consolidate(ctx context.Context, scope Scope, deadline time.Tim
 		for _, stage := range []struct {
 			name string
 			run  func(context.Context) (int, error)
-		}{{"perceive", p.perceive}, {"revise", p.catchUp}, {"group", p.group}, {"merge", p.merge}} {
-			began := time.Now()
+		}{{"drain", p.drain}, {"perceive", p.perceive}, {"revise", p.catchUp}, {"group", p.group}, {"merge", p.merge}} {
+			began, before := time.Now(), p.steps
 			count, err := stage.run(ctx)
-			if p.steps > 0 || stage.name != "perceive" {
+			if p.steps > before || stage.name != "drain" && stage.name != "perceive" {
 				p.Stages = append(p.Stages, Stage{stage.name, count, millisecondsSince(began)})
 			}
 			if err != nil || !p.Done {

@@ -40,6 +40,8 @@ type Options struct {
 	Objects Objects
 	// Threads bounds the cores that one call uses. Zero means all of them.
 	Threads int
+	// Offline forbids downloads: a model that is not in the cache is missing.
+	Offline bool
 	// Fetching, if set, hears how many bytes of a named model have been downloaded.
 	Fetching func(model string, done, total int64)
 	// Progress, if set, hears how many memories a task has done: "remembering",
@@ -66,6 +68,7 @@ type Engine struct {
 	options Options
 	knobs   Knobs
 	store   *store.Store // nil if there is no file
+	spool   Spool
 	shelf   *shelf
 	scenes  scenes
 
@@ -107,6 +110,7 @@ func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 	}
 	var err error
 	if e.store, err = store.Open(ctx, path, o.sizes); err == nil {
+		e.spool = SpoolOf(path)
 		if e.store.KeepOutside(o.Objects); o.Model != "" {
 			_, err = e.encoder(ctx)
 		}

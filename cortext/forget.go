@@ -3,6 +3,7 @@ package cortext
 import (
 	"cmp"
 	"context"
+	"io/fs"
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/store"
@@ -10,23 +11,24 @@ import (
 
 // Forgotten reports the IDs that are gone, the memories that are Restored to
 // being current because only those had superseded them, and the Copies of
-// their texts that remain in the scope.
+// their texts that remain in the scope. Spooled counts the notes that it took
+// out of the [Spool].
 type Forgotten = store.Forgotten
 
 // Forget erases memories for good: when it returns with no error, no byte of
 // the file or its log holds their text, words or vectors, and no import will
-// bring them back. If any of the IDs is not selected by the filter, it fails
-// with [ErrNotFound] and forgets none.
+// bring them back. Notes in the [Spool] with their key or text go too. If any of
+// the IDs is not selected by the filter, it fails with [ErrNotFound] and forgets none.
 //
 // If a reader holds an old snapshot for ten seconds, the error is
 // [ErrNotErased] and the report is still true.
 func (e *Engine) Forget(ctx context.Context, f Filter, ids ...int64) (Forgotten, error) {
-	return e.forget(ctx, f, func(tx *store.Tx, s memory.Selection) ([]int64, error) {
+	return e.forget(ctx, f, nil, func(tx *store.Tx, s memory.Selection) ([]int64, error) {
 		return ids, require(tx, s, ids...)
 	})
 }
 
-// ForgetAll is [Engine.Forget] for all that a filter selects. It refuses a
+// ForgetAll is [Engine.Forget] for all that a filter selects, stored or spooled. It refuses a
 // filter that is empty or selects the whole store. Confirm, unless it is nil, is
 // told the count and may decline; what is written after that count is kept.
 func (e *Engine) ForgetAll(ctx context.Context, f Filter, confirm func(count int) bool) (Forgotten, error) {
@@ -36,26 +38,46 @@ func (e *Engine) ForgetAll(ctx context.Context, f Filter, confirm func(count int
 	case wholeByDefault(f).Selection().IsAll():
 		return Forgotten{}, memory.Invalid("the filter is empty: name a scope or a condition to forget by")
 	}
+	// The spool is read first, so that a note that is stored meanwhile is in one list at least.
+	waiting, err := e.spool.selected(ctx, f.Selection())
+	if err != nil {
+		return Forgotten{}, err
+	}
 	var ids []int64
-	err := e.view(ctx, f, func(tx *store.Tx, s memory.Selection) (err error) {
+	err = e.view(ctx, f, func(tx *store.Tx, s memory.Selection) (err error) {
 		ids, err = tx.IDs(s)
 		return err
 	})
 	if err != nil {
 		return Forgotten{}, err
 	}
-	if len(ids) > 0 && confirm != nil && !confirm(len(ids)) {
-		ids = nil
+	if count := len(ids) + len(waiting); count > 0 && confirm != nil && !confirm(count) {
+		ids, waiting = nil, nil
 	}
-	return e.forget(ctx, f, func(tx *store.Tx, s memory.Selection) ([]int64, error) { return tx.Present(s, ids...) })
+	return e.forget(ctx, f, waiting, func(tx *store.Tx, s memory.Selection) ([]int64, error) {
+		since, err := storedAs(tx, waiting)
+		if err != nil {
+			return nil, err
+		}
+		return tx.Present(s, append(ids, since...)...)
+	})
 }
 
-func (e *Engine) forget(ctx context.Context, f Filter, which func(*store.Tx, memory.Selection) ([]int64, error)) (Forgotten, error) {
+func (e *Engine) forget(ctx context.Context, f Filter, doomed []*spooled, which func(*store.Tx, memory.Selection) ([]int64, error)) (Forgotten, error) {
 	var report Forgotten
 	err := e.use(ctx, f, func(s memory.Selection) (err error) {
 		scope := Filter{Scope: f.Scope, Inherit: f.Inherit}.Selection()
-		report, err = e.erase(ctx, scope, func(tx *store.Tx) ([]int64, error) { return which(tx, s) })
-		return err
+		return e.spool.locked(ctx, func(entries []fs.DirEntry) error {
+			var unspooled int
+			report, err = e.erase(ctx, scope, func(tx *store.Tx) (ids []int64, err error) {
+				if ids, err = which(tx, s); err == nil {
+					unspooled, err = e.spool.unspool(tx, entries, doomed, ids)
+				}
+				return ids, err
+			})
+			report.Spooled = unspooled
+			return err
+		})
 	})
 	for _, list := range []*[]int64{&report.IDs, &report.Restored, &report.Copies} {
 		*list = append([]int64{}, *list...) // so that JSON has [] rather than null

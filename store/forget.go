@@ -18,6 +18,8 @@ type Forgotten struct {
 	Restored []int64 `json:"restored"`
 	// Copies are the memories that remain in the scope with the very same content.
 	Copies []int64 `json:"copies"`
+	// Spooled is for the caller: the number of notes that it dropped before they were stored.
+	Spooled int `json:"spooled,omitempty"`
 }
 
 // Delete removes stored memories with all that is derived from them, and leaves
@@ -59,6 +61,11 @@ func (tx *Tx) deleteOne(id int64) error {
 		return err
 	}
 	return tx.unchain(&m, func() error { return tx.deleteRows(id) })
+}
+
+// Bury leaves a tombstone for the key of a memory that was never stored.
+func (tx *Tx) Bury(m *memory.Memory) error {
+	return tx.exec("INSERT INTO tombstones VALUES (randomblob(?), ?)", uidBytes, tx.keyHash(m.Scope, m.Key))
 }
 
 // deleteRows removes a memory's rows. What it superseded passes to its

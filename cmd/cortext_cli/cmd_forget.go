@@ -82,13 +82,16 @@ func (a *app) confirm(ctx context.Context, what string) error {
 }
 
 func (a *app) printForgotten(gone cortext.Forgotten) error {
-	if len(gone.IDs) == 0 {
+	if len(gone.IDs)+gone.Spooled == 0 {
 		a.sayEmpty()
 	}
 	if a.json {
 		return a.printJSON(gone)
 	}
 	a.printf("forgot %s", memories(len(gone.IDs)))
+	if gone.Spooled > 0 {
+		a.printf("and %s to be stored", counted(gone.Spooled, "note that waited", "notes that waited"))
+	}
 	if len(gone.Restored) > 0 {
 		a.printf("current again: %s", idList(gone.Restored))
 	}

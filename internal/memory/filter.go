@@ -137,6 +137,17 @@ func (s Selection) IsAll() bool {
 	return len(s.Clauses) == 0 && s.Since.IsZero() && s.Until.IsZero() && s.BeforeID == 0
 }
 
+// Holds reports whether s would select m, which need not be stored.
+func (s Selection) Holds(m *Memory) bool {
+	facets := m.AppendFacets(nil)
+	for _, clause := range s.Clauses {
+		if !slices.ContainsFunc(clause, func(f Facet) bool { return slices.Contains(facets, f) }) {
+			return false
+		}
+	}
+	return (s.Since.IsZero() || !m.Time.Before(s.Since)) && (s.Until.IsZero() || m.Time.Before(s.Until)) && (s.BeforeID == 0 || m.ID < s.BeforeID)
+}
+
 // AppendFacets appends every facet that m has.
 func (m *Memory) AppendFacets(dst []Facet) []Facet {
 	dst = append(dst, Facet{Field: InScope, Value: m.Scope})

@@ -24,6 +24,8 @@ type Cache struct {
 	Dir string
 	// Endpoint is the address of Hugging Face or a mirror; empty means huggingface.co.
 	Endpoint string
+	// Offline makes a model that is not in the folder an error, in place of a download.
+	Offline bool
 	// Patience is how long a download may go without receiving a byte; zero means 30 seconds.
 	Patience time.Duration
 	// Progress, if set, is told the bytes downloaded so far for the named model.
@@ -70,6 +72,9 @@ func (c Cache) Cached(name string) (path string, ok bool) {
 }
 
 func (c Cache) fetch(ctx context.Context, m model) (string, error) {
+	if c.Offline && !present(filepath.Join(c.Dir, m.file)) {
+		return "", fmt.Errorf(`the %s model is not in %s; run "cortext_cli models fetch %s"`, m.name, c.Dir, m.name)
+	}
 	path, err := c.create(ctx, m.file, func(w io.Writer, scratch string) error {
 		if err := c.download(ctx, m, scratch); err != nil {
 			return err
