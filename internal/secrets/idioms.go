@@ -31,7 +31,7 @@ func notAWord(s string) bool { return len(s) >= 6 && (mixed(s) || random(s)) }
 var idioms = []idiom{
 	newIdiom("authorization", `\\?["']?\]?\s*[:=,]\s*\\?["']?(?i:basic|bearer|token|bot|apikey|key) +`+token, notAWord),
 	newIdiom("bearer ", token, generated),
-	newIdiom("cookie: ", `([\w.-]+=[^\r\n'"]+)`, notAWord),
+	newIdiom("cookie: ", `([\w.-]+=[\w.~+/=%-]{8}[^\r\n'"]*)`, anything),
 	newIdiom("curl", arguments+`(?:-u ?|--user[ =])["']?[^\s:]*:([^\s'"]+)`, anything),
 	newIdiom("mysql", `\w*`+arguments+`-p`+argument, anything),
 	newIdiom("mariadb", arguments+`-p`+argument, anything),
@@ -40,6 +40,9 @@ var idioms = []idiom{
 	newIdiom("mongo", `\w*`+arguments+`-p `+argument, func(s string) bool { return strings.Trim(s, "0123456789:") != "" }),
 	newIdiom(" login", arguments+`-p `+argument, anything),
 	newIdiom("sqlcmd", arguments+`-P `+argument, anything),
+	newIdiom("echo ", argument+` *\| *sudo -S`, anything),
+	newIdiom("auth", `(?:=\(|\()["'][^"'\n]*["'], *["']([^"'\n]+)["']`, anything),
+	newIdiom("use ", argument+` as (?:the|your|my) (?:\w+ )?password`, notAWord),
 	newIdiom("identified ", `(?i:(?:with \w+ )?by) '([^'\n]+)'`, anything),
 	newIdiom("hooks.slack.com/", `\w+/([\w/]{20,})`, anything),
 	newIdiom("/api/webhooks/", `\d+/([\w-]{20,})`, anything),

@@ -16,7 +16,7 @@ func (s *scan) named() {
 			if stem == "contrase" {
 				end = at + run(s.text[at:], inName)
 			}
-			if start > 0 && s.text[start-1] == '\\' { // the n of \n
+			if start > 0 && start < at && s.text[start-1] == '\\' { // the n of \n
 				start++
 			}
 			if end-start > longestName {
@@ -83,6 +83,8 @@ func (m *mention) follow(at int) int {
 		return m.quoted(after(gap+1), false)
 	case starts("(") && m.kind == password && among(wordsOf(m.name)[0], " set with "):
 		return m.quoted(after(gap+1), false)
+	case strings.HasPrefix(rest, "'s "):
+		return m.sentence(at+len("'s "), rest[len("'s "):])
 	case gap == closing:
 	case strings.HasPrefix(m.name, "-") && !starts("-") && closing == 0:
 		return m.value(at+gap, tight)
@@ -112,7 +114,7 @@ func typeAnnotation(rest string) int {
 // sentence reads "password for the router is X", "password to X" and "password X".
 func (m *mention) sentence(at int, rest string) int {
 	const mostWords = 7
-	if m.kind == secret && some(m.name, isLower) && !strings.Contains(lowerASCII(m.name), "key") && !strings.EqualFold(m.name, "pin") {
+	if m.kind == secret && some(m.name, isLower) && !strings.Contains(lowerASCII(m.name), "key") && !among(lowerASCII(m.name), " pin pw pwd ") {
 		m.kind = doubtful // "the secret is out", "the second pass is 2x faster"
 	}
 	end := m.value(at, told)
@@ -122,6 +124,8 @@ func (m *mention) sentence(at int, rest string) int {
 		word := words[i]
 		offset += len(word) + 1
 		switch {
+		case i == 0 && among(word, " - – | "):
+			return m.value(at+offset, told)
 		case among(word, " is was is: to now ist es est é ") || i > 0 && strings.HasSuffix(word, ":"):
 			if end = m.value(at+offset, told); end == 0 && word != "to" {
 				end = m.plainWord(at + offset)
@@ -137,7 +141,7 @@ func (m *mention) sentence(at int, rest string) int {
 func (m *mention) plainWord(at int) int {
 	rest := near(m.text[at:])
 	n := run(rest, isLetter)
-	last := n == len(rest) || strings.Contains(".,;!\r\n", rest[n:n+1]) || strings.HasPrefix(rest[n:], " and ")
+	last := n == len(rest) || strings.Contains(".,;!\r\n", rest[n:n+1]) || among(strings.SplitN(rest[n:]+" ", " ", 3)[1], " and but so if ")
 	if m.kind != password || !last || everyday(rest[:n]) {
 		return 0
 	}
@@ -206,31 +210,36 @@ func (m *mention) bare(at int, joined style) (end int, ok bool) {
 		}
 		return at + len(strings.TrimRight(m.text[at:at+run(m.text[at:], isToken)], ".")), true
 	}
-	if placeholder(value) {
+	if value = strings.TrimRight(value, ",;"); placeholder(value) || isCode(strings.TrimSuffix(value, ".")) {
 		return 0, false
 	}
+	value, _, _ = strings.Cut(value, "**") // the end of bold type
 	value = strings.TrimRight(value, ".,;:)]}\\")
 	end, rest = at+len(value), rest[len(value):]
 	switch {
-	case placeholder(value) || isCode(value):
+	case placeholder(value):
 		return 0, false
 	case m.kind == doubtful || generated(value):
 		return end, generated(value)
 	case joined == tight && (!some(m.name, isLower) || m.name[0] == '-'): // the shell has no bare variables
 		return end, !among(lowerASCII(value), types) && !among(lowerASCII(value), functionWords) && (m.kind == password || len(value) >= 6)
+	case strings.Contains(value, "_") && all(value, isWord) && kindOf(value) != harmless: // oauth2_secret
+		return 0, false
 	case all(value, isDigit):
 		return end, len(value) >= 4
+	case len(value) >= 8 && random(value):
+		return end, true
 	case joined == told:
-		return end, len(value) >= 6 && !isDigit(value[0]) && mixed(strings.TrimRight(value, "!?")) || len(value) >= 8 && random(value)
+		return end, len(value) >= 6 && isLetter(value[0]) && mixed(strings.TrimRight(value, "!?"))
 	case mixed(value):
-		return end, m.kind == password || len(value) >= 6 && !strings.HasPrefix(rest, ",")
+		return end, m.kind == password || len(value) >= 6 && value[0] != '$' && !strings.HasPrefix(rest, ",")
 	}
 	// A plain word. In code it is a variable, and a comma or a bracket mostly follows.
 	line, _, _ := strings.Cut(rest, "\n")
 	line, _, _ = strings.Cut(line, " #")
 	alone := strings.TrimRight(line, " \r.") == "" || joined == tight && !strings.ContainsAny(line[:1], ",)")
-	isVariable := strings.Contains(value, "_") || some(value[1:], isUpper) || kindOf(value) != harmless || strings.HasSuffix(m.before, ".") && joined == spaced && !strings.Contains(m.before, "spring.")
-	return end, (m.kind == password || !some(m.name, isLower)) && alone && !isVariable && !everyday(value)
+	isVariable := strings.ContainsAny(value, "_([") || some(value[1:], isUpper) || kindOf(value) != harmless || strings.HasSuffix(m.before, ".") && joined == spaced && !strings.Contains(m.before, "spring.")
+	return end, (m.kind == password || !some(m.name, isLower)) && alone && !isVariable && !common(value)
 }
 
 // nextParameter returns where the next of "a=1&b=2" or "a=1;b=2" begins, or -1.
@@ -255,17 +264,25 @@ func isCode(value string) bool {
 	if strings.Contains("([{<|>=", value[:1]) {
 		return true
 	}
+	if strings.HasPrefix(value, "0x") && len(value) < len("0x00000000") {
+		return true
+	}
 	value = strings.TrimLeft(value, "&*!@:$")
 	n := run(value, isWord)
 	if among(lowerASCII(value[:run(value, isLetter)]), " int uint float ") && all(value, isAlnum) || among(lowerASCII(value[:n]), types) {
 		return true
 	}
 	rest := strings.TrimPrefix(value[n:], "?")
-	for _, opening := range []string{"(", "[", "{", "<", "::", "->"} {
-		if n > 0 && strings.HasPrefix(rest, opening) && !generated(value[:n]) && !strings.ContainsAny(rest, "!@#$%^") {
-			return true
-		}
+	if n == 0 || len(rest) == 0 || random(value[:n]) || strings.ContainsAny(rest, "@#%^") {
+		return false
 	}
-	isField := n > 0 && len(rest) > 1 && rest[0] == '.' && (isLetter(rest[1]) || rest[1] == '_' || rest[1] == '(')
-	return isField && !generated(value) && !some(value[len(value)-1:], isDigit)
+	switch last := value[len(value)-1]; {
+	case strings.HasPrefix(rest, "::"), strings.HasPrefix(rest, "->"):
+		return true
+	case strings.Contains("([{<", rest[:1]): // a password may have a bracket, but seldom ends as a call does
+		return !isAlnum(last) || strings.Contains(rest, ")")
+	default:
+		isField := len(rest) > 1 && rest[0] == '.' && (isLetter(rest[1]) || rest[1] == '_' || rest[1] == '(')
+		return isField && !generated(value) && (!isDigit(last) || kindOf(value) != harmless)
+	}
 }

@@ -13,11 +13,11 @@ const (
 )
 
 // stems are what every name that is not harmless contains.
-var stems = []string{"pass", "pw", "secret", "token", "key", "auth", "cred", "sig", "pin", "cookie", "sess", "contrase", "senha"}
+var stems = []string{"pass", "pw", "secret", "token", "key", "auth", "cred", "sig", "pin", "_pat", "cookie", "sess", "contrase", "senha"}
 
 const (
 	// qualifiers may follow the word that gives a name its kind: DB_PASSWORD_PROD.
-	qualifiers = " prod production dev development staging test local live old new base value b64 base64 plain confirm confirmation "
+	qualifiers = " prod production dev development staging test local live old new base value data b64 base64 plain confirm confirmation "
 	// keyUses make a key or a token a secret.
 	keyUses = " api secret access private auth signing encryption master license licence app account client refresh bearer bot admin service shared deploy subscription "
 )
@@ -52,7 +52,7 @@ func kindOf(name string) kind {
 		return doubtful
 	case endsIn("key") && among(strings.TrimSuffix(last, "key"), keyUses):
 		return secret
-	case among(last, " auth authorization cred creds credential credentials sig signature cookie sessionid jsessionid phpsessid "):
+	case among(last, " auth authorization pat cred creds credential credentials sig signature cookie sessionid jsessionid phpsessid "):
 		return doubtful
 	}
 	return harmless
@@ -99,7 +99,7 @@ const (
 	describingWords = " wrong right correct incorrect invalid valid weak strong short long blank empty missing secure insecure safe unsafe good bad fine okay " +
 		"simple complex easy hard different unknown known hidden secret private public plain plaintext sent kept lost stolen forgotten given shown taken " +
 		"written reset set old new unique random mandatory necessary important present absent null default below above ready gone broken " +
-		"value input data result arg args param field prompt user name hash key token true false case common enough unset "
+		"value input data result arg args param field prompt user name hash key token true false case common enough unset required optional hashed encrypted changed expired "
 )
 
 // everyday reports whether a word more likely tells of a password than is one.
@@ -110,5 +110,11 @@ func everyday(word string) bool {
 			return true
 		}
 	}
+	return common(word)
+}
+
+// common is [everyday] for the words that are listed.
+func common(word string) bool {
+	word = lowerASCII(word)
 	return len(word) < 4 || among(word, types) || among(word, functionWords) || among(word, describingWords)
 }

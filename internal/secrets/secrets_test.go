@@ -117,10 +117,15 @@ The wifi password is §.
 The password for the staging database is §, by the way.
 My password is "§".
 **Password:** §
-Password: §`, "summer"+"2024", word, "Tr0ub4dor"+"&3", "p@ss"+"W0rd", "hunter"+"2", "8675"+"309")
+Password: §`, "summer"+"2024", word, "Tr0ub4dor"+"&3", "p@ss"+"W0rd", "hunter"+"2", "Qa(ju"+"O4.yB7", "8675"+"309")
 	requireRedacted(t, `
 I changed the password to § yesterday.
 machine example.com login ann password §
+Our password's §
+| password | § |
+Use § as the password.
+echo '§' | sudo -S ls
+get(url, auth=("ann", "§"))
 Log in with password § please.
 Mein Passwort ist §`, "summer"+"2024")
 	requireRedacted(t, `password = "§"`, "correct horse "+"battery staple", `a\"b`+"c(d)")
@@ -149,6 +154,13 @@ token: string
 password: Option<String>,
 password: str = None
 secret: Uint8Array
+key.PrivateKey = MarshalPKCS1PrivateKey(k)
+a.encryptionKey1024 = b.encryptionKey1024
+DROP_PASS = 0x0
+modePassword | modeHost | modePath,
+Season pass: $10/month
+Client(secret=oauth2_secret)
+1. **Use a Password Manager**: it helps.
 max_tokens=4096
 MAX_TOKENS=4096
 token_type: bearer

@@ -57,10 +57,27 @@ func random(s string) bool {
 			changes++
 		}
 	}
+	if camelCase(s) {
+		return false
+	}
 	if some(s, isDigit) {
 		return changes >= 3 && changes*8 >= len(s)
 	}
 	return changes >= 4 && changes*4 >= len(s)
+}
+
+// camelCase reports whether half of s is the small letters of words, between capitals.
+func camelCase(s string) bool {
+	const shortestWord = 4
+	inWords := 0
+	for i := 0; i < len(s); i++ {
+		n := run(s[i:], isLower)
+		if n >= shortestWord && strings.ContainsAny(s[i:i+n], "aeiou") {
+			inWords += n
+		}
+		i += n
+	}
+	return some(s, isUpper) && 2*inWords >= len(s)
 }
 
 // generated reports whether s has the length, the letters and the look of a token.
