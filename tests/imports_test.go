@@ -18,7 +18,8 @@ const module = "github.com/cortext/cortext/"
 // package's layer is the longest of these names that its path lies within.
 // "C" is cgo, and "SQL" is database/sql or a SQLite module.
 var mayImport = map[string][]string{
-	"cmd":              {"cortext", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch"},
+	"cmd":              {"cortext", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch", "internal/hook", "internal/install", "internal/settings"},
+	"ffi":              {"cortext", "internal/detect", "internal/media", "internal/packet", "internal/wire", "C"},
 	"cortext":          {"operations", "store", "models", "internal"},
 	"operations":       {"internal"},
 	"store":            {"store/index", "internal", "SQL"},
@@ -26,11 +27,14 @@ var mayImport = map[string][]string{
 	"models":           {"csrc"},
 	"csrc":             {"C"},
 	"internal":         {},
+	"internal/capture": {"internal/detect", "internal/media"},
 	"internal/lines":   {},
 	"internal/media":   {"internal/memory"},
 	"internal/mcp":     {"cortext"},
 	"internal/memory":  {},
 	"internal/history": {"cortext", "internal", "internal/lines"},
+	"internal/hook":    {"cortext", "internal", "internal/history", "internal/project"},
+	"internal/install": {"internal/hook"},
 	"internal/project": {"internal/memory"},
 	"internal/wire":    {"cortext", "internal/lines", "internal/media", "internal/memory", "internal/packet"},
 	"internal/packet":  {"cortext"},

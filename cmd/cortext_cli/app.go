@@ -24,10 +24,12 @@ type app struct {
 	quiet   bool
 
 	capacity int // of process
+	preferences
 
 	// out is stdout. It remembers a failed write, which flush then returns, so
 	// code that prints need not check.
 	out      *bufio.Writer
+	answers  *bufio.Reader // stdin, once a question has been asked
 	progress progress
 	engine   *cortext.Engine
 	path     string // of the engine's store
@@ -64,7 +66,7 @@ func (a *app) showsProgress() bool { return !a.quiet && isTerminal(os.Stderr) }
 
 // locate returns the path of the store, and whether nothing is there.
 func (a *app) locate() (path string, missing bool, err error) {
-	if path = cmp.Or(a.db, os.Getenv("CORTEXT_CLI_DB")); path == "" {
+	if path = a.db; path == "" {
 		if path, err = cortext.DefaultPath(); err != nil {
 			return "", false, err
 		}

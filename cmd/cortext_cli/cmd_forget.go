@@ -1,17 +1,17 @@
 package main
 
 import (
-	"bufio"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"os"
-	"strings"
+	"reflect"
 
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/settings"
 )
 
 type forgetOptions struct {
@@ -47,6 +47,9 @@ func runForget(ctx context.Context, a *app, o forgetOptions, words []string) err
 	if err != nil {
 		return err
 	}
+	if len(ids) == 0 && a.origins["scope"] != settings.Flag && reflect.DeepEqual(o.filter, cortext.Filter{Inherit: o.filter.Inherit}) {
+		a.scope = cortext.Scope{} // a scope from the settings is no reason to forget all of it
+	}
 	var gone cortext.Forgotten
 	var refusal error
 	if len(ids) > 0 {
@@ -71,14 +74,10 @@ func (a *app) confirm(ctx context.Context, what string) error {
 	if !isTerminal(os.Stdin) {
 		return fmt.Errorf("this would forget %s, and there is no terminal to ask on: add --yes", what)
 	}
-	fmt.Fprintf(&escaper{w: os.Stderr}, "Forget %s for good? [y/N] ", what)
-	answer, err := bufio.NewReader(interruptible(ctx, os.Stdin)).ReadString('\n')
-	if err != nil {
-		a.say("") // leave the question's line
-	} else if answer = strings.ToLower(strings.TrimSpace(answer)); answer == "y" || answer == "yes" {
-		return nil
+	if !a.agrees(ctx, fmt.Sprintf("Forget %s for good?", what)) {
+		return errors.New("nothing was forgotten")
 	}
-	return errors.New("nothing was forgotten")
+	return nil
 }
 
 func (a *app) printForgotten(gone cortext.Forgotten) error {

@@ -87,7 +87,7 @@ func (a *app) importer(ctx context.Context, dryRun bool) (*history.Importer, err
 	if err == nil && a.engine == nil && (!dryRun || !missing) {
 		err = a.openAt(ctx, path)
 	}
-	im := &history.Importer{Engine: a.engine, Scope: a.scope, DryRun: dryRun, Warn: func(err error) { a.say("%s", oneLine(err.Error())) }}
+	im := &history.Importer{Engine: a.engine, Scope: a.scope, Exclusions: a.exclusions, DryRun: dryRun, Warn: func(err error) { a.say("%s", oneLine(err.Error())) }}
 	if a.showsProgress() {
 		im.Progress = func(turns int) {
 			a.progress.following.Store(true)

@@ -4,6 +4,7 @@ import (
 	"context"
 	"errors"
 	"os"
+	"path/filepath"
 	"strings"
 
 	"github.com/spf13/cobra"
@@ -15,6 +16,7 @@ import (
 
 func newMCPCommand(a *app) *cobra.Command {
 	var o mcp.Options
+	var folder string
 	cmd := &cobra.Command{
 		Use:   "mcp",
 		Short: "Serve an agent over the Model Context Protocol, on stdin and stdout",
@@ -24,9 +26,10 @@ agent also reads the notes kept in the scope "code".`,
 		Example: `  cortext_cli mcp
   cortext_cli mcp --scope personal --read-only`,
 		Args: cobra.NoArgs,
-		RunE: func(cmd *cobra.Command, _ []string) error { return runMCP(cmd.Context(), a, o) },
+		RunE: func(cmd *cobra.Command, _ []string) error { return runMCP(cmd.Context(), a, o, folder) },
 	}
 	f := cmd.Flags()
+	f.StringVar(&folder, "folder", "", "use the scope of this `FOLDER`, not that of the current one")
 	f.BoolVar(&o.Inherit, "inherit", false, "let it also read the scopes above --scope")
 	f.BoolVar(&o.ReadOnly, "read-only", false, "withhold remember and forget")
 	f.BoolVar(&o.AllowForget, "allow-forget", false, "let it erase any memory of its scope, not only those written through MCP")
@@ -34,7 +37,14 @@ agent also reads the notes kept in the scope "code".`,
 	return cmd
 }
 
-func runMCP(ctx context.Context, a *app, o mcp.Options) (err error) {
+func runMCP(ctx context.Context, a *app, o mcp.Options, folder string) (err error) {
+	// With no project open, an editor leaves its placeholder empty or as it is.
+	if folder != "" && !strings.HasPrefix(folder, "${") && a.scope.IsZero() {
+		if folder, err = filepath.Abs(folder); err != nil {
+			return err
+		}
+		a.scope = project.Scope(folder)
+	}
 	if o.Scope = a.scope; o.Scope.IsZero() {
 		if o.Scope, err = project.Here(); err != nil {
 			return err

@@ -1,6 +1,7 @@
 package main
 
 import (
+	"bufio"
 	"cmp"
 	"context"
 	"fmt"
@@ -8,6 +9,7 @@ import (
 	"math"
 	"os"
 	"slices"
+	"strings"
 
 	"golang.org/x/term"
 
@@ -35,6 +37,22 @@ func interruptible(ctx context.Context, r io.Reader) io.Reader {
 		pw.CloseWithError(err)
 	}()
 	return pr
+}
+
+// agrees asks a question on the terminal, and reports whether the answer is yes.
+func (a *app) agrees(ctx context.Context, question string) bool {
+	if a.answers == nil {
+		a.answers = bufio.NewReader(interruptible(ctx, os.Stdin))
+	}
+	a.progress.clear()
+	_ = a.flush() // the last flush reports it
+	fmt.Fprintf(&escaper{w: os.Stderr}, "%s [y/N] ", question)
+	answer, err := a.answers.ReadString('\n')
+	if err != nil {
+		a.say("") // leave the question's line
+	}
+	answer = strings.ToLower(strings.TrimSpace(answer))
+	return err == nil && (answer == "y" || answer == "yes")
 }
 
 // watchedLines is the most lines between two steps of a progress bar: about a

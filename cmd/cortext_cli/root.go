@@ -21,6 +21,8 @@ Flags go anywhere. Without a command, it starts the repl.`,
   cortext_cli recall "when is the vet appointment?"`,
 		SilenceErrors: true,
 		SilenceUsage:  true,
+
+		PersistentPreRunE: a.loadSettings,
 	}
 	cobra.EnableCommandSorting = false
 	group := func(title string, commands ...*cobra.Command) {
@@ -32,7 +34,7 @@ Flags go anywhere. Without a command, it starts the repl.`,
 		}
 	}
 	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newContextCommand(a), newProcessCommand(a), newReplCommand(a), newEmbedCommand(a))
-	group("Agents", newMCPCommand(a))
+	group("Agents", newInstallCommand(a), newUninstallCommand(a), newDoctorCommand(a), newHookCommand(a), newMCPCommand(a))
 	group("Live", newListenCommand(a), newCameraCommand(a))
 	group("Browse", newGetCommand(a), newListCommand(a), newTimelineCommand(a), newHistoryCommand(a), newLinksCommand(a),
 		newFacetsCommand(a), newStatsCommand(a))
@@ -44,6 +46,8 @@ Flags go anywhere. Without a command, it starts the repl.`,
 	f.Var(scopeFlag(&a.scope), "scope", "the `SCOPE`, a path such as work/acme; a read sees those below it, / is all, and . is this folder's (default personal)")
 	f.Var(textFlag(&a.model), "model", "the text `MODEL`: text, multilingual or a GGUF file (default the store's own)")
 	f.Var(textFlag(&a.speech), "speech-model", "the `MODEL` that transcribes: speech, speech-base or speech-small (default the store's own)")
+	f.Var(modelCacheFlag(), "model-cache", "the `FOLDER` of the models (default $"+modelCacheVariable+", else cortext/models in your cache folder)")
+	f.Var(textFlag(&a.settingsFile), "settings", "the TOML `FILE` of settings (default $CORTEXT_SETTINGS, else cortext/settings.toml in your configuration folder)")
 	f.Var(countFlag(&a.threads, 1), "threads", "use at most `N` threads (default all cores)")
 	addKnobFlags(f, &a.knobs)
 	f.BoolVar(&a.json, "json", false, "print JSON, an object a line")

@@ -1,0 +1,62 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"runtime/debug"
+	"time"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/hook"
+)
+
+// hookLife ends a hook that cannot even read its settings or write its log.
+const hookLife = hook.Patience + 120*time.Millisecond
+
+func newHookCommand(a *app) *cobra.Command {
+	var budget int
+	run := func(cmd *cobra.Command, mistake error) error {
+		runHook(cmd, a, budget, mistake)
+		return nil
+	}
+	cmd := &cobra.Command{
+		Use:   "hook",
+		Short: "Answer one event of Claude Code, from stdin",
+		Long: `Store a prompt, a final answer or a note of an edit or a command, and give the
+agent the memories that bear on its prompt. "install claude-code" sets this up.
+
+It always exits 0, within a second, and never downloads. What it cannot store
+waits in a spool. "doctor" shows its failures.`,
+		Example:           `  echo '{"hook_event_name": "SessionStart", "session_id": "s1"}' | cortext_cli hook`,
+		ValidArgsFunction: cobra.NoFileCompletions,
+		PersistentPreRun:  withoutSettings,
+		RunE: func(cmd *cobra.Command, words []string) error {
+			if isTerminal(os.Stdin) {
+				return cmd.Help()
+			}
+			return run(cmd, cobra.NoArgs(cmd, words))
+		},
+	}
+	cmd.SetFlagErrorFunc(run)
+	cmd.Flags().Var(budgetFlag(&budget), "budget", fmt.Sprintf("inject at most `N` tokens at a time (default %d)", cortext.DefaultBudget))
+	return cmd
+}
+
+func runHook(cmd *cobra.Command, a *app, budget int, mistake error) {
+	time.AfterFunc(hookLife, func() { os.Exit(0) })
+	// Status 2 would block the user's prompt. The runtime exits with it after a
+	// fault that nothing can recover from, unless it is told to die by a signal.
+	debug.SetTraceback("crash")
+	defer func() { _ = recover() }()
+
+	mistake = cmp.Or(mistake, a.loadSettings(cmd, nil))
+	path, _, err := a.locate()
+	a.quiet = true
+	hook.Hook{
+		Store: path, Options: a.options(), Scope: a.scope, Budget: cmp.Or(budget, a.hookBudget),
+		Exclusions: a.exclusions, Broken: cmp.Or(mistake, err),
+	}.Run(cmd.Context(), os.Stdin, os.Stdout)
+}

@@ -1,0 +1,110 @@
+package main
+
+import (
+	"cmp"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/hook"
+	"github.com/cortext/cortext/internal/secrets"
+	"github.com/cortext/cortext/internal/settings"
+)
+
+// modelCacheVariable is read by the engine itself, so the setting is passed on through it.
+const modelCacheVariable = "CORTEXT_MODEL_CACHE_DIR"
+
+// preferences are the settings that no flag holds.
+type preferences struct {
+	settingsFile string // empty for the default
+	hookBudget   int
+	patterns     []string
+	exclusions   secrets.Exclusions
+	origins      map[string]settings.Origin // by key
+}
+
+// settingsFor lists the settings. To add one, add a line here and a row in docs/settings.md.
+func (a *app) settingsFor(cmd *cobra.Command) []*settings.Setting {
+	// flag is a setting that a global flag of the same name overrides.
+	flag := func(name string, kind settings.Kind, variable string) *settings.Setting {
+		f := cmd.Root().PersistentFlags().Lookup(name)
+		s := &settings.Setting{Key: name, Kind: kind, Variable: variable, Set: f.Value.Set}
+		if f.Changed {
+			s.Origin = settings.Flag
+		}
+		return s
+	}
+	scope := flag("scope", settings.Text, "")
+	if !defaultsToPersonal(cmd) {
+		scope.Set = scopeFlag(new(cortext.Scope)) // checked, and not used
+	}
+	return []*settings.Setting{
+		flag("db", settings.Path, "CORTEXT_CLI_DB"),
+		scope,
+		flag("model", settings.Model, ""),
+		flag("speech-model", settings.Text, ""),
+		flag("model-cache", settings.Path, modelCacheVariable),
+		flag("threads", settings.Number, ""),
+		flag("focus", settings.Number, ""),
+		flag("sensitivity", settings.Number, ""),
+		flag("stability", settings.Number, ""),
+		{Key: "exclude", Kind: settings.List, Set: a.exclude},
+		{Key: "hook.budget", Kind: settings.Number, Set: budgetFlag(&a.hookBudget)},
+	}
+}
+
+// defaultsToPersonal reports whether the scope setting applies. It must not narrow
+// what covers the whole store, nor gather all projects of an agent in one scope.
+func defaultsToPersonal(cmd *cobra.Command) bool {
+	group := topLevel(cmd).GroupID
+	return group != "Maintain" && group != "Agents" && !slices.Contains([]string{"stats", "consolidate"}, cmd.Name())
+}
+
+func topLevel(cmd *cobra.Command) *cobra.Command {
+	for cmd.HasParent() && cmd.Parent().HasParent() {
+		cmd = cmd.Parent()
+	}
+	return cmd
+}
+
+// loadSettings fills in what the flags have left open. Help and completion, which are in no group, do without.
+func (a *app) loadSettings(cmd *cobra.Command, _ []string) error {
+	if topLevel(cmd).GroupID == "" {
+		return nil
+	}
+	a.settingsFile = cmp.Or(a.settingsFile, os.Getenv("CORTEXT_SETTINGS"))
+	all := a.settingsFor(cmd)
+	err := settings.Load(a.settingsFile, all)
+	a.origins = map[string]settings.Origin{}
+	for _, s := range all {
+		a.origins[s.Key] = s.Origin
+	}
+	return err
+}
+
+// withoutSettings is the PersistentPreRun of a command that must run whatever is wrong with them.
+func withoutSettings(*cobra.Command, []string) {}
+
+func (a *app) exclude(pattern string) error {
+	exclusions, err := secrets.Exclude(append(a.patterns, pattern)...)
+	if err == nil {
+		a.patterns, a.exclusions = append(a.patterns, pattern), exclusions
+	}
+	return err
+}
+
+func budgetFlag(p *int) setter {
+	return func(value string) error {
+		if err := countFlag(p, 1)(value); err != nil || *p > hook.MaxBudget {
+			return fmt.Errorf("want a whole number of tokens from 1 to %d", hook.MaxBudget)
+		}
+		return nil
+	}
+}
+
+func modelCacheFlag() setter {
+	return func(dir string) error { return os.Setenv(modelCacheVariable, dir) }
+}
