@@ -4,7 +4,10 @@
 # A copy on the include path spares a system package and keeps the two in step.
 HEADER := .cache/include/sqlite3.h
 CGO_CFLAGS ?= -O2 -g
+# A make that this one starts has them already, and other flags would compile SQLite again.
+ifeq ($(findstring $(CURDIR)/$(dir $(HEADER)),$(CGO_CFLAGS)),)
 override CGO_CFLAGS += "-I$(CURDIR)/$(dir $(HEADER))" -DSQLITE_DEFAULT_MEMSTATUS=0
+endif
 export CGO_CFLAGS
 export CGO_ENABLED := 1
 
@@ -17,7 +20,7 @@ PYTHON := $(VENV)/bin/python
 # A folder of evaluation sets, in the format that docs/ranking.md describes.
 DATA ?= data
 
-.PHONY: build lib demo test test-heavy test-race lint bench ranker cflags clean help
+.PHONY: build lib wheel tarball test-python test-node demo test test-heavy test-race lint bench ranker cflags clean help
 
 build: $(HEADER) ## build bin/cortext_cli
 	go build -o $(CLI) ./cmd/cortext_cli
@@ -37,6 +40,14 @@ else
 endif
 shared = go build -buildmode=c-shared -ldflags "-w -extldflags '$(2)'" -o "$(LIBDIR)/$(1)" ./ffi && rm -f "$(LIBDIR)/$(basename $(1)).h"
 
+wheel: ## build the Python package in dist/
+	rm -f dist/*.whl
+	python3 -m pip wheel --quiet --disable-pip-version-check --wheel-dir dist ./ffi/python
+
+tarball: ## build the Node.js package in dist/
+	mkdir -p dist && rm -f dist/*.tgz
+	cd ffi/node && npm pack --loglevel warn --pack-destination ../../dist
+
 demo: build ## store a few notes in a scratch store and ask about them
 	@rm -rf .cache/demo
 	@$(DEMO) remember "Bailey is allergic to bee stings and needs Benadryl within 10 minutes." >/dev/null
@@ -54,6 +65,12 @@ test-heavy: $(HEADER) ## add the multilingual model and the long property tests
 
 test-race: $(HEADER) ## run the tests under the race detector
 	go test -race -timeout 20m ./...
+
+test-python: wheel ## install the wheel elsewhere, and test it (needs espeak-ng)
+	ffi/python/tests/run.sh dist/*.whl
+
+test-node: tarball ## install the tarball elsewhere, and test it (needs espeak-ng)
+	ffi/node/test/run.sh dist/*.tgz
 
 lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golangci-lint)
 	go mod tidy -diff
@@ -85,7 +102,7 @@ cflags: $(HEADER) ## print the CGO_CFLAGS for building a Go program that imports
 	@echo '$(CGO_CFLAGS)'
 
 clean: ## remove what make has made
-	rm -rf bin lib .cache
+	rm -rf bin lib dist .cache ffi/node/dist ffi/node/node_modules ffi/python/*/libcortext.*
 
 help:
 	@sed -n 's/^\([a-z-]*\):.*## /\1\t/p' $(MAKEFILE_LIST) | expand -t 12
