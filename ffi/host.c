@@ -1,0 +1,75 @@
+/* Living in another program's process: its forks, its signals and its threads' errors. */
+#include <pthread.h>
+#include <signal.h>
+#include <stdio.h>
+#include <string.h>
+
+#include "bridge.h"
+
+/* A key, and no _Thread_local: Go's use of thread-local storage puts all of a
+ * library's in the little room that dlopen has to spare. */
+static pthread_key_t error_key;
+
+static bool forked;
+const char forked_message[] = "this process was forked after the Cortext library was loaded, and so lacks its threads: "
+                              "load it, and open stores, only after forking";
+
+#ifndef _WIN32
+static sigset_t loader_mask;
+
+static void note_fork(void) { forked = true; }
+
+/* Go's threads inherit the signal mask of the thread that loads the library. With
+ * all blocked, they take no signal that the host handles or waits for. Go's own
+ * constructor has no priority and is linked first, so it runs between these two. */
+__attribute__((constructor(101))) static void before_go(void) {
+    sigset_t all;
+    sigfillset(&all);
+    pthread_sigmask(SIG_SETMASK, &all, &loader_mask);
+    pthread_atfork(NULL, NULL, note_fork);
+}
+
+__attribute__((constructor)) static void after_go(void) { pthread_sigmask(SIG_SETMASK, &loader_mask, NULL); }
+
+/* A handler that interrupts Go would overrun a goroutine's small stack, unless it
+ * runs on the signal stack. Go sees to that only for those that precede it. */
+static void move_handlers_to_signal_stack(void) {
+    for (int number = 1; number < NSIG; number++) {
+        struct sigaction a;
+        if (sigaction(number, NULL, &a) == 0 && a.sa_handler != SIG_DFL && a.sa_handler != SIG_IGN &&
+            !(a.sa_flags & SA_ONSTACK)) {
+            a.sa_flags |= SA_ONSTACK;
+            sigaction(number, &a, NULL);
+        }
+    }
+}
+#else
+static void move_handlers_to_signal_stack(void) {}
+#endif
+
+__attribute__((constructor)) static void make_error_key(void) { pthread_key_create(&error_key, free); }
+
+bool enter(void) {
+    if (!forked) move_handlers_to_signal_stack();
+    return !forked;
+}
+
+outcome leave(outcome o) {
+    free(pthread_getspecific(error_key));
+    pthread_setspecific(error_key, o.error);
+    return o;
+}
+
+outcome refuse(int status, const char *kind, const char *message) {
+    size_t size = strlen(kind) + strlen(message) + 2;
+    char *error = malloc(size);
+    if (error) snprintf(error, size, "%s%c%s", kind, 0, message);
+    return leave((outcome){.status = status, .error = error});
+}
+
+const char *cortext_last_error_kind(void) { return pthread_getspecific(error_key); }
+
+const char *cortext_last_error(void) {
+    const char *kind = cortext_last_error_kind();
+    return kind ? kind + strlen(kind) + 1 : NULL;
+}
