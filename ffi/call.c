@@ -15,7 +15,12 @@ void cortext_free(cortext_handle h) {
 
 char *cortext_call(cortext_handle h, const char *method, const char *request, const void *data, size_t size,
                    size_t *reply_size) {
-    outcome o = GO(goCall((uintptr_t)h, (char *)method, (char *)request, (void *)data, size));
+    return cortext_call_until(h, method, request, data, size, reply_size, NULL);
+}
+
+char *cortext_call_until(cortext_handle h, const char *method, const char *request, const void *data, size_t size,
+                         size_t *reply_size, const volatile int *stop) {
+    outcome o = GO(goCall((uintptr_t)h, (char *)method, (char *)request, (void *)data, size, (int *)stop));
     if (reply_size) *reply_size = o.size;
     return o.reply;
 }

@@ -7,6 +7,7 @@ import (
 	"bytes"
 	"context"
 	"io"
+	"sync/atomic"
 	"unsafe"
 
 	"github.com/cortext/cortext/cortext"
@@ -39,8 +40,10 @@ func goOpen(path, options *C.char) C.outcome {
 }
 
 //export goCall
-func goCall(number C.uintptr_t, method, request *C.char, data unsafe.Pointer, size C.size_t) C.outcome {
-	return with(number, func(ctx context.Context, h *handle) (any, error) {
+func goCall(number C.uintptr_t, method, request *C.char, data unsafe.Pointer, size C.size_t, stop *C.int) C.outcome {
+	ctx, release := until((*atomic.Int32)(unsafe.Pointer(stop)))
+	defer release()
+	return with(number, func(_ context.Context, h *handle) (any, error) {
 		if method == nil {
 			return nil, null("method")
 		}

@@ -128,6 +128,11 @@ CORTEXT_API void cortext_free(cortext_handle h);
 CORTEXT_API char *cortext_call(cortext_handle h, const char *method, const char *request, const void *data, size_t size,
                                size_t *reply_size);
 
+/* Is cortext_call, but gives up soon after another thread or a signal handler sets *stop to other
+ * than 0. It then fails, or its remaining items do, and what it had committed stays. */
+CORTEXT_API char *cortext_call_until(cortext_handle h, const char *method, const char *request, const void *data,
+                                     size_t size, size_t *reply_size, const volatile int *stop);
+
 /* Returns the path of the scope with the given segments, a JSON list of strings
  * and whole numbers: ["users", "a/b"] gives users/a%2Fb. Different segments never
  * give the same path, so one may come from anybody. An empty one is an error. */

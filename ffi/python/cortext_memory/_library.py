@@ -75,15 +75,17 @@ def call(handle: int, method: str, request: Mapping[str, Any], data: bytes | Non
         except BaseException as error:
             reply.set_exception(error)
 
+    thread = threading.Thread(target=run, name="cortext")
     try:
-        threading.Thread(target=run, name="cortext").start()
-    except RuntimeError:  # as in an atexit handler
-        run()
-    try:
+        try:
+            thread.start()
+        except RuntimeError:  # as in an atexit handler
+            run()
         return reply.result()
     finally:
         stop.value = 1
-        reply.exception()  # waits
+        if thread.is_alive():
+            thread.join()
 
 
 def _call(handle: int, method: str, request: bytes, data: bytes | None, stop: c_int | None) -> bytes:
