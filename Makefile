@@ -81,12 +81,13 @@ lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golang
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 
-bench: build $(VENV)/ready ## reproduce the figures and plots in docs/, beside their peers
+bench: build lib $(VENV)/ready ## reproduce the figures and plots in docs/, beside their peers
 	$(PYTHON) tests/bench/encoder.py
 	$(PYTHON) tests/bench/pictures.py $(if $(PHOTOS),--photos $(PHOTOS))
 	$(PYTHON) tests/bench/album.py --data $(DATA)
 	$(PYTHON) tests/bench/speech.py $(if $(SPEECH),--speech $(SPEECH)) $(if $(SOUNDS),--sounds $(SOUNDS))
 	$(PYTHON) tests/bench/scale.py --data $(DATA) --plot docs/latency.svg $(SCALE)
+	$(PYTHON) tests/bench/bindings.py --data $(DATA)
 	$(PYTHON) tests/bench/judge.py --data $(DATA)
 	$(PYTHON) tests/bench/loop.py --data $(DATA) --plot docs/homeostasis.svg
 	go test -tags heavy -run - -bench . -benchtime 1x -timeout 20m ./tests/live
