@@ -3,6 +3,7 @@ package cortext
 import (
 	"cmp"
 	"context"
+	"fmt"
 	"strings"
 	"time"
 
@@ -12,10 +13,9 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// The default, least and greatest budget of a [Block], in tokens.
+// The default and the greatest budget of a [Block], in tokens.
 const (
 	DefaultBudget = 500
-	MinBudget     = 50
 	MaxBudget     = 100_000
 )
 
@@ -78,7 +78,9 @@ func (e *Engine) Context(ctx context.Context, p Prompt) (Block, error) {
 			return err
 		}
 		result.Text, result.IDs, result.Warning = c.block.String(), c.block.IDs(), c.warning
-		result.Tokens = prose.Tokens(result.Text)
+		if result.Tokens = prose.Tokens(result.Text); result.Text == "" && c.block.Overflowed() {
+			result.Warning = fmt.Sprintf("a budget of %d tokens is too small for the first memory", p.Budget)
+		}
 		return nil
 	})
 	result.TotalMS = millisecondsSince(start)
@@ -87,8 +89,8 @@ func (e *Engine) Context(ctx context.Context, p Prompt) (Block, error) {
 
 func (p *Prompt) admit() error {
 	switch p.Budget = cmp.Or(p.Budget, DefaultBudget); {
-	case p.Budget < MinBudget || p.Budget > MaxBudget:
-		return memory.Invalid("the budget is %d, and must be from %d to %d tokens", p.Budget, MinBudget, MaxBudget)
+	case p.Budget < 0 || p.Budget > MaxBudget:
+		return memory.Invalid("the budget is %d, and must be from 1 to %d tokens", p.Budget, MaxBudget)
 	case p.Digest && p.Text != "":
 		return memory.Invalid("a digest takes no text")
 	case !p.Digest && blank(p.Text):
@@ -132,8 +134,8 @@ func (e *Engine) answer(ctx context.Context, c *composer) error {
 				return err
 			}
 			c.warning = cmp.Or(c.warning, r.warning)
-			if len(hits) == 0 || c.MinScore == nil && !r.question.Warrants(hits[0], r.floor, len(cues)) {
-				continue
+			if c.MinScore == nil {
+				hits = r.question.Warranted(hits, len(cues))
 			}
 			if err := r.locate(tx, hits); err != nil {
 				return err

@@ -2,7 +2,6 @@ package cortext
 
 import (
 	"cmp"
-	"context"
 	"math"
 	"slices"
 	"time"
@@ -60,7 +59,7 @@ func (c *composer) compose(tx *store.Tx, offers []offer) error {
 	slices.SortStableFunc(offers, func(a, b offer) int { return cmp.Compare(b.hit.Score, a.hit.Score) })
 	offers = slices.DeleteFunc(offers, func(o offer) bool { return o.question.Repeats(o.Memory) })
 	entries, err := c.entries(tx, offers)
-	for i := 0; err == nil && i < len(entries) && !c.block.Full(); i++ {
+	for i := 0; err == nil && i < len(entries); i++ {
 		if entries[i].Prior, err = c.prior(tx, entries[i].Memory); err == nil && !c.block.Add(entries[i]) {
 			break // what follows may be what this one corrects
 		}
@@ -114,60 +113,24 @@ func (c *composer) corrections(tx *store.Tx, m *Memory) (next, current *Memory, 
 	return &ends[0], &ends[1], nil
 }
 
-// prior returns the turn before m in its conversation, if the filter selects it.
+// prior returns the turn that m may be a reply to, if the filter selects it.
 func (c *composer) prior(tx *store.Tx, m *Memory) (*Memory, error) {
-	if m.Session == "" {
+	const (
+		longestWait = 24 * time.Hour // it keeps a first turn from reading all of the scope before it
+		longestRun  = 30             // of an agent's notes between a prompt and its answer
+	)
+	if m.Session == "" && m.Unit == 0 {
 		return nil, nil
 	}
-	// A bound in time keeps the search from reading all of the scope before a first turn.
-	const longestWait = 24 * time.Hour
 	turns := c.selection.With(memory.Facet{Field: memory.InScope, Value: m.Scope}).With(memory.Facet{Field: memory.OfSession, Value: m.Session})
-	before, err := tx.Beyond(turns.Within(m.Time.Add(-longestWait), m.Time.Add(time.Microsecond)), store.MomentOf(*m), store.Earlier, 1)
-	if len(before) == 0 {
+	turns = turns.Within(m.Time.Add(-longestWait), m.Time.Add(time.Microsecond))
+	before, err := tx.Beyond(turns, store.MomentOf(*m), store.Earlier, 1)
+	if len(before) > 0 && before[0].ByAssistant() && m.ByAssistant() {
+		before, err = tx.Beyond(turns, store.MomentOf(*m), store.Earlier, longestRun)
+		before = slices.DeleteFunc(before, func(turn Memory) bool { return turn.ByAssistant() })
+	}
+	if len(before) == 0 || m.Session == "" && before[0].Unit != m.Unit {
 		return nil, err
 	}
 	return &before[0], nil
-}
-
-// How many memories a digest reads: of the latest, and of each other list.
-const digestLatest, digestEach = 200, 30
-
-// digest offers the block the standing notes of the selection, and its latest memories.
-func (e *Engine) digest(ctx context.Context, c *composer) error {
-	return e.store.View(ctx, func(tx *store.Tx) error {
-		latest, err := tx.Beyond(c.selection, endOfTime, store.Earlier, digestLatest)
-		if err != nil {
-			return err
-		}
-		kinds := c.selection
-		kinds.Clauses = append(slices.Clip(kinds.Clauses), nil)
-		for _, kind := range operations.StandingKinds() {
-			kinds.Clauses[len(kinds.Clauses)-1] = append(kinds.Clauses[len(kinds.Clauses)-1], memory.Facet{Field: memory.OfKind, Value: kind})
-		}
-		all := slices.Clone(latest)
-		for _, s := range []memory.Selection{kinds, c.selection.With(memory.Facet{Field: memory.OfSession})} {
-			more, err := tx.Beyond(s, endOfTime, store.Earlier, digestEach)
-			if err != nil {
-				return err
-			}
-			all = append(all, more...)
-		}
-		all = slices.DeleteFunc(all, func(m Memory) bool { return !operations.Stands(&m) })
-		slices.SortFunc(all, func(a, b Memory) int { return memory.Chronological(b, a) })
-		standing, err := c.entries(tx, offersOf(all))
-		if err != nil {
-			return err
-		}
-		recent, err := c.entries(tx, offersOf(latest[:min(len(latest), digestEach)]))
-		c.block.Digest(standing, recent)
-		return err
-	})
-}
-
-func offersOf(memories []Memory) []offer {
-	offers := make([]offer, len(memories))
-	for i := range memories {
-		offers[i].Memory = &memories[i]
-	}
-	return offers
 }

@@ -34,6 +34,7 @@ type Quote struct {
 type Block struct {
 	budget, used int
 	compact      bool
+	overflowed   bool
 	items        []item
 	ids          []int64
 }
@@ -42,11 +43,12 @@ type Block struct {
 type item struct {
 	*memory.Memory
 	said  string
+	asked string // by the turn before it
 	lines string
 }
 
 const (
-	// leastEntry is the room, in tokens, in which the shortest statement still fits.
+	// leastEntry is an allowance, in tokens, that leaves a memory its best sentence alone.
 	leastEntry = 12
 	// An entry may take between these shares of the budget, by its weight.
 	leastShare, mostShare = 0.06, 0.3
@@ -61,8 +63,8 @@ func NewBlock(budget int, compact bool) *Block {
 	return &Block{budget: budget, used: prose.Tokens(fenceOpen + fenceClose), compact: compact}
 }
 
-// Full reports whether no further entry can fit.
-func (b *Block) Full() bool { return b.budget-b.used < leastEntry }
+// Overflowed reports whether an entry has been left out for want of room.
+func (b *Block) Overflowed() bool { return b.overflowed }
 
 // IDs returns those of the memories that are shown, the best first.
 func (b *Block) IDs() []int64 { return append([]int64{}, b.ids...) }
@@ -78,6 +80,9 @@ func (b *Block) Add(e Entry) bool {
 		room -= prose.Tokens(day(e.Time) + "\n")
 	}
 	allowance := int(max(leastShare*float64(b.budget), e.Weight*max(mostShare*float64(b.budget), roomForOne)))
+	if !inConversation(e.Memory) {
+		allowance = max(allowance, roomForOne) // a note has no idle sentences
+	}
 	for ; ; allowance /= 2 {
 		it, ids := b.show(e, allowance)
 		if ids == nil {
@@ -87,9 +92,14 @@ func (b *Block) Add(e Entry) bool {
 			b.used, b.items, b.ids = b.budget-room+cost, append(b.items, it), append(b.ids, ids...)
 			return true
 		}
-		if allowance < leastEntry {
+		if allowance >= leastEntry {
+			continue
+		}
+		if len(e.Outdated) == 0 {
+			b.overflowed = true
 			return false
 		}
+		e.Outdated = e.Outdated[:len(e.Outdated)-1]
 	}
 }
 
@@ -97,14 +107,15 @@ func (b *Block) Add(e Entry) bool {
 // their IDs. There are none if it states nothing, or nothing new.
 func (b *Block) show(e Entry, allowance int) (item, []int64) {
 	it := item{Memory: e.Memory, said: b.excerpt(e.Question, e.Quote, allowance)}
-	asked := b.answered(e, it.said)
-	if it.said == "" && e.Media == nil || asked == "" && (isBare(e.Memory, it.said) || b.repeats(it) && e.Outdated == nil) {
+	it.asked = b.answered(e, it.said)
+	if e.Media == nil && (it.said == "" || it.asked == "" && prose.SubstanceOf(it.said) != prose.Content) ||
+		len(e.Outdated) == 0 && slices.ContainsFunc(b.items, it.repeats) {
 		return it, nil
 	}
 	ids := []int64{e.ID}
 	it.lines = line("- ", e.Quote, it.said)
-	if asked != "" {
-		it.lines += line("  in reply to ", Quote{Memory: e.Prior}, asked)
+	if it.asked != "" {
+		it.lines += line("  in reply to ", Quote{Memory: e.Prior}, it.asked)
 	}
 	for _, old := range e.Outdated {
 		if said := b.excerpt(e.Question, old, allowance); said != "" && !slices.Contains(b.ids, old.ID) {
@@ -115,18 +126,14 @@ func (b *Block) show(e Entry, allowance int) (item, []int64) {
 	return it, ids
 }
 
-// isBare reports whether what a memory said means nothing without a question before it.
-func isBare(m *memory.Memory, said string) bool {
-	return m.Media == nil && prose.SubstanceOf(said) != prose.Content
+// repeats reports whether an item would tell nothing that another does not.
+func (it item) repeats(other item) bool {
+	return other.Exhibit() == it.Exhibit() && (it.Overheard || !other.Overheard) && (it.asked == "" || it.asked == other.asked) &&
+		prose.Restates(other.said, it.said) &&
+		(other.Speaker == it.Speaker || !other.ByAssistant() && prose.TraitsOf(it.said).FirstPerson == 0)
 }
 
-// repeats reports whether an item would tell nothing that the block does not.
-func (b *Block) repeats(it item) bool {
-	return slices.ContainsFunc(b.items, func(other item) bool {
-		return other.Exhibit() == it.Exhibit() && (it.Overheard || !other.Overheard) && prose.Restates(other.said, it.said) &&
-			(other.Speaker == it.Speaker || !other.ByAssistant() && prose.TraitsOf(it.said).FirstPerson == 0)
-	})
-}
+func inConversation(m *memory.Memory) bool { return m.Session != "" || m.Speaker != "" && m.Unit != 0 }
 
 // String returns the block, or "" if it has no entry. The newest comes first,
 // so a correction precedes what it corrects even where no edge joins them.

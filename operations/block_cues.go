@@ -28,11 +28,15 @@ func Cues(prompt string) []string {
 		return nil
 	}
 	if len(prompt) <= cueBytes {
-		return []string{prompt}
+		// "What do I like?" has a subject, whatever its words.
+		if hasSubject(prompt) || prose.Questions(prompt) != "" && !prose.Polar(prompt) && !prose.Addresses(prompt) {
+			return []string{prompt}
+		}
+		return nil
 	}
 	var said []string
 	for part, code := range prose.Parts(prompt) {
-		if !code || len(part) <= cueBytes {
+		if listing := code && strings.HasPrefix(part, "```") && strings.HasSuffix(part, "```"); !listing || len(part) <= cueBytes {
 			said = append(said, part)
 		}
 	}
@@ -50,27 +54,56 @@ func Cues(prompt string) []string {
 		sentence = strings.ToValidUTF8(sentence[:min(len(sentence), 2*cueBytes)], "")
 		cues[len(cues)-1] = strings.TrimSpace(cues[len(cues)-1] + " " + sentence)
 	}
-	cues = slices.DeleteFunc(cues, func(cue string) bool { return !slices.ContainsFunc(words.AppendQuery(nil, cue), isTopical) })
+	cues = slices.DeleteFunc(cues, func(cue string) bool { return !hasSubject(cue) })
 	if len(cues) > maxCues {
 		cues = slices.Delete(cues, maxCues/2, len(cues)-maxCues/2)
 	}
 	return cues
 }
 
-// The least score of a cue's first hit, as a multiple of the floor. An
-// instruction, unlike a question, gives no reason to think that a memory is
-// wanted, and each further cue is another chance to match by accident.
-const unaskedFloor, manyCuesFloor = 3, 5
+// How clearly a hit must bear on a cue for any to go into a prompt, on the scale
+// of [evidence.bearing]. An instruction, unlike a question, gives no reason to think
+// that a memory is wanted, and each further cue is another chance to match by accident.
+const (
+	clearForInstruction, clearAmongCues = 0.08, 0.13
+	// sureHits is how many hits of a clear cue need no bearing of their own.
+	sureHits = 3
+)
 
-// Warrants reports whether the first hit of one of so many cues is clear enough to put any hit into a prompt.
-func (q *Question) Warrants(first Hit, floor float64, cues int) bool {
-	switch {
-	case cues > 1:
-		floor *= manyCuesFloor
-	case !q.Asks():
-		floor *= unaskedFloor
+// Warranted returns those hits of one of so many cues that deserve a place in a prompt.
+func (q *Question) Warranted(hits []Hit, cues int) []Hit {
+	least := clearAmongCues
+	if cues == 1 {
+		if least = clearForInstruction; q.Asks() {
+			return hits
+		}
 	}
-	return first.Score >= min(floor, 0.9)
+	if !slices.ContainsFunc(hits, func(h Hit) bool { return h.likeness > 0 || h.evidence != nil && h.evidence.pertinence() >= least }) {
+		return nil
+	}
+	sure := min(len(hits), sureHits)
+	return append(hits[:sure], slices.DeleteFunc(hits[sure:], func(h Hit) bool {
+		return h.evidence != nil && h.Rule == "" && h.evidence.pertinence() < 0
+	})...)
+}
+
+// pertinence is bearing with less credit for having all of a few common words, and more for a code or a path.
+func (e *evidence) pertinence() float64 {
+	cover := float64(e.own.cover)
+	return e.bearing() - 0.2*cover*cover*cover + 0.3*float64(e.exact)
+}
+
+// hasSubject reports whether a text is about something, and does not just steer: "try again", "can you help me?".
+func hasSubject(text string) bool {
+	return slices.ContainsFunc(words.AppendQuery(nil, text), func(t words.Term) bool {
+		switch strings.ToLower(text[t.Start:t.End]) {
+		case "ok", "okay", "yes", "please", "thanks", "thank", "help", "try", "trying", "retry", "continue", "proceed", "go", "going",
+			"ahead", "keep", "look", "looks", "sounds", "good", "sure", "think", "want", "need", "like", "make", "fix", "check",
+			"figure", "suggest", "improve", "same", "now", "next", "done", "let's":
+			return false
+		}
+		return isTopical(t)
+	})
 }
 
 // Repeats reports whether a memory is only the same prompt, given before.

@@ -1,38 +1,69 @@
 package operations
 
 import (
+	"cmp"
+	"slices"
 	"strings"
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/prose"
 )
 
-// StandingKinds are the kinds of memory that a digest puts first, however old they are.
-func StandingKinds() []string { return []string{"decision", "preference", "rule", "note"} }
+// standingKinds are the kinds of memory that a digest puts first, however old they are.
+var standingKinds = []string{"decision", "preference", "rule", "note"}
 
-// Stands reports whether a memory was meant to hold from then on: it is of such
-// a kind, a note outside any conversation, or a person's short word on what is always to be done.
-func Stands(m *memory.Memory) bool {
-	if m.Overheard || m.Natural || m.Text == "" {
+// LikelyToStand returns the parts of a selection in which to look for old standing notes.
+func LikelyToStand(s memory.Selection) []memory.Selection {
+	var kinds []memory.Facet
+	for _, kind := range standingKinds {
+		kinds = append(kinds, memory.Facet{Field: memory.OfKind, Value: kind})
+	}
+	ofKind := s
+	ofKind.Clauses = append(slices.Clip(s.Clauses), kinds)
+	noted := s.With(memory.Facet{Field: memory.OfSession}) // in no conversation
+	return []memory.Selection{ofKind, noted, noted.With(memory.Facet{Field: memory.OfSpeaker})}
+}
+
+// Standing returns the memories that were meant to hold from then on: a person's before an agent's, and the newest first.
+func Standing(memories []memory.Memory) []memory.Memory {
+	memories = slices.DeleteFunc(memories, func(m memory.Memory) bool { return !stands(&m) })
+	slices.SortFunc(memories, func(a, b memory.Memory) int {
+		return cmp.Or(cmp.Compare(bit(a.ByAssistant()), bit(b.ByAssistant())), memory.Chronological(b, a))
+	})
+	return memories
+}
+
+// stands reports whether a memory is of a standing kind, a note outside any
+// conversation or file, or a person's short word on how things are to be done.
+func stands(m *memory.Memory) bool {
+	switch {
+	case m.Overheard || m.Natural || m.Text == "":
 		return false
-	}
-	for _, kind := range StandingKinds() {
-		if m.Kind == kind {
-			return true
-		}
-	}
-	if m.Session == "" {
+	case slices.Contains(standingKinds, m.Kind):
+		return true
+	case m.Session == "":
 		return m.Media == nil && m.Meta["path"] == nil
 	}
-	lower := " " + strings.ToLower(m.Text)
-	return !m.ByAssistant() && len(m.Text) <= cueBytes && prose.Questions(m.Text) == "" &&
-		endOfFirst(lower, " always ", " never ", " from now on", " i prefer ", " we prefer ", " we decided ") >= 0
+	return !m.ByAssistant() && len(m.Text) <= cueBytes && slices.ContainsFunc(prose.Sentences(m.Text), func(sentence string) bool {
+		return opensWith(strings.TrimPrefix(lowerASCII(sentence), "please "),
+			"always ", "never ", "from now on", "remember that ", "i prefer ", "we prefer ", "we decided ", "we never ")
+	})
+}
+
+// Lately thins out the latest memories, so that a run of one kind, such as an agent's edits, leaves room for the rest.
+func Lately(latest []memory.Memory) []memory.Memory {
+	const mostOfKind = 3
+	seen := map[string]int{}
+	return slices.DeleteFunc(latest, func(m memory.Memory) bool {
+		seen[m.Kind]++
+		return m.Kind != "" && seen[m.Kind] > mostOfKind
+	})
 }
 
 // standingShare is how much of a digest's budget standing notes may take before what was done last has its turn.
 const standingShare = 0.65
 
-// Digest fills the block with standing entries, then with recent ones, each the newest first.
+// Digest fills the block with standing entries, then with recent ones.
 func (b *Block) Digest(standing, recent []Entry) {
 	const weight = 0.5
 	fill := func(entries []Entry, budget int) {

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+	"time"
 	"unicode/utf8"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -26,6 +27,7 @@ type piece struct {
 	start, end int
 	text       string // as it is shown
 	worth      float64
+	code       bool // it starts within code
 	skip       bool // it states nothing, so that leaving it out leaves no gap
 	kept       bool
 }
@@ -33,13 +35,11 @@ type piece struct {
 // excerpt returns the statements of a memory that matter most to a question, in
 // their order: the best one, and those of the others that fit the allowance.
 func (b *Block) excerpt(q *Question, from Quote, allowance int) string {
-	pieces := piecesOf(from)
+	pieces := q.sift(from.Memory, piecesOf(from))
 	var order []*piece
 	for i := range pieces {
-		p := &pieces[i]
-		sentence := from.Text[p.start:p.end]
-		if p.skip = len(statements(sentence)) == 0 && from.Exhibit() == "" || len(pieces) > 1 && isCourtesy(from.Memory, sentence); !p.skip {
-			p.worth, order = q.worth(sentence), append(order, p)
+		if p := &pieces[i]; !p.skip {
+			p.worth, order = q.worth(from.Text[p.start:p.end]), append(order, p)
 			if s := from.Passage; s != nil && (p.end <= s.Start || s.End <= p.start) {
 				p.worth /= 4
 			}
@@ -47,7 +47,9 @@ func (b *Block) excerpt(q *Question, from Quote, allowance int) string {
 	}
 	slices.SortStableFunc(order, func(x, y *piece) int { return cmp.Compare(y.worth, x.worth) })
 	for i, p := range order {
-		p.text = b.worded(from.Memory, p.start, p.end)
+		if p.text = from.Text[p.start:p.end]; !p.code {
+			p.text = b.worded(p.text, from.Time)
+		}
 		if cost := prose.Tokens(" " + p.text); i == 0 || cost <= allowance {
 			p.kept, allowance = true, allowance-cost
 		}
@@ -55,16 +57,47 @@ func (b *Block) excerpt(q *Question, from Quote, allowance int) string {
 	return joined(from.Text, pieces)
 }
 
-// worded returns part of a memory as it is shown. What starts within code is left as it is.
-func (b *Block) worded(m *memory.Memory, start, end int) string {
-	text := m.Text[start:end]
-	if strings.Count(m.Text[:start], "`")%2 == 1 {
-		return text
-	}
-	if text = withDates(text, m.Time); b.compact {
+// worded returns some text that was said at a time, as it is shown.
+func (b *Block) worded(text string, said time.Time) string {
+	if text = withDates(text, said); b.compact {
 		return prose.Compact(text)
 	}
 	return text
+}
+
+// sift marks the pieces that state nothing. Of a note that is only ever all of
+// them, since its questions are its doubts or headings. In a conversation it is
+// each courtesy, and each question that the next sentence can do without.
+func (q *Question) sift(m *memory.Memory, pieces []piece) []piece {
+	asks := func(p piece) bool {
+		sentence := m.Text[p.start:p.end]
+		return !p.code && m.Exhibit() == "" && prose.IsQuestion(sentence) && len(statements(sentence)) == 0
+	}
+	if !slices.ContainsFunc(pieces, func(p piece) bool { return !asks(p) }) {
+		return nil
+	}
+	var sifted []piece
+	for _, p := range slices.Backward(pieces) {
+		sentence, asking := m.Text[p.start:p.end], asks(p)
+		if n := len(sifted) - 1; asking && n >= 0 && !sifted[n].skip {
+			if next := &sifted[n]; !inConversation(m) && next.end-p.start <= sentenceBytes || q.leansOn(m.Text[next.start:next.end], sentence) {
+				next.start, next.code = p.start, false
+				continue
+			}
+		}
+		p.skip = inConversation(m) && (asking || len(pieces) > 1 && !p.code && isCourtesy(sentence))
+		sifted = append(sifted, p)
+	}
+	slices.Reverse(sifted)
+	return sifted
+}
+
+// leansOn reports whether an answer says too little without what was asked:
+// it is a few words, or some of the question's own are only in the asking.
+func (q *Question) leansOn(answer, asked string) bool {
+	const fewTerms = 3
+	terms := slices.DeleteFunc(words.Append(nil, answer), func(t words.Term) bool { return !isTopical(t) })
+	return len(terms) <= fewTerms || q != nil && q.covered(asked+" "+answer) > q.covered(answer)
 }
 
 // piecesOf returns the sentences of a memory, or those in and near the passage of a long one.
@@ -90,6 +123,11 @@ func piecesOf(q Quote) (pieces []piece) {
 			at += len(clause)
 		}
 		pieces = append(pieces, piece{start: from, end: at})
+	}
+	ticks, counted := 0, 0
+	for i, p := range pieces {
+		ticks, counted = ticks+strings.Count(q.Text[counted:p.start], "`"), p.start
+		pieces[i].code = ticks%2 == 1
 	}
 	// A sentence that the window cut may have lost its "not".
 	if start > 0 && len(pieces) > 1 {
@@ -133,8 +171,8 @@ func joined(text string, pieces []piece) string {
 // worth says how much a sentence tells. Without a question, it goes by its particulars alone.
 func (q *Question) worth(sentence string) float64 {
 	t := prose.TraitsOf(sentence)
-	worth := 1 + bit(t.FirstPerson > 0) + bit(t.Number || t.Time) + bit(t.Names > 0)/2 + bit(t.Preference)/2 + 2*bit(t.Change) -
-		bit(t.SecondPerson > t.FirstPerson)/2
+	worth := 1 + bit(t.FirstPerson > 0) + bit(t.Number || t.Time) + bit(t.Names > 0)/2 + bit(t.Preference)/2 + 2*bit(t.Change) +
+		bit(prose.Negates(sentence))/2 - bit(t.SecondPerson > t.FirstPerson)/2
 	if q != nil {
 		worth += 1.5 * float32(q.covered(sentence))
 	}
@@ -142,8 +180,8 @@ func (q *Question) worth(sentence string) float64 {
 }
 
 // isCourtesy reports whether a sentence of a conversation only greets, thanks or admires.
-func isCourtesy(m *memory.Memory, sentence string) bool {
-	if m.Speaker == "" || prose.Negates(sentence) {
+func isCourtesy(sentence string) bool {
+	if prose.Negates(sentence) {
 		return false
 	}
 	courteous := false
@@ -162,36 +200,26 @@ func isCourtesy(m *memory.Memory, sentence string) bool {
 	return courteous
 }
 
-// answered returns what the turn before an entry asked, if the entry says too
-// little without it: it is a few words, or the query's words are in the asking.
-func (b *Block) answered(e Entry, said string) string {
-	const fewTerms = 3
+// answered returns what the turn before an entry asked, or told an agent to do, if the entry leans on that.
+func (b *Block) answered(e Entry, said string) (asked string) {
 	prior := e.Prior
-	if prior == nil || prior.Speaker == e.Speaker && e.Speaker != "" || len(prior.Text) > 2*longText {
+	if prior == nil || prior.Speaker == e.Speaker && e.Speaker != "" {
 		return ""
 	}
-	asked := prose.Questions(prior.Text)
-	if asked == "" && e.ByAssistant() && prior.SupersededBy == 0 && !slices.Contains(b.ids, prior.ID) {
-		asked = b.excerpt(e.Question, Quote{Memory: prior}, priorTokens) // an instruction
-	} else {
-		asked = b.lastOf(prior, asked)
+	questions := prose.Sentences(prose.Questions(strings.ToValidUTF8(prior.Text[max(len(prior.Text)-longText, 0):], "")))
+	for len(questions) > 1 && prose.Tokens(strings.Join(questions, " ")) > priorTokens {
+		questions = questions[1:]
 	}
-	terms := slices.DeleteFunc(words.Append(nil, said), func(t words.Term) bool { return !isTopical(t) })
-	if q := e.Question; len(terms) <= fewTerms || q != nil && q.covered(asked+" "+said) > q.covered(said) {
-		return asked
+	switch asked = strings.Join(questions, " "); {
+	case len(asked) > sentenceBytes:
+		asked = gap + strings.ToValidUTF8(asked[len(asked)-sentenceBytes:], "")
+	case asked != "":
+		asked = b.worded(asked, prior.Time)
+	case e.ByAssistant() && prior.SupersededBy == 0 && !slices.Contains(b.ids, prior.ID):
+		asked = b.excerpt(e.Question, Quote{Memory: prior}, priorTokens)
 	}
-	return ""
-}
-
-// lastOf returns the last of a memory's questions that fit in priorTokens, and at least one.
-func (b *Block) lastOf(m *memory.Memory, questions string) string {
-	all := prose.Sentences(questions)
-	for len(all) > 1 && prose.Tokens(strings.Join(all, " ")) > priorTokens {
-		all = all[1:]
+	if !e.Question.leansOn(said, asked) {
+		return ""
 	}
-	text := withDates(strings.Join(all, " "), m.Time)
-	if b.compact {
-		return prose.Compact(text)
-	}
-	return text
+	return asked
 }

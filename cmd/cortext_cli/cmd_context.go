@@ -37,7 +37,7 @@ print nothing. A lone - reads the prompt from stdin.`,
 		},
 	}
 	f, p := cmd.Flags(), &o.prompt
-	f.Var(countFlag(&p.Budget, cortext.MinBudget), "budget", fmt.Sprintf("use at most `N` tokens (default %d)", cortext.DefaultBudget))
+	f.Var(countFlag(&p.Budget, 1), "budget", fmt.Sprintf("use at most `N` tokens (default %d)", cortext.DefaultBudget))
 	f.BoolVar(&p.Compact, "compact", false, "leave articles and words of emphasis out of prose")
 	f.BoolVar(&p.Digest, "digest", false, "with no words: standing notes and decisions, then what was done last")
 	f.Int64SliceVar(&p.KnownIDs, "known-ids", nil, "leave out the memories with these `IDS`, separated by commas")
@@ -82,7 +82,7 @@ func runContext(ctx context.Context, a *app, o contextOptions, words []string) (
 		return a.printJSON(block)
 	case block.Text != "":
 		a.printf("%s", block.Text)
-	case isTerminal(os.Stderr):
+	case block.Warning == "" && isTerminal(os.Stderr):
 		a.sayEmpty()
 	}
 	a.warn(block.Warning)

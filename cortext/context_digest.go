@@ -1,0 +1,46 @@
+package cortext
+
+import (
+	"context"
+	"slices"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/operations"
+	"github.com/cortext/cortext/store"
+)
+
+// How many memories a digest reads: of the latest, and of each list of standing notes.
+const digestLatest, digestEach = 200, 50
+
+// digest offers the block the standing notes of the selection, and its latest memories.
+func (e *Engine) digest(ctx context.Context, c *composer) error {
+	return e.store.View(ctx, func(tx *store.Tx) error {
+		latest, err := tx.Beyond(c.selection, endOfTime, store.Earlier, digestLatest)
+		if err != nil {
+			return err
+		}
+		all := slices.Clone(latest)
+		for _, s := range operations.LikelyToStand(c.selection) {
+			more, err := tx.Beyond(s, endOfTime, store.Earlier, digestEach)
+			if err != nil {
+				return err
+			}
+			all = append(all, more...)
+		}
+		standing, err := c.entries(tx, offersOf(operations.Standing(all)))
+		if err != nil {
+			return err
+		}
+		recent, err := c.entries(tx, offersOf(operations.Lately(latest)))
+		c.block.Digest(standing, recent)
+		return err
+	})
+}
+
+func offersOf(memories []memory.Memory) []offer {
+	offers := make([]offer, len(memories))
+	for i := range memories {
+		offers[i].Memory = &memories[i]
+	}
+	return offers
+}
