@@ -81,7 +81,7 @@ lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golang
 	$(VENV)/bin/ruff format --check
 	$(VENV)/bin/mypy
 
-bench: build lib $(VENV)/ready ## reproduce the figures and plots in docs/, beside their peers
+bench: build lib wheel tarball $(VENV)/ready ## reproduce the figures and plots in docs/, beside their peers
 	$(PYTHON) tests/bench/encoder.py
 	$(PYTHON) tests/bench/pictures.py $(if $(PHOTOS),--photos $(PHOTOS))
 	$(PYTHON) tests/bench/album.py --data $(DATA)

@@ -7,8 +7,10 @@ round, so that a busy machine slows none alone.
 
 import argparse
 import json
+import shutil
 import statistics
 import subprocess
+import sys
 import tempfile
 from pathlib import Path
 
@@ -24,7 +26,13 @@ def callers(folder: Path) -> dict[str, list[str]]:
     subprocess.run(["go", "build", "-o", go, f"./{CALLERS}/go"], check=True)
     link = [f"-L{lib}", f"-Wl,-rpath,{lib}", "-lcortext"]
     subprocess.run(["cc", "-O2", "-Wall", "-Werror", "-Iffi", CALLERS / "recall.c", "-o", c, *link], check=True)
-    return {"Go": [go], "C": [c]}
+
+    # Each script finds its package beside it, installed from what `make wheel tarball` built.
+    (wheel,), (tarball,) = Path("dist").glob("*.whl"), Path("dist").resolve().glob("*.tgz")
+    subprocess.run([sys.executable, "-m", "pip", "install", "--quiet", "--target", folder, wheel], check=True)
+    subprocess.run(["npm", "install", "--silent", "--offline", "--prefix", folder, tarball], check=True)
+    python, node = (str(shutil.copy(CALLERS / name, folder)) for name in ("recall.py", "recall.mjs"))
+    return {"Go": [go], "C": [c], "Python": [sys.executable, python], "Node.js": ["node", node]}
 
 
 def measure(commands: dict[str, list[str]], store: Path, questions: list[str], rounds: int) -> dict[str, list[float]]:
