@@ -38,8 +38,12 @@ type finding struct {
 type examination struct {
 	*app
 	findings []finding
-	stores   []string // this command's, and then those that agents were given
+	own      setup   // this command's
+	setups   []setup // the agents'
 }
+
+// A setup is a store, and the folder of its models if that is not the default.
+type setup struct{ store, modelCache string }
 
 func newDoctorCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -58,11 +62,11 @@ and the hooks' log. It downloads nothing. Any problem makes the exit status 1.`,
 func runDoctor(cmd *cobra.Command, a *app) error {
 	x := &examination{app: a}
 	x.settings(cmd)
-	path, _, err := a.locate()
+	path, missing, err := a.locate()
 	if err != nil {
 		return err
 	}
-	x.stores = []string{path}
+	x.own = setup{path, os.Getenv(modelCacheVariable)}
 	agents, err := install.Agents()
 	if err != nil {
 		x.add("agents", problem, "%v", err)
@@ -70,9 +74,15 @@ func runDoctor(cmd *cobra.Command, a *app) error {
 	for _, agent := range agents {
 		x.agent(agent)
 	}
-	for _, store := range x.stores {
-		x.store(cmd.Context(), store)
-		x.hooks(store)
+	if !missing || len(x.setups) == 0 || len(hook.Failures(path)) > 0 {
+		x.include(x.own)
+	}
+	for _, s := range x.setups {
+		if !sameStore(s.store, path) {
+			x.add("store", remark, "an agent uses %s; to reach its memories, give other commands that --db", s.store)
+		}
+		x.store(cmd.Context(), s)
+		x.hooks(s.store)
 	}
 	if err := cmd.Context().Err(); err != nil {
 		return err
@@ -136,21 +146,24 @@ func (x *examination) agent(agent install.Agent) {
 			} else {
 				x.add(agent.Name, fine, "%s runs %s", f.Path, c.Line())
 			}
-			if i := slices.Index(c.Args, "--db") + 1; i > 0 && i < len(c.Args) {
-				x.include(c.Args[i])
-			}
+			x.include(setup{cmp.Or(c.Flag("db"), x.own.store), cmp.Or(c.Flag("model-cache"), x.own.modelCache)})
 		}
 	}
 }
 
-func (x *examination) include(store string) {
-	if !slices.ContainsFunc(x.stores, func(other string) bool { return cortext.SpoolOf(other) == cortext.SpoolOf(store) }) {
-		x.stores = append(x.stores, store)
+func (x *examination) include(s setup) {
+	if !slices.ContainsFunc(x.setups, func(other setup) bool { return sameStore(other.store, s.store) }) {
+		x.setups = append(x.setups, s)
 	}
 }
 
+// sameStore compares paths as the engine resolves them, whether or not the store exists.
+func sameStore(a, b string) bool { return cortext.SpoolOf(a) == cortext.SpoolOf(b) }
+
 // store checks a store and the models that it needs. Loading those also packs them, which a hook may have no time for.
-func (x *examination) store(ctx context.Context, path string) {
+func (x *examination) store(ctx context.Context, s setup) {
+	path := s.store
+	_ = os.Setenv(modelCacheVariable, s.modelCache) // a path that this refuses holds no models
 	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
 		x.add("store", remark, "there is none at %s yet", path)
 		path = ""

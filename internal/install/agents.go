@@ -50,6 +50,14 @@ func (c Command) with(words ...string) Command {
 	return Command{c.Program, slices.Concat(words, c.Args)}
 }
 
+// Flag returns the value that the command gives a flag, or "".
+func (c Command) Flag(name string) string {
+	if i := slices.Index(c.Args, "--"+name) + 1; i > 0 && i < len(c.Args) {
+		return c.Args[i]
+	}
+	return ""
+}
+
 // Agents returns the agents, with the files that they read on this machine.
 func Agents() ([]Agent, error) {
 	home, err := os.UserHomeDir()

@@ -20,6 +20,7 @@ type document struct {
 	text   string
 	root   hujson.Value
 	filled vacancies
+	shrunk bool // something has been removed
 	err    error
 }
 
@@ -145,9 +146,7 @@ func (d *document) add(path []string, name string, value any) {
 		text = newline + indent + text
 	}
 	if len(items) == 0 {
-		if len(path) > 0 {
-			d.filled[strings.Join(path, "/")] = d.text[container.StartOffset:container.EndOffset]
-		}
+		d.filled[placeOf(path)] = d.text[container.StartOffset:container.EndOffset]
 		if indented && !onOwnLine {
 			text += newline + outer
 		}
@@ -166,6 +165,7 @@ func (d *document) remove(path ...string) {
 		return
 	}
 	parent := path[:len(path)-1]
+	d.shrunk = true
 	items := itemsOf(d.find(parent...))
 	i := slices.IndexFunc(items, func(it item) bool { return it.value == v })
 	start, end := len(strings.TrimRight(d.text[:items[i].start], whitespace)), v.EndOffset
@@ -185,30 +185,34 @@ func (d *document) remove(path ...string) {
 	}
 
 	container := d.find(parent...)
-	if container == nil || len(parent) == 0 || len(items) > 1 || !d.isBlank(container) {
+	if container == nil || len(items) > 1 || !d.isBlank(container) {
 		return
 	}
-	if original, ok := d.filled[strings.Join(parent, "/")]; ok {
+	if original, ok := d.filled[placeOf(parent)]; ok {
 		d.splice(container.StartOffset, container.EndOffset, original)
-	} else {
+	} else if len(parent) > 0 {
 		d.remove(parent...)
 	}
 }
 
+func placeOf(path []string) string { return "/" + strings.Join(path, "/") }
+
 // added returns the text after additions to what was there before.
 func (d *document) added(before string) (string, error) {
-	if before != "" && len(itemsOf(parse(before, true, nil).find())) == 0 {
-		d.filled[wholeFile] = before
+	if strings.Trim(before, whitespace) == "" {
+		if delete(d.filled, placeOf(nil)); before != "" {
+			d.filled[wholeFile] = before
+		}
 	}
 	return d.text, d.err
 }
 
 // removed returns the text after removals from what was there before.
 func (d *document) removed(before string) (string, error) {
-	switch {
-	case d.err != nil || len(itemsOf(parse(before, true, nil).find())) == 0:
+	switch _, wasEmpty := d.filled[placeOf(nil)]; {
+	case d.err != nil || !d.shrunk:
 		return before, d.err
-	case strings.Trim(d.text, whitespace+"{}") == "":
+	case !wasEmpty && strings.Trim(d.text, whitespace+"{}") == "":
 		return d.filled[wholeFile], nil
 	}
 	return d.text, nil

@@ -14,7 +14,7 @@ import (
 // place is removed, which means the same to the agent.
 type vacancies map[string]string
 
-// wholeFile is the place of a file that held no setting.
+// wholeFile is the place of a file that was blank.
 const wholeFile = ""
 
 // readVacancies returns those of all files, and where they are kept.
