@@ -170,6 +170,9 @@ func (e *Engine) behold(ctx context.Context, d *draft) (p perception, err error)
 		return p, s.blame(err)
 	}
 	if p, err = e.perceive(ctx, s, fromHub); err == nil {
+		for i := 0; d.captured && i < len(p.Segments); i++ {
+			p.Segments[i].Text = Redact(p.Segments[i].Text)
+		}
 		return p, s.blame(p.inform(&d.Record))
 	}
 	if !errors.Is(err, ErrNoModel) || s.original != nil {

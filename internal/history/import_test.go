@@ -157,6 +157,19 @@ func TestBadFilesNameTheCause(t *testing.T) {
 	}
 }
 
+func TestTranscriptsAsProgramsSaveThem(t *testing.T) {
+	const plain = "[2026-03-01 09:30Z] Ann: Tea at four.\n[2026-03-01 09:31Z] Ben: I will bring cake.\n"
+	e := newEngine(t)
+	importPath(t, e, write(t, filepath.Join(t.TempDir(), "plain.txt"), []byte(plain)))
+	for _, text := range []string{
+		"\ufeff" + strings.ReplaceAll(plain, "\n", "\r\n"), strings.ReplaceAll(plain, " ", "\u00a0"), "\x1b[32m" + strings.Replace(plain, "\n", "\x1b[0m\n", 1),
+	} {
+		if r := importPath(t, e, write(t, filepath.Join(t.TempDir(), "copy.txt"), []byte(text))); r.Added != 0 || r.Known != 2 {
+			t.Errorf("%q: %+v", text, r)
+		}
+	}
+}
+
 func TestWatchFollowsAFolder(t *testing.T) {
 	dir := t.TempDir()
 	path := write(t, filepath.Join(dir, "a.jsonl"), []byte(message+`{"role":"user","content":"My car`))

@@ -2,6 +2,7 @@ package history
 
 import (
 	"bufio"
+	"bytes"
 	"cmp"
 	"context"
 	"encoding/json"
@@ -64,26 +65,28 @@ func isExport(head string) bool {
 	return false
 }
 
-// jsonLines reads a value from each line. A bad last line is one that is still being written.
+// jsonLines reads a value from each line. A last line that is cut short is still being written.
 func (r *reader) jsonLines() error {
-	bad := 0
+	cut := 0
 	for line, err := range lines.Read(r.input) {
 		if err := cmp.Or(err, r.err, r.ctx.Err()); err != nil {
 			return err
 		}
-		if bad != 0 {
-			r.malformed(bad)
+		if cut != 0 {
+			r.malformed(cut)
 		}
-		switch bad = 0; {
+		switch cut = 0; {
 		case line.Err != nil:
 			r.skip(TooLong)
 		case json.Valid(line.Text):
 			r.value(gjson.ParseBytes(line.Text))
+		case errors.Is(json.NewDecoder(bytes.NewReader(line.Text)).Decode(new(struct{})), io.ErrUnexpectedEOF):
+			cut = line.Number
 		default:
-			bad = line.Number
+			r.malformed(line.Number)
 		}
 	}
-	if bad != 0 {
+	if cut != 0 {
 		r.skip(Torn)
 	}
 	return nil

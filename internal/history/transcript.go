@@ -20,11 +20,21 @@ import (
 // perhaps a time before or after the name, and perhaps in bold.
 var opening = sync.OnceValue(func() *regexp.Regexp {
 	const (
-		stamp = `(\d[\d:./,TZ+ -]{2,32}\d(?:[ \x{202f}]?(?i:[ap]m|z|utc))?)`
+		stamp = `(\d[\d:./,TZ+ -]{2,32}\d(?: ?(?i:[ap]m|z|utc))?)`
 		name  = `(\pL[\pL\pM\pN_.'’@-]{0,39}(?: [\pL\pN][\pL\pM\pN_.'’-]{0,19}){0,3}?)`
 	)
-	return regexp.MustCompile(`^(?:[\[(]?` + stamp + `[\])]?\s+(?:- )?)?(?:\*\*)?` + name + `(?:\*\*)?(?: [\[(]` + stamp + `[\])])?[ \x{a0}]?(?::(?:\*\*)?(?:\s|$)|：)`)
+	return regexp.MustCompile(`^(?:[\[(]?` + stamp + `[\])]?\s+(?:- )?)?(?:\*\*)?` + name + `(?:\*\*)?(?: [\[(]` + stamp + `[\])])? ?(?::(?:\*\*)?(?:\s|$)|：)`)
 })
+
+// colours are what a terminal's log keeps of its colours.
+var colours = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile("\x1b\\[[0-9;]*m") })
+
+func plainSpace(r rune) rune {
+	if unicode.IsSpace(r) {
+		return ' '
+	}
+	return r
+}
 
 // labels begin a line within a turn, or a heading, far more often than they name someone.
 var labels = strings.Fields(`note notes nb ps p.s. example examples step option warning error todo tip summary answer question result output input
@@ -45,12 +55,19 @@ func (s *script) turn(line string) (t Turn, ok bool) {
 	if strings.HasPrefix(strings.TrimSpace(line), "```") {
 		s.inCode = !s.inCode
 	}
-	m := opening().FindStringSubmatch(line[:min(len(line), longestOpening)])
+	if strings.Contains(line, "\x1b") {
+		line = colours().ReplaceAllString(line, "")
+	}
+	m := opening().FindStringSubmatch(strings.Map(plainSpace, line[:min(len(line), longestOpening)]))
 	if m == nil {
 		return t, false
 	}
 	name, stamp := m[2], m[1]+m[3]
-	t = Turn{Speaker: name, Text: strings.TrimSpace(line[len(m[0]):])}
+	for range m[0] { // in runes, since its spaces may have been wider
+		_, size := utf8.DecodeRuneInString(line)
+		line = line[size:]
+	}
+	t = Turn{Speaker: name, Text: strings.TrimSpace(line)}
 	speaker, reason := speakerOf(name)
 	if s.user && (name == "Claude" || name == "Agent") { // who may otherwise be people
 		t.Speaker, speaker = cortext.Assistant, cortext.Assistant
@@ -110,7 +127,7 @@ func isTranscript(head string, strict bool) bool {
 	if strict {
 		return len(speakers) > 1 && (others == 0 && !s.small || s.user && s.assistant || s.stamped || turns >= 2*len(speakers) && turns > others/4)
 	}
-	return turns > 0 && !strings.ContainsRune(head, 0)
+	return turns > 0
 }
 
 // transcript reads lines of "Name: text".

@@ -82,7 +82,7 @@ func (k kind) holdsQuoted(name, value string) bool {
 	case strings.EqualFold(name, value) || among(lowerASCII(value), types):
 		return false
 	case strings.Contains(value, " "): // a phrase, unless it is a label or a message
-		return k == password && !strings.Contains(lowerASCII(value), "pass") && !among(lowerASCII(value[:strings.Index(value, " ")]), functionWords)
+		return k == password && !strings.Contains(lowerASCII(value), "pass") && !among(lowerASCII(value[:run(value, isBare)]), functionWords)
 	case k == password:
 		return true
 	}

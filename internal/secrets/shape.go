@@ -15,6 +15,8 @@ func isToken(c byte) bool  { return isDotted(c) || isBase64(c) || c == '~' || c 
 func isBlank(c byte) bool  { return c == ' ' || c == '\t' }
 func isQuote(c byte) bool  { return c == '"' || c == '\'' || c == '`' }
 
+func oneOf(c byte, set string) bool { return strings.IndexByte(set, c) >= 0 }
+
 // isBare reports whether c can be part of a value that has no quotes.
 func isBare(c byte) bool { return c > ' ' && !isQuote(c) }
 
@@ -96,7 +98,7 @@ func placeholder(value string) bool {
 	if v[0] == '$' && all(v[1:], isWord) && (!some(v, isDigit) || !some(value, isLower)) {
 		return true
 	}
-	if strings.Contains("<> {} [] %%", string([]byte{v[0], v[len(v)-1]})) && !strings.Contains(" >}]", v[:1]) {
+	if among(string([]byte{v[0], v[len(v)-1]}), " <> {} [] %% ") {
 		return true
 	}
 	for _, prefix := range []string{"${", "$(", "{{", "#{", "<%", "%(", "%s", "%v", "%q", "$env:", "./", "../", "~/", "your", "<your", "op://", "arn:"} {

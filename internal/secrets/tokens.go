@@ -120,7 +120,7 @@ func (s *scan) urls() {
 		rest, _, _ := strings.Cut(url[first:], "/")
 		user, password, has := strings.Cut(url[:first+strings.LastIndexByte(rest, '@')], ":")
 		port := run(password, isDigit)
-		switch isPort := port > 0 && port < len(password) && strings.Contains("/?", password[port:port+1]); {
+		switch isPort := port > 0 && port < len(password) && oneOf(password[port], "/?"); {
 		case strings.ContainsAny(user, "/?#[") || isPort: // the @ is in the path
 		case generated(user) && (!has || password == "" || password == "x-oauth-basic"):
 			s.add(start, start+len(user))
