@@ -14,9 +14,9 @@
  * Threads. Any thread may call any function, and may share a handle with
  * others. Calls block.
  *
- * Memory. Text is UTF-8. No argument is used after its call has returned. Each
- * char * that is returned is the caller's, to free with cortext_string_free;
- * each const char * is the library's.
+ * Memory. Text is UTF-8. No argument but the callbacks' user pointer is used after
+ * its call has returned. Each char * that is returned is the caller's, to free
+ * with cortext_string_free; each const char * is the library's.
  *
  * Errors. A function that fails returns NULL or a status that is not 0, and sets
  * the calling thread's error. One that succeeds clears it. The two that read the
@@ -258,9 +258,9 @@ CORTEXT_API cortext_handle cortext_create_with_config_and_object_callbacks(const
  * natural unless the options say otherwise, and the others are durable. Those
  * named json return the context packet.
  *
- * Natural audio may come in chunks of any length. It is gathered for each source,
- * and passed on when an utterance ends, or at a durable or boundary signal of that
- * source, cortext_flush or cortext_free.
+ * Natural audio in chunks of up to 2 s is gathered for each source, and passed on
+ * when an utterance ends, or at a durable or boundary signal of that source,
+ * cortext_flush or cortext_free. Longer audio is passed on at once.
  */
 CORTEXT_API int cortext_process_text(cortext_handle h, const char *text, const char *source);
 CORTEXT_API int cortext_process_text_with_media(cortext_handle h, const char *text, const char *source,

@@ -47,7 +47,7 @@ func (o *hostObjects) Put(_ context.Context, hash string, r io.Reader) error {
 func (o *hostObjects) Get(_ context.Context, hash string) (io.ReadCloser, error) {
 	var data *C.uint8_t
 	var size C.size_t
-	err := o.transact(hash, func(id *C.uint8_t) *C.char { return C.get_object(o.store, id, &data, &size) })
+	err := o.transact(hash, func(id *C.uint8_t) *C.char { return C.get_object(o.store, id, &data, &size) }) //nolint:gocritic // of the code that cgo writes
 	defer C.free(unsafe.Pointer(data))
 	if err != nil {
 		return nil, err

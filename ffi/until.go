@@ -2,6 +2,7 @@ package main
 
 import (
 	"context"
+	"math"
 	"sync"
 	"sync/atomic"
 	"time"
@@ -17,22 +18,26 @@ func until(stop *atomic.Int32) (_ context.Context, release func()) {
 		return context.Background(), func() {}
 	}
 	ctx, cancel := context.WithCancel(context.Background())
-	if stop.Load() != 0 {
-		cancel()
-	}
-	var watcher sync.WaitGroup
-	watcher.Go(func() {
-		defer cancel()
-		for ticks := time.Tick(pollInterval); stop.Load() == 0; {
-			select {
-			case <-ticks:
-			case <-ctx.Done():
-				return
-			}
+	// A timer, since waking a goroutine and waiting for it would cost a short call two changes of thread.
+	var polling sync.Mutex
+	var timer *time.Timer
+	poll := func() {
+		polling.Lock()
+		defer polling.Unlock()
+		switch {
+		case ctx.Err() != nil:
+		case stop.Load() != 0:
+			cancel()
+		default:
+			timer.Reset(pollInterval)
 		}
-	})
+	}
+	timer = time.AfterFunc(math.MaxInt64, poll)
+	poll()
 	return ctx, func() {
+		polling.Lock()
+		defer polling.Unlock()
+		timer.Stop()
 		cancel()
-		watcher.Wait()
 	}
 }

@@ -29,7 +29,7 @@ func get(ctx context.Context, e *cortext.Engine, r *ByIDs) (Memories, error) {
 	return Memories{listOf(found)}, err
 }
 
-func original(ctx context.Context, e *cortext.Engine, r *ByID) (Stream, error) { //nolint:unparam // a method's signature
+func original(ctx context.Context, e *cortext.Engine, r *ByID) (Stream, error) {
 	return func(w io.Writer) error { return e.Original(ctx, r.Filter.Filter, r.ID, w) }, nil
 }
 

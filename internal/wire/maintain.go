@@ -26,14 +26,14 @@ func consolidate(ctx context.Context, e *cortext.Engine, r *Consolidate) (cortex
 	return e.Consolidate(ctx, r.Scope, deadline)
 }
 
-func export(ctx context.Context, e *cortext.Engine, f *Filter) (Stream, error) { //nolint:unparam // a method's signature
+func export(ctx context.Context, e *cortext.Engine, f *Filter) (Stream, error) {
 	return func(w io.Writer) error { return e.Export(ctx, f.Filter, w) }, nil
 }
 
 // Import is the request of import. It has no fields: its data are the export.
 type Import struct{ data []byte }
 
-func (r *Import) settle(m Message) error {
+func (r *Import) settle(m Message) error { //nolint:unparam // it is a request
 	r.data = m.Data
 	return nil
 }

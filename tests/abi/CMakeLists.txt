@@ -21,3 +21,5 @@ target_link_libraries(host ${CMAKE_DL_LIBS} Threads::Threads)
 add_test(NAME host COMMAND host $<TARGET_FILE:cortext::cortext>)
 
 set_tests_properties(calls legacy leaks threads host PROPERTIES TIMEOUT 300)
+# glibc counts the freed blocks that each thread caches as still in use.
+set_tests_properties(leaks PROPERTIES ENVIRONMENT GLIBC_TUNABLES=glibc.malloc.tcache_count=0)

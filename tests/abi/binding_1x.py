@@ -81,7 +81,9 @@ class Binding(unittest.TestCase):
         self.assertEqual((first["output"]["stored_memory_id"], first["boundary_type"]), (1, "explicit_turn"))
         self.assertEqual(len(first["embedding"]), first["embedding_dimension"])
         self.assertFalse(say("um", "chat", retention=NATURAL)["output"]["decision"])
-        self.assertTrue(say("Correction: the vet appointment moved to July 14.", "chat", retention=BOUNDARY)["at_boundary"])
+        self.assertTrue(
+            say("Correction: the vet appointment moved to July 14.", "chat", retention=BOUNDARY)["at_boundary"]
+        )
 
         asked = say("When is the vet appointment?", "chat", include_embedding=False, retention=EPHEMERAL)
         new, outdated = asked["retrieved_memory"]
@@ -151,10 +153,14 @@ class Binding(unittest.TestCase):
                     self.assertEqual(packet["output"]["signal_filter_reason"], "gathering")
                     listener.process_audio([0.0] * 320, "another mic")
                 end(listener)
-                hit = reader.process_text("Who is coming on Monday?", "chat", retention=EPHEMERAL)["retrieved_memory"][0]
+                hit = reader.process_text("Who is coming on Monday?", "chat", retention=EPHEMERAL)["retrieved_memory"][
+                    0
+                ]
                 self.assertIn("Monday morning", hit["text"])
                 self.assertTrue(audible in content(hit)[0], "the original lacks some of what was said")
-                self.assertEqual((hit["modality"], hit["mimetype"], content(hit)[0][:4]), ("audio", "audio/wav", b"RIFF"))
+                self.assertEqual(
+                    (hit["modality"], hit["mimetype"], content(hit)[0][:4]), ("audio", "audio/wav", b"RIFF")
+                )
 
     def test_a_whole_utterance_is_answered_at_once(self) -> None:
         self.engine.process_text("The doctor is coming on Monday.", "chat")
@@ -175,7 +181,9 @@ class Binding(unittest.TestCase):
             shelf.objects, kept = {}, shelf.objects
             self.assertEqual(engine.process_text("", "chat")["working_memory"][0]["content"], [])
             shelf.objects = kept
-            old.load_library().cortext_call(ctypes.c_void_p(engine._handle), b"forget", b'{"ids": [1]}', None, None, None)
+            old.load_library().cortext_call(
+                ctypes.c_void_p(engine._handle), b"forget", b'{"ids": [1]}', None, None, None
+            )
             self.assertEqual(shelf.objects, {})
         self.assertNotIn(jpeg, Path("store.db").read_bytes())
 

@@ -45,6 +45,9 @@ static void refusals(cortext_handle h) {
     CHECK(!cortext_call(h, "remember", NULL, "data", SIZE_MAX, NULL) && failed("invalid", "more than"));
     CHECK(strcmp(cortext_version(), CORTEXT_VERSION) == 0 && failed("invalid", "more than"));
 
+    const int stop = 1;
+    CHECK(!cortext_call_until(h, "consolidate", NULL, NULL, 0, NULL, &stop) && failed("failed", "canceled"));
+
     CHECK(!cortext_open("", NULL) && failed("invalid", "path is empty"));
     CHECK(!cortext_open(".", NULL) && failed("failed", "folder"));
     CHECK(!cortext_open(":memory:", JSON({"focus": 2})) && failed("invalid", "focus"));

@@ -51,7 +51,7 @@ int main(void) {
     CHECK(cortext_process_text(h, "Bailey is allergic to bees.", "a") == 0);
     usage warm = after(h, 20000), end = after(h, 100000);
     printf("the C heap grew by %ld bytes, and the resident size by %ld\n", end.heap - warm.heap, end.resident - warm.resident);
-    CHECK(end.heap - warm.heap < 24 << 10); /* less than the smallest block for each hundred */
+    CHECK(end.heap - warm.heap < 16 << 10); /* less than the smallest block for each hundred */
     CHECK(end.resident - warm.resident < 4 << 20);
     CHECK(end.first_free_file == warm.first_free_file);
     cortext_free(h);
