@@ -105,7 +105,7 @@ CORTEXT_API void cortext_free(cortext_handle h);
  *   prepare       modality ("text", "image", "audio")       {}, once its models are downloaded and loaded
  *
  *   NOTE     text, MEDIA, key, scope, time, source, speaker, session, kind, tags, meta,
- *            replaces (an id), overheard, no_revise
+ *            replaces (an id), overheard, no_revise, captured, occurrence, undated
  *   FILTER   scope, inherit, kind, source, speaker, session, modality, tags, since, until, path, meta
  *   MEMORY   id, uid, key, scope, time, source, speaker, session, kind, tags, meta, modality, text,
  *            media, overheard, unit, natural, superseded_by
