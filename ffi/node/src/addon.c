@@ -55,6 +55,7 @@ typedef struct job {
     cortext_handle opened;
     char *reply, *kind, *message;
     size_t reply_size;
+    bool raw; // the reply is wanted as a Buffer, which costs more than a string
 } job;
 
 static void run_open(job *j) { j->opened = library.open(j->name, j->json); }
@@ -63,6 +64,11 @@ static void run_close(job *j) { library.free(j->store); }
 
 static void run_call(job *j) {
     j->reply = library.call_until(j->store, j->name, j->json, j->data, j->size, &j->reply_size, j->stop);
+}
+
+static void run_read(job *j) {
+    j->raw = true;
+    run_call(j);
 }
 
 static void execute(napi_env env, void *data) {
@@ -104,14 +110,15 @@ static void complete(napi_env env, napi_status status, void *data) {
         status = napi_create_external(env, j->opened, finalize, NULL, &value);
         if (status != napi_ok) library.free(j->opened);
     } else if (j->reply) {
-        status = napi_create_buffer_copy(env, j->reply_size, j->reply, NULL, &value);
+        status = j->raw ? napi_create_buffer_copy(env, j->reply_size, j->reply, NULL, &value)
+                        : napi_create_string_utf8(env, j->reply, j->reply_size, &value);
     } else {
         napi_get_undefined(env, &value);
     }
 
     if (status != napi_ok) {
         napi_get_and_clear_last_exception(env, &value);
-        napi_reject_deferred(env, j->promise, error_of(env, "failed", "the reply is too large for a Buffer"));
+        napi_reject_deferred(env, j->promise, error_of(env, "failed", "the reply is too large for Node.js"));
     } else if (j->kind) {
         napi_reject_deferred(env, j->promise, error_of(env, j->kind, j->message));
     } else {
@@ -187,6 +194,7 @@ NAPI_MODULE_INIT() {
     const napi_property_descriptor functions[] = {
         {.utf8name = "open", .method = start, .data = run_open},
         {.utf8name = "call", .method = start, .data = run_call},
+        {.utf8name = "read", .method = start, .data = run_read},
         {.utf8name = "close", .method = start, .data = run_close},
         {.utf8name = "scope", .method = scope},
     };

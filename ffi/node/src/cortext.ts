@@ -105,7 +105,7 @@ export class Cortext {
 
   /** Returns the picture or recording that a memory was made from. */
   async original(id: number, where: t.Filter = {}): Promise<Buffer> {
-    return this.#track(() => native.call(this.#handle, "original", stringify({ ...where, id })));
+    return this.#track(() => native.read(this.#handle, "original", stringify({ ...where, id })));
   }
 
   /** Returns a page of memories, the newest first. The cursor is the `next` of the page before. */
@@ -165,7 +165,7 @@ export class Cortext {
 
   /** Returns memories as JSON Lines, with all that `import` needs to restore them. */
   async export({ signal, ...where }: t.Filter & t.Abortable = {}): Promise<Buffer> {
-    return this.#track(() => native.callLong(this.#handle, "export", stringify(where), undefined, signal));
+    return this.#track(() => native.until(signal, (stop) => native.read(this.#handle, "export", stringify(where), stop)));
   }
 
   /** Adds the memories of an export. If any line is refused, throws a PartialError after the rest. */
@@ -192,16 +192,16 @@ export class Cortext {
     await this.#long("prepare", { signal, modality });
   }
 
-  async #call<T>(method: string, fields: object, data?: Uint8Array): Promise<T> {
-    return parse(await this.#track(() => native.call(this.#handle, method, stringify(fields), data)));
+  async #call<T>(method: string, fields: object, data?: Uint8Array, stop?: Int32Array): Promise<T> {
+    return JSON.parse(await this.#track(() => native.call(this.#handle, method, stringify(fields), data, stop)));
   }
 
   async #long<T>(method: string, { signal, ...fields }: t.Abortable & Fields, data?: Uint8Array): Promise<T> {
-    return parse(await this.#track(() => native.callLong(this.#handle, method, stringify(fields), data, signal)));
+    return native.until(signal, (stop) => this.#call<T>(method, fields, data, stop));
   }
 
   /** Makes a call that `close` will wait for, though it has yet to get a thread. */
-  async #track(start: () => Promise<Buffer>): Promise<Buffer> {
+  async #track<T>(start: () => Promise<T>): Promise<T> {
     if (this.#closed) throw new ClosedError("the store is closed");
     const call = start();
     this.#running.add(call);
@@ -215,10 +215,6 @@ export class Cortext {
 
 type Fields = { [name: string]: any };
 type Replies = Record<"receipts" | "embeddings", Fields[]>;
-
-function parse<T>(reply: Buffer): T {
-  return JSON.parse(reply.toString()) as T;
-}
 
 function each<T>(replies: Fields[]): T[] {
   const done = replies.map((reply) => ("error" in reply ? native.errorOf(reply["kind"], reply["error"]) : reply));

@@ -9,7 +9,8 @@ type Job = [store?: Handle, name?: string, json?: string, data?: Uint8Array, sto
 
 interface Addon {
   open(job: Job): Promise<Handle>;
-  call(job: Job): Promise<Buffer>;
+  call(job: Job): Promise<string>;
+  read(job: Job): Promise<Buffer>;
   close(job: Job): Promise<void>;
   scope(segments: string): string;
 }
@@ -66,29 +67,29 @@ export function close(store: Handle): Promise<void> {
   return run(() => addon().close([store]));
 }
 
-export function call(store: Handle, method: string, request: string, data?: Uint8Array): Promise<Buffer> {
-  return run(() => addon().call([store, method, request, data]));
+/** Calls a method that replies with JSON. */
+export function call(store: Handle, method: string, request: string, data?: Uint8Array, stop?: Int32Array) {
+  return run(() => addon().call([store, method, request, data, stop]));
+}
+
+/** Calls a method that replies with bytes. */
+export function read(store: Handle, method: string, request: string, stop?: Int32Array) {
+  return run(() => addon().read([store, method, request, undefined, stop]));
 }
 
 // Node cannot exit until the pool is idle, so long calls are stopped then.
 const stoppable = new Set<() => void>();
 process.once("exit", () => stoppable.forEach((stop) => stop()));
 
-/** Is `call` for one that may be long. It ends early if the signal aborts or the process exits. */
-export async function callLong(
-  store: Handle,
-  method: string,
-  request: string,
-  data?: Uint8Array,
-  signal?: AbortSignal,
-): Promise<Buffer> {
+/** Gives a long call the flag that stops it when the signal aborts or the process exits. */
+export async function until<T>(signal: AbortSignal | undefined, start: (stop: Int32Array) => Promise<T>): Promise<T> {
   signal?.throwIfAborted();
   const flag = new Int32Array(1);
   const stop = () => void Atomics.store(flag, 0, 1);
   stoppable.add(stop);
   signal?.addEventListener("abort", stop);
   try {
-    return await run(() => addon().call([store, method, request, data, flag]));
+    return await start(flag);
   } finally {
     stoppable.delete(stop);
     signal?.removeEventListener("abort", stop);
