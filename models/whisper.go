@@ -36,8 +36,7 @@ type Whisper struct {
 	threads int
 	writers sync.Pool
 
-	mu     sync.RWMutex // held for reading while the weights are in use
-	closed bool
+	guard guard
 }
 
 // OpenWhisper opens a Whisper model. The first call for a file quantises it into the cache; later ones only map the
@@ -75,13 +74,7 @@ func (w *Whisper) Fingerprint() string {
 
 // Close waits for calls to Hear and Sound to finish and releases the weights. Calling it again does nothing.
 func (w *Whisper) Close() error {
-	w.mu.Lock()
-	defer w.mu.Unlock()
-	if w.closed {
-		return nil
-	}
-	w.closed = true
-	return errors.Join(w.encoder.close(), w.decoder.close())
+	return w.guard.release(&w.encoder, &w.decoder)
 }
 
 // Hear transcribes a recording of any length, in the language spoken. It holds half a minute of samples at a time.
@@ -106,11 +99,10 @@ func (w *Whisper) Sound(ctx context.Context, r SampleReader) ([]float32, error) 
 
 // listen returns a recording's sound, and passes each window on.
 func (w *Whisper) listen(ctx context.Context, r SampleReader, also func(*writer, []float32) error) ([]float32, error) {
-	w.mu.RLock()
-	defer w.mu.RUnlock()
-	if w.closed {
-		return nil, ErrClosed
+	if err := w.guard.enter(); err != nil {
+		return nil, err
 	}
+	defer w.guard.leave()
 	wr := w.writers.Get().(*writer)
 	defer w.writers.Put(wr)
 	var m moments

@@ -26,7 +26,7 @@ const (
 
 // resemblance gives, for pictures and for sounds, the cosines from which two are
 // more likely than not of one kind, and of the same thing, and the slope of both curves.
-var resemblance = map[string]struct{ kind, same, gain float64 }{memory.Image: {0.74, 0.9, 25}, memory.Audio: {0.6, 0.9, 10}}
+var resemblance = map[string]struct{ kind, same, gain float64 }{memory.Image: {0.74, 0.9, 25}, memory.Audio: {0.5, 0.9, 15}}
 
 // The rules by which a picture or a sound is found.
 const (
