@@ -88,6 +88,8 @@ bench: build lib wheel tarball $(VENV)/ready ## reproduce the figures and plots 
 	$(PYTHON) tests/bench/speech.py $(if $(SPEECH),--speech $(SPEECH)) $(if $(SOUNDS),--sounds $(SOUNDS))
 	$(PYTHON) tests/bench/scale.py --data $(DATA) --plot docs/latency.svg $(SCALE)
 	$(PYTHON) tests/bench/bindings.py --data $(DATA)
+	$(PYTHON) tests/bench/context.py --data $(DATA)
+	go test ./internal/mcp -run XXX -bench Recall
 	$(PYTHON) tests/bench/judge.py --data $(DATA)
 	$(PYTHON) tests/bench/loop.py --data $(DATA) --plot docs/homeostasis.svg
 	go test -tags heavy -run - -bench . -benchtime 1x -timeout 20m ./tests/live

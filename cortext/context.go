@@ -91,8 +91,8 @@ func (p *Prompt) admit() error {
 	switch p.Budget = cmp.Or(p.Budget, DefaultBudget); {
 	case p.Budget < 0 || p.Budget > MaxBudget:
 		return memory.Invalid("the budget is %d, and must be from 1 to %d tokens", p.Budget, MaxBudget)
-	case p.Digest && p.Text != "":
-		return memory.Invalid("a digest takes no text")
+	case p.Digest && (p.Text != "" || !p.AsOf.IsZero()):
+		return memory.Invalid("a digest takes no text and no time to answer as of")
 	case !p.Digest && blank(p.Text):
 		return memory.Invalid("the prompt is empty")
 	case p.KnownSession == "" && !p.KnownSince.IsZero():
@@ -102,12 +102,14 @@ func (p *Prompt) admit() error {
 	return p.query("any").admit()
 }
 
+// A prompt gets leastHits, and one more for every tokensPerHit of its budget. Its cues share them.
+const leastHits, tokensPerHit = 10, 25
+
 // query returns the search for one cue of the prompt.
 func (p *Prompt) query(cue string) *Query {
-	const tokensPerHit, spareHits = 25, 10
 	return &Query{
 		Text: cue, Filter: p.Filter, Time: p.Time, Asker: p.Asker, MinScore: p.MinScore, AsOf: p.AsOf,
-		Top: min(p.Budget/tokensPerHit+spareHits, MaxTop), Passages: true,
+		Top: min(p.Budget/tokensPerHit+leastHits, MaxTop), Passages: true,
 	}
 }
 
@@ -129,6 +131,7 @@ func (e *Engine) answer(ctx context.Context, c *composer) error {
 				return err
 			}
 			r.omitted, r.unprompted = c.session, len(cues) > 1
+			r.top = max(r.top/len(cues), min(r.top, leastHits))
 			hits, err := r.run(ctx, tx, func(text string) (memory.Vector, error) { return enc.vector(ctx, text) })
 			if err != nil {
 				return err
@@ -137,11 +140,9 @@ func (e *Engine) answer(ctx context.Context, c *composer) error {
 			if c.MinScore == nil {
 				hits = r.question.Warranted(hits, len(cues))
 			}
-			if err := r.locate(tx, hits); err != nil {
-				return err
-			}
+			c.searches[r.question] = r
 			for _, h := range hits {
-				all = append(all, offer{Quote: operations.Quote{Memory: r.found[h.ID], Passage: r.located[h.ID]}, question: r.question, hit: h})
+				all = append(all, offer{r.found[h.ID], r.question, h})
 			}
 		}
 		return c.compose(tx, all)

@@ -9,23 +9,25 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// How many memories a digest reads: of the latest, and of each list of standing notes.
-const digestLatest, digestEach = 200, 50
+// digestDepth is how many memories a digest reads: of the latest, and of each list of standing notes.
+const digestDepth = 200
 
 // digest offers the block the standing notes of the selection, and its latest memories.
 func (e *Engine) digest(ctx context.Context, c *composer) error {
 	return e.store.View(ctx, func(tx *store.Tx) error {
-		latest, err := tx.Beyond(c.selection, endOfTime, store.Earlier, digestLatest)
+		latest, err := tx.Beyond(tx.Stated(c.selection), endOfTime, store.Earlier, digestDepth)
 		if err != nil {
 			return err
 		}
 		all := slices.Clone(latest)
-		for _, s := range operations.LikelyToStand(c.selection) {
-			more, err := tx.Beyond(s, endOfTime, store.Earlier, digestEach)
+		for i, s := range operations.LikelyToStand(c.selection) {
+			more, err := tx.Beyond(s, endOfTime, store.Earlier, digestDepth)
 			if err != nil {
 				return err
 			}
-			all = append(all, more...)
+			if all = append(all, more...); i == 0 && len(more) < digestDepth {
+				break
+			}
 		}
 		standing, err := c.entries(tx, offersOf(operations.Standing(all)))
 		if err != nil {

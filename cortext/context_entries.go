@@ -18,18 +18,20 @@ type composer struct {
 	session   *memory.Selection // the turns that are known, if any are
 	asOf      int64             // in Unix microseconds
 	block     *operations.Block
+	searches  map[*operations.Question]*recall
 	warning   string
 }
 
 // An offer is a memory, current or not, that a block may show.
 type offer struct {
-	operations.Quote
-	question *operations.Question
+	*Memory
+	question *operations.Question // nil in a digest
 	hit      operations.Hit
 }
 
 func newComposer(p *Prompt, s memory.Selection) *composer {
 	c := &composer{Prompt: p, selection: s, asOf: math.MaxInt64 - 1, block: operations.NewBlock(p.Budget, p.Compact)}
+	c.searches = map[*operations.Question]*recall{}
 	if !p.AsOf.IsZero() {
 		c.selection, c.asOf = s.Within(time.Time{}, p.AsOf.Add(time.Microsecond)), p.AsOf.UnixMicro()
 	}
@@ -59,31 +61,49 @@ func (c *composer) compose(tx *store.Tx, offers []offer) error {
 	slices.SortStableFunc(offers, func(a, b offer) int { return cmp.Compare(b.hit.Score, a.hit.Score) })
 	offers = slices.DeleteFunc(offers, func(o offer) bool { return o.question.Repeats(o.Memory) })
 	entries, err := c.entries(tx, offers)
-	for i := 0; err == nil && i < len(entries); i++ {
-		if entries[i].Prior, err = c.prior(tx, entries[i].Memory); err == nil && !c.block.Add(entries[i]) {
-			break // what follows may be what this one corrects
+	if err != nil {
+		return err
+	}
+	for _, e := range entries {
+		if e.Quote, err = c.quote(tx, e.Memory, e.Question); err != nil {
+			return err
+		}
+		// Where one does not fit, what follows may be what it corrects.
+		if e.Prior, err = c.prior(tx, e.Memory); err != nil || !c.block.Add(e) {
+			return err
 		}
 	}
-	return err
+	return nil
+}
+
+// quote returns a memory with the passage that answers a question. That is dear, so it waits until it is needed.
+func (c *composer) quote(tx *store.Tx, m *Memory, q *operations.Question) (operations.Quote, error) {
+	r := c.searches[q]
+	if r == nil {
+		return operations.Quote{Memory: m}, nil
+	}
+	r.found[m.ID] = m
+	err := r.locate(tx, []operations.Hit{{ID: m.ID}})
+	return operations.Quote{Memory: m, Passage: r.located[m.ID]}, err
 }
 
 // entries returns the current memories among the offers, and the corrections of
 // the others, each with what outlives it. It leaves out what the model knows.
 func (c *composer) entries(tx *store.Tx, offers []offer) (entries []operations.Entry, err error) {
 	at, seen := map[int64]int{}, map[int64]bool{}
-	place := func(q operations.Quote, o offer) *operations.Entry {
-		if _, ok := at[q.ID]; !ok {
-			at[q.ID] = len(entries)
-			entries = append(entries, operations.Entry{Quote: q, Question: o.question, Weight: o.hit.Weight(offers[0].hit)})
+	place := func(m *Memory, o offer) *operations.Entry {
+		if _, ok := at[m.ID]; !ok {
+			at[m.ID] = len(entries)
+			entries = append(entries, operations.Entry{Quote: operations.Quote{Memory: m}, Question: o.question, Weight: o.hit.Weight(offers[0].hit)})
 		}
-		return &entries[at[q.ID]]
+		return &entries[at[m.ID]]
 	}
 	for _, o := range offers {
 		if seen[o.ID] {
 			continue
 		}
 		if seen[o.ID] = true; o.SupersededBy == 0 {
-			place(o.Quote, o)
+			place(o.Memory, o)
 			continue
 		}
 		next, current, err := c.corrections(tx, o.Memory)
@@ -93,8 +113,12 @@ func (c *composer) entries(tx *store.Tx, offers []offer) (entries []operations.E
 		if current == nil {
 			continue // the filter hides its correction, and alone it would mislead
 		}
-		if e := place(operations.Quote{Memory: current}, o); !c.knows(o.Memory) && o.question.Outlives(o.Quote, next) {
-			e.Outdated = append(e.Outdated, o.Quote)
+		old, err := c.quote(tx, o.Memory, o.question)
+		if err != nil {
+			return nil, err
+		}
+		if e := place(current, o); !c.knows(o.Memory) && o.question.Outlives(old, next) {
+			e.Outdated = append(e.Outdated, old)
 		}
 	}
 	return slices.DeleteFunc(entries, func(e operations.Entry) bool { return e.Outdated == nil && c.knows(e.Memory) }), nil

@@ -147,7 +147,7 @@ func TestDigestPutsStandingNotesBeforeWhatWasDoneLast(t *testing.T) {
 		{Text: "Prices are stored in cents.", Scope: repo, Kind: "decision", Session: "a", Time: march(1)},
 		{Text: "The blog is written in Ruby.", Scope: ScopeOf("code/blog"), Time: march(1)},
 	}
-	for i := range digestLatest + 10 {
+	for i := range digestDepth + 10 {
 		notes = append(notes, Note{Text: fmt.Sprintf("Edited cart%d.go", i), Scope: repo, Kind: "edit", Session: "b", Speaker: Assistant, Time: march(2), NoRevise: true})
 	}
 	rememberAll(t, e, append(notes,
@@ -163,7 +163,7 @@ func TestDigestPutsStandingNotesBeforeWhatWasDoneLast(t *testing.T) {
 func TestContextRefuses(t *testing.T) {
 	e := open(t, Options{})
 	for _, p := range []Prompt{
-		{}, {Text: "x", Digest: true}, {Text: "x", Budget: -1}, {Text: "x", Budget: MaxBudget + 1},
+		{}, {Text: "x", Digest: true}, {Digest: true, AsOf: march(1)}, {Text: "x", Budget: -1}, {Text: "x", Budget: MaxBudget + 1},
 		{Text: "x", KnownSince: march(1)}, {Text: "ok", MinScore: new(2.0)}, {Text: "x", Filter: Filter{Scope: ScopeOf("users/")}},
 	} {
 		if _, err := e.Context(t.Context(), p); !errors.Is(err, ErrInvalid) {

@@ -76,7 +76,7 @@ func (b *Block) Add(e Entry) bool {
 		return true
 	}
 	room := b.budget - b.used
-	if !slices.ContainsFunc(b.items, func(it item) bool { return day(it.Time) == day(e.Time) }) {
+	if !slices.ContainsFunc(b.items, func(it item) bool { return bySection(it.Memory, e.Memory) == 0 }) {
 		room -= prose.Tokens(day(e.Time) + "\n")
 	}
 	allowance := int(max(leastShare*float64(b.budget), e.Weight*max(mostShare*float64(b.budget), roomForOne)))
@@ -142,17 +142,22 @@ func (b *Block) String() string {
 		return ""
 	}
 	items := slices.SortedFunc(slices.Values(b.items), func(x, y item) int {
-		return cmp.Or(strings.Compare(day(y.Time), day(x.Time)), memory.Chronological(*y.Memory, *x.Memory))
+		return cmp.Or(bySection(x.Memory, y.Memory), memory.Chronological(*y.Memory, *x.Memory))
 	})
 	var text strings.Builder
 	text.WriteString(fenceOpen)
 	for i, it := range items {
-		if i == 0 || day(it.Time) != day(items[i-1].Time) {
+		if i == 0 || bySection(it.Memory, items[i-1].Memory) != 0 {
 			text.WriteString(day(it.Time) + "\n")
 		}
 		text.WriteString(it.lines)
 	}
 	return text.String() + fenceClose
+}
+
+// bySection orders memories by the heading that they go under. What was overheard follows all that was not.
+func bySection(a, b *memory.Memory) int {
+	return cmp.Or(cmp.Compare(bit(a.Overheard), bit(b.Overheard)), strings.Compare(day(b.Time), day(a.Time)))
 }
 
 func day(t time.Time) string { return t.Format(time.DateOnly) }

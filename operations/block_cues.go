@@ -29,7 +29,7 @@ func Cues(prompt string) []string {
 	}
 	if len(prompt) <= cueBytes {
 		// "What do I like?" has a subject, whatever its words.
-		if hasSubject(prompt) || prose.Questions(prompt) != "" && !prose.Polar(prompt) && !prose.Addresses(prompt) {
+		if subjectTerms(prompt) > 0 || prose.Questions(prompt) != "" && !prose.Polar(prompt) && !prose.Addresses(prompt) {
 			return []string{prompt}
 		}
 		return nil
@@ -54,7 +54,7 @@ func Cues(prompt string) []string {
 		sentence = strings.ToValidUTF8(sentence[:min(len(sentence), 2*cueBytes)], "")
 		cues[len(cues)-1] = strings.TrimSpace(cues[len(cues)-1] + " " + sentence)
 	}
-	cues = slices.DeleteFunc(cues, func(cue string) bool { return !hasSubject(cue) })
+	cues = slices.DeleteFunc(cues, func(cue string) bool { return subjectTerms(cue) < 2 })
 	if len(cues) > maxCues {
 		cues = slices.Delete(cues, maxCues/2, len(cues)-maxCues/2)
 	}
@@ -66,25 +66,33 @@ func Cues(prompt string) []string {
 // that a memory is wanted, and each further cue is another chance to match by accident.
 const (
 	clearForInstruction, clearAmongCues = 0.08, 0.13
-	// sureHits is how many hits of a clear cue need no bearing of their own.
-	sureHits = 3
+	// The first sureHits of a clear cue need no bearing of their own, and the rest little.
+	sureHits, leastForRest = 3, -0.1
 )
 
 // Warranted returns those hits of one of so many cues that deserve a place in a prompt.
 func (q *Question) Warranted(hits []Hit, cues int) []Hit {
 	least := clearAmongCues
 	if cues == 1 {
-		if least = clearForInstruction; q.Asks() {
+		if least = clearForInstruction; q.Asks() && !isAboutTheTask(q.text) {
 			return hits
 		}
 	}
-	if !slices.ContainsFunc(hits, func(h Hit) bool { return h.likeness > 0 || h.evidence != nil && h.evidence.pertinence() >= least }) {
+	isClear := func(h Hit) bool { return h.likeness > 0 || h.evidence != nil && h.evidence.pertinence() >= least }
+	if !slices.ContainsFunc(hits[:min(len(hits), rivalHits)], isClear) {
 		return nil
 	}
 	sure := min(len(hits), sureHits)
 	return append(hits[:sure], slices.DeleteFunc(hits[sure:], func(h Hit) bool {
-		return h.evidence != nil && h.Rule == "" && h.evidence.pertinence() < 0
+		return h.evidence != nil && h.Rule == "" && h.evidence.pertinence() < leastForRest
 	})...)
+}
+
+// isAboutTheTask reports whether a question is about what is at hand: "why is this slow?", "can you run it?".
+func isAboutTheTask(question string) bool {
+	lower := lowerASCII(question)
+	points := endOfFirst(strings.ReplaceAll(lower, "?", " "), " is this ", " does this ", " are these ", " do these ") >= 0
+	return points || opensWith(lower, "can you ", "could you ") && endOfFirst(lower, " me ", " remember ", " recall ") < 0
 }
 
 // pertinence is bearing with less credit for having all of a few common words, and more for a code or a path.
@@ -93,17 +101,18 @@ func (e *evidence) pertinence() float64 {
 	return e.bearing() - 0.2*cover*cover*cover + 0.3*float64(e.exact)
 }
 
-// hasSubject reports whether a text is about something, and does not just steer: "try again", "can you help me?".
-func hasSubject(text string) bool {
-	return slices.ContainsFunc(words.AppendQuery(nil, text), func(t words.Term) bool {
+// subjectTerms counts the terms of a text that are about something, and do not just steer: "try again", "can you help me?".
+func subjectTerms(text string) (n int) {
+	for _, t := range words.AppendQuery(nil, text) {
 		switch strings.ToLower(text[t.Start:t.End]) {
 		case "ok", "okay", "yes", "please", "thanks", "thank", "help", "try", "trying", "retry", "continue", "proceed", "go", "going",
 			"ahead", "keep", "look", "looks", "sounds", "good", "sure", "think", "want", "need", "like", "make", "fix", "check",
 			"figure", "suggest", "improve", "same", "now", "next", "done", "let's":
-			return false
+		default:
+			n += int(bit(isTopical(t)))
 		}
-		return isTopical(t)
-	})
+	}
+	return n
 }
 
 // Repeats reports whether a memory is only the same prompt, given before.

@@ -12,16 +12,20 @@ import (
 // standingKinds are the kinds of memory that a digest puts first, however old they are.
 var standingKinds = []string{"decision", "preference", "rule", "note"}
 
-// LikelyToStand returns the parts of a selection in which to look for old standing notes.
+// LikelyToStand returns the parts of a selection in which to look for old standing
+// notes. The first takes in the others, which matter only if it holds too many to read.
 func LikelyToStand(s memory.Selection) []memory.Selection {
+	anyOf := func(facets ...memory.Facet) memory.Selection {
+		narrowed := s
+		narrowed.Clauses = append(slices.Clip(s.Clauses), facets)
+		return narrowed
+	}
 	var kinds []memory.Facet
 	for _, kind := range standingKinds {
 		kinds = append(kinds, memory.Facet{Field: memory.OfKind, Value: kind})
 	}
-	ofKind := s
-	ofKind.Clauses = append(slices.Clip(s.Clauses), kinds)
-	noted := s.With(memory.Facet{Field: memory.OfSession}) // in no conversation
-	return []memory.Selection{ofKind, noted, noted.With(memory.Facet{Field: memory.OfSpeaker})}
+	noSession, noSpeaker := memory.Facet{Field: memory.OfSession}, memory.Facet{Field: memory.OfSpeaker}
+	return []memory.Selection{anyOf(append(slices.Clip(kinds), noSession)...), anyOf(kinds...), anyOf(noSession).With(noSpeaker)}
 }
 
 // Standing returns the memories that were meant to hold from then on: a person's before an agent's, and the newest first.

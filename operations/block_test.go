@@ -46,7 +46,7 @@ func TestBlockNamesMediaAndWhatWasOverheard(t *testing.T) {
 		m.Time = blockDay
 		b.Add(Entry{Quote: Quote{Memory: &m}})
 	}
-	want := "- note (overheard, recording #3): The gate is 12.\n- note (overheard, picture #2): (no words)\n- note (picture #1): (no words)\n"
+	want := "- note (picture #1): (no words)\n2026-03-04\n- note (overheard, recording #3): The gate is 12.\n- note (overheard, picture #2): (no words)\n"
 	if got := b.String(); !strings.Contains(got, want) {
 		t.Errorf("got\n%s\nwant\n%s", got, want)
 	}

@@ -30,7 +30,7 @@ var mayImport = map[string][]string{
 	"internal/capture": {"internal/detect", "internal/media"},
 	"internal/lines":   {},
 	"internal/media":   {"internal/memory"},
-	"internal/mcp":     {"cortext"},
+	"internal/mcp":     {"cortext", "internal/lines"},
 	"internal/memory":  {},
 	"internal/history": {"cortext", "internal", "internal/lines"},
 	"internal/hook":    {"cortext", "internal", "internal/history", "internal/project"},

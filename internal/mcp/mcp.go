@@ -35,8 +35,8 @@ const instructions = "Memory that lasts between conversations. Search with recal
 const maxRequestBytes = 4 << 20
 
 // Serve answers one client until in ends or ctx does. It writes nothing but the protocol to out.
-func Serve(ctx context.Context, l *Loader, o Options, in io.ReadCloser, out io.WriteCloser) error {
-	return newServer(l, o).Run(ctx, &sdk.IOTransport{Reader: in, Writer: out, MaxLineLength: maxRequestBytes})
+func Serve(ctx context.Context, l *Loader, o Options, in io.Reader, out io.Writer) error {
+	return newServer(l, o).Run(ctx, newPipes(in, out))
 }
 
 // Handler answers clients over streamable HTTP. It keeps no sessions, and checks

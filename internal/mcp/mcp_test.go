@@ -4,6 +4,7 @@ import (
 	"context"
 	"encoding/json"
 	"errors"
+	"fmt"
 	"io"
 	"net/http/httptest"
 	"path/filepath"
@@ -23,7 +24,7 @@ var shop = cortext.ScopeOf("code/shop")
 
 // A client is an agent's end of a connection.
 type client struct {
-	*testing.T
+	testing.TB
 	*sdk.ClientSession
 }
 
@@ -40,13 +41,13 @@ func engineWith(t testing.TB, notes ...cortext.Note) *cortext.Engine {
 	return e
 }
 
-func loaderOf(t *testing.T, e *cortext.Engine) *Loader {
+func loaderOf(t testing.TB, e *cortext.Engine) *Loader {
 	l := Load(t.Context(), func(context.Context) (*cortext.Engine, error) { return e, nil })
 	t.Cleanup(l.Close)
 	return l
 }
 
-func dial(t *testing.T, transport sdk.Transport) client {
+func dial(t testing.TB, transport sdk.Transport) client {
 	t.Helper()
 	session, err := sdk.NewClient(&sdk.Implementation{Name: "test"}, nil).Connect(t.Context(), transport, nil)
 	if err != nil {
@@ -56,11 +57,11 @@ func dial(t *testing.T, transport sdk.Transport) client {
 	return client{t, session}
 }
 
-func connect(t *testing.T, l *Loader, o Options) client {
+func connect(t testing.TB, l *Loader, o Options) client {
 	t.Helper()
 	serverIn, clientOut := io.Pipe()
 	clientIn, serverOut := io.Pipe()
-	go func() { _ = Serve(t.Context(), l, o, serverIn, serverOut) }()
+	go func() { serverOut.CloseWithError(Serve(t.Context(), l, o, serverIn, serverOut)) }()
 	return dial(t, &sdk.IOTransport{Reader: clientIn, Writer: clientOut})
 }
 
@@ -226,4 +227,45 @@ func TestTheHandshakeDoesNotWaitForTheEngine(t *testing.T) {
 	l.model.running.Wait()
 	go func() { outcomes <- nil }()
 	c.works("remember", arguments{"text": "A failure is tried again."}, `{"id":1}`)
+}
+
+func TestBadLinesAndTheEndOfInputLoseNoAnswer(t *testing.T) {
+	in := strings.Join([]string{
+		`{"jsonrpc":"2.0","id":1,"method":"initialize","params":{"protocolVersion":"2025-06-18","capabilities":{},"clientInfo":{"name":"x","version":"1"}}}`,
+		`{"jsonrpc":"2.0","method":"notifications/initialized"}`,
+		`not json`, `[]`, strings.Repeat("x", maxRequestBytes+1),
+		`{"jsonrpc":"2.0","id":"last","method":"tools/call","params":{"name":"remember","arguments":{"text":"The gate is shut."}}}`,
+	}, "\n")
+	var out strings.Builder
+	if err := Serve(t.Context(), loaderOf(t, engineWith(t)), Options{}, strings.NewReader(in), &out); err != nil {
+		t.Fatal(err)
+	}
+	answers := strings.Split(strings.TrimSpace(out.String()), "\n")
+	if len(answers) != 5 || strings.Count(out.String(), `"code":-32700`) != 3 || !strings.Contains(answers[4], `{\"id\":1}`) ||
+		slices.ContainsFunc(answers, func(line string) bool { return !json.Valid([]byte(line)) }) {
+		t.Errorf("answered:\n%s", &out)
+	}
+}
+
+// BenchmarkRecall compares a recall through the protocol, client included, with the engine's own.
+func BenchmarkRecall(b *testing.B) {
+	const query = "which port does service 500 listen on?"
+	var notes []cortext.Note
+	for i := range 1000 {
+		notes = append(notes, cortext.Note{Text: fmt.Sprintf("Service %d listens on port %d.", i, 3000+i), NoRevise: true})
+	}
+	e := engineWith(b, notes...)
+	c := connect(b, loaderOf(b, e), Options{})
+	b.Run("engine", func(b *testing.B) {
+		for b.Loop() {
+			if _, err := e.Recall(b.Context(), cortext.Query{Text: query, Passages: true}); err != nil {
+				b.Fatal(err)
+			}
+		}
+	})
+	b.Run("protocol", func(b *testing.B) {
+		for b.Loop() {
+			client{b, c.ClientSession}.works("recall", arguments{"query": query}, "port 3500")
+		}
+	})
 }

@@ -3,7 +3,6 @@ package mcp
 import (
 	"encoding/json"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/cortext/cortext/cortext"
 )
@@ -115,15 +114,7 @@ func (t *tools) page(m cortext.Memory, offset, size int) shown {
 func few[T any](items []T) []T { return items[:min(len(items), maxListed)] }
 
 // prefix returns at most n bytes of text, in whole characters.
-func prefix(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	for n > 0 && !utf8.RuneStart(text[n]) {
-		n--
-	}
-	return text[:n]
-}
+func prefix(text string, n int) string { return strings.ToValidUTF8(text[:min(n, len(text))], "") }
 
 func shortened(text string, n int) string {
 	if len(text) <= n {

@@ -47,26 +47,44 @@ func lineTokens(line string) float64 {
 // wordTokens returns the cost of some letters, after the given text, as an English word and as any other.
 func wordTokens(word, before string) (known, unknown float64) {
 	n := float64(len(word))
-	unknown = max(1, 0.3+n/2.3)
+	unknown = max(1, 0.3+n/2.15)
 	switch spaced := strings.HasSuffix(before, " "); {
 	case isCommon(word):
 		return 1, 1
 	case isJumble(word), before != "" && isDigit(before[len(before)-1]):
-		return max(1, 0.8*n), max(1, 0.8*n)
+		return 0.2 + 0.85*n, 0.2 + 0.85*n
+	case word[1:] != strings.ToLower(word[1:]):
+		return unknown, unknown // camelCase
 	case !spaced || word[0] < 'a':
 		return max(1, n/3), unknown
+	case n > 6 && !endsAsUsual(word):
+		return n / 2.8, unknown // perhaps a drug or a program
 	}
 	return 1 + max(n-5, 0)/6, unknown
 }
 
-// isJumble reports whether letters look like no word: capitals within, or a long run without a vowel.
+// endsAsUsual reports whether a long word has the ending of an everyday English one.
+func endsAsUsual(word string) bool {
+	word = strings.TrimSuffix(word, "s")
+	for _, ending := range []string{"ing", "ed", "ion", "ly", "ment", "ive", "ful", "ty", "ce", "al", "er", "nt", "ble", "ure", "ate", "ry", "ie", "ou", "es", "nd", "ght"} {
+		if strings.HasSuffix(word, ending) {
+			return true
+		}
+	}
+	return false
+}
+
+// isJumble reports whether letters look like no word: many capitals within, or a long run without a vowel.
 func isJumble(word string) bool {
-	run := 0
+	run, capitals := 0, 0
 	for i, c := range []byte(word) {
 		if run++; strings.IndexByte("aeiouy", c|0x20) >= 0 {
 			run = 0
 		}
-		if i > 0 && c < 'a' || run > 4 || run == len(word) {
+		if i > 0 && c < 'a' {
+			capitals++
+		}
+		if 5*capitals > len(word) || run > 4 || run == len(word) {
 			return true
 		}
 	}

@@ -43,7 +43,9 @@ class Server(unittest.IsolatedAsyncioTestCase):
             async with self.connect(mode=mode) as client:
                 tools = (await client.list_tools()).tools
                 self.assertEqual({tool.name for tool in tools}, TOOLS)
-                self.assertEqual([t.name for t in tools if t.annotations and t.annotations.destructive_hint], ["forget"])
+                self.assertEqual(
+                    [t.name for t in tools if t.annotations and t.annotations.destructive_hint], ["forget"]
+                )
 
                 old = (await call(client, "remember", text="The dev server uses port 3000."))["id"]
                 new = (await call(client, "remember", text="The dev server uses port 7040.", replaces=old))["id"]
