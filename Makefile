@@ -89,6 +89,7 @@ bench: build lib wheel tarball $(VENV)/ready ## reproduce the figures and plots 
 	$(PYTHON) tests/bench/scale.py --data $(DATA) --plot docs/latency.svg $(SCALE)
 	$(PYTHON) tests/bench/bindings.py --data $(DATA)
 	$(PYTHON) tests/bench/context.py --data $(DATA)
+	$(PYTHON) tests/bench/hook.py --data $(DATA)
 	go test ./internal/mcp -run XXX -bench Recall
 	$(PYTHON) tests/bench/judge.py --data $(DATA)
 	$(PYTHON) tests/bench/loop.py --data $(DATA) --plot docs/homeostasis.svg
