@@ -42,10 +42,13 @@ type Options struct {
 	Threads int
 	// Offline forbids downloads: a model that is not in the cache is missing.
 	Offline bool
+	// Hurried is for a process that may be cut off within a second. It keeps the
+	// index in smaller segments, which a [Engine.Consolidate] without it merges.
+	Hurried bool
 	// Fetching, if set, hears how many bytes of a named model have been downloaded.
 	Fetching func(model string, done, total int64)
 	// Progress, if set, hears how many memories a task has done: "remembering",
-	// "importing", "perceiving", "revising", "grouping" or "encoding". A total of -1 is unknown.
+	// "importing", "indexing" (files), "perceiving", "revising", "grouping" or "encoding". A total of -1 is unknown.
 	// It may run on another goroutine than the call's, and the work waits for it.
 	Progress func(task string, done, total int64)
 	// Knobs set how [Engine.Process] behaves, and Focus also the floor of
@@ -55,6 +58,8 @@ type Options struct {
 	// keeps a scope within. It evicts only the weakest that it stored with
 	// [Natural] retention, and never a correction or what one corrected.
 	Capacity int
+	// LLM, if it has a URL, words answers and topic pages, whose memories are sent to it.
+	LLM LLM
 	// Now is the clock. Nil means [time.Now].
 	Now func() time.Time
 
@@ -97,6 +102,9 @@ func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 	}
 	if err := knobs.Validate(); err != nil {
 		return nil, err
+	}
+	if o.Hurried {
+		o.sizes.Full = store.HurriedFull
 	}
 	if o.Now == nil {
 		o.Now = time.Now

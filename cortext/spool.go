@@ -33,6 +33,9 @@ type Spool struct{ dir string }
 
 // SpoolOf returns the spool of the store at path. It creates nothing.
 func SpoolOf(path string) Spool {
+	if path == InMemory {
+		return Spool{}
+	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
 		path = target
 	}
@@ -55,6 +58,9 @@ func (s Spool) Len() (int, error) {
 // has one. Its private parts and secrets never reach the disk. It survives a
 // crash, but Add does not wait for the disk. A full spool refuses it.
 func (s Spool) Add(n Note) error {
+	if s.dir == "" {
+		return memory.Invalid("a store with no file has no spool")
+	}
 	if n.Media != nil || n.Replaces != 0 {
 		return memory.Invalid("a note with media, or one that replaces another, cannot be spooled")
 	}

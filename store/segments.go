@@ -21,6 +21,10 @@ type Sizes struct {
 	Full int
 }
 
+// HurriedFull is a Full whose merges take about a tenth of a second. One that
+// is cut off every time would leave the tail to grow for ever.
+const HurriedFull = 1 << 12
+
 func (sizes Sizes) orDefault() Sizes {
 	return Sizes{Tail: cmp.Or(sizes.Tail, 32), Full: min(cmp.Or(sizes.Full, 1<<14), index.MaxMemories/4)}
 }

@@ -18,10 +18,6 @@ const hookLife = hook.Patience + 120*time.Millisecond
 
 func newHookCommand(a *app) *cobra.Command {
 	var budget int
-	run := func(cmd *cobra.Command, mistake error) error {
-		runHook(cmd, a, budget, mistake)
-		return nil
-	}
 	cmd := &cobra.Command{
 		Use:   "hook",
 		Short: "Answer one event of Claude Code, from stdin",
@@ -37,10 +33,14 @@ waits in a spool. "doctor" shows its failures.`,
 			if isTerminal(os.Stdin) {
 				return cmd.Help()
 			}
-			return run(cmd, cobra.NoArgs(cmd, words))
+			runHook(cmd, a, budget, cobra.NoArgs(cmd, words))
+			return nil
 		},
 	}
-	cmd.SetFlagErrorFunc(run)
+	cmd.SetFlagErrorFunc(func(cmd *cobra.Command, mistake error) error {
+		runHook(cmd, a, budget, mistake)
+		return nil
+	})
 	cmd.Flags().Var(budgetFlag(&budget), "budget", fmt.Sprintf("inject at most `N` tokens at a time (default %d)", cortext.DefaultBudget))
 	return cmd
 }

@@ -30,6 +30,8 @@ const (
 	MaxBudget = 1600
 )
 
+const recoverable = `the turn was not kept, but "cortext_cli import" can recover it`
+
 var errLate = errors.New("gave up after " + Patience.String())
 
 // A Hook answers events for one store.
@@ -87,8 +89,12 @@ func (h Hook) Run(ctx context.Context, in io.Reader, out io.Writer) {
 
 	p.Lock()
 	defer p.Unlock()
-	if err != nil && ctx.Err() != nil {
-		err = fmt.Errorf("%w while %s", context.Cause(ctx), p.doing)
+	switch cause := context.Cause(ctx); {
+	case err == nil || cause == nil:
+	case errors.Is(cause, errLate):
+		err = fmt.Errorf("%w while %s", errLate, p.doing)
+	default:
+		return // the user has interrupted the agent
 	}
 	var failure, message string
 	if err = cmp.Or(h.Broken, err); err != nil {
@@ -139,6 +145,7 @@ func (h Hook) work(ctx context.Context, in io.Reader, p *progress) (err error) {
 			return err
 		}
 	}
+	p.begin("redacting; " + recoverable)
 	note, noted := h.note(e)
 	if !noted && e.Name != sessionStart && e.Name != stop && e.Name != sessionEnd {
 		return nil
@@ -150,7 +157,7 @@ func (h Hook) work(ctx context.Context, in io.Reader, p *progress) (err error) {
 	prompt := h.prompt(e, note, p)
 
 	p.begin("opening the store")
-	h.Options.Offline = true
+	h.Options.Offline, h.Options.Hurried = true, true
 	engine, err := cortext.Open(ctx, h.Store, h.Options)
 	if err != nil {
 		return errors.Join(lost(unspooled), err)
@@ -159,27 +166,37 @@ func (h Hook) work(ctx context.Context, in io.Reader, p *progress) (err error) {
 		p.begin("updating the index")
 		err = cmp.Or(err, engine.Close())
 	}()
+	store := sync.OnceValue(func() error {
+		if unspooled != nil {
+			if _, err := engine.Remember(ctx, note); err != nil {
+				return errors.Join(lost(unspooled), err)
+			}
+		}
+		return h.store(ctx, engine, e)
+	})
+	if e.Name == promptSubmit {
+		// Storing mostly waits for the disk. Recalling leaves this conversation out, so it may come first or last.
+		go func() {
+			defer func() { _ = recover() }() // the call below panics again
+			_ = store()
+		}()
+	}
 	if prompt != nil {
-		p.begin("recalling")
+		p.begin("loading the model and recalling")
 		var block cortext.Block
 		if block, err = engine.Context(ctx, *prompt); err == nil {
 			p.update(func() { p.block = block })
 		}
 	}
 	p.begin("storing; another process may hold the store")
-	if unspooled != nil {
-		if _, err := engine.Remember(ctx, note); err != nil {
-			return errors.Join(lost(unspooled), err)
-		}
-	}
-	return cmp.Or(err, h.store(ctx, engine, e))
+	return cmp.Or(err, store())
 }
 
 func lost(unspooled error) error {
 	if unspooled == nil {
 		return nil
 	}
-	return fmt.Errorf(`a turn was not kept, though "cortext_cli import" can recover it: %w`, unspooled)
+	return fmt.Errorf("%s: %w", recoverable, unspooled)
 }
 
 // prompt returns what to ask the store for an event, if anything, and brings the conversation up to date.

@@ -7,7 +7,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"maps"
 	"os"
 	"path/filepath"
@@ -75,14 +74,14 @@ func Load(path string, all []*Setting) error {
 	for _, s := range all {
 		errs = append(errs, s.fromEnvironment())
 	}
-	optional := path == ""
-	if optional {
+	if path == "" {
 		path = DefaultPath()
+		if _, err := os.Lstat(path); err != nil { // also for a service with no home folder, or another's
+			return errors.Join(errs...)
+		}
 	}
 	values, err := read(path)
-	if !optional || !errors.Is(err, fs.ErrNotExist) {
-		errs = append(errs, err)
-	}
+	errs = append(errs, err)
 	for _, key := range slices.Sorted(maps.Keys(values)) {
 		if err := assign(all, key, values[key], filepath.Dir(path)); err != nil {
 			errs = append(errs, fmt.Errorf("%s: %.60s: %w", path, key, err))

@@ -12,6 +12,7 @@ from driver import Cortext, times
 
 SCOPE = "code/bench"
 TURNS_PER_CONVERSATION = 20
+MEMORY_CHARACTERS = 100
 
 
 def measure(store: Cortext, prompts: list[str], answers: list[str]) -> dict[str, list[float]]:
@@ -25,12 +26,13 @@ def measure(store: Cortext, prompts: list[str], answers: list[str]) -> dict[str,
     results: dict[str, list[float]] = {}
     for i, (prompt, answer) in enumerate(zip(prompts, answers, strict=True)):
         events: dict[str, dict[str, object]] = {
+            "SessionStart": {"source": "startup"},
             "UserPromptSubmit": {"prompt": prompt},
             "PostToolUse": {"tool_name": "Edit", "tool_input": {"file_path": f"src/file{i}.go"}},
             "Stop": {"last_assistant_message": answer},
         }
-        if i % TURNS_PER_CONVERSATION == 0:
-            events = {"SessionStart": {"source": "startup"}} | events
+        if i % TURNS_PER_CONVERSATION:
+            del events["SessionStart"]
         results.setdefault("recall", []).extend(times(run, [(["recall", "--json", "--", prompt], None)]))
         for name, fields in events.items():
             event = {"hook_event_name": name, "session_id": f"bench-{i // TURNS_PER_CONVERSATION}"} | fields
@@ -62,7 +64,8 @@ def main() -> None:
     for size in args.sizes:
         with tempfile.TemporaryDirectory() as folder:
             store = Cortext(Path(folder) / "memory.db")
-            store.bulk(["remember", "--no-revise"], [{"text": text, "scope": SCOPE} for text in corpus.memories[:size]])
+            notes = [{"text": text[:MEMORY_CHARACTERS], "scope": SCOPE} for text in corpus.memories[:size]]
+            store.bulk(["remember", "--no-revise"], notes)
             report(f"{size:,} memories", measure(store, prompts, answers))
 
 
