@@ -192,7 +192,7 @@ func isCourtesy(sentence string) bool {
 			courteous = true
 		case "good", "see", "hear", "sounds", "looks", "really", "lot":
 		default:
-			if t.Kind != words.Stop && !(sentence[t.Start] < 'a' && isAddress(sentence, t)) {
+			if t.Kind != words.Stop && !isAddress(sentence, t) {
 				return false
 			}
 		}
