@@ -3,6 +3,7 @@ package operations
 import (
 	"cmp"
 	"fmt"
+	"path"
 	"slices"
 	"strconv"
 	"strings"
@@ -46,6 +47,8 @@ func marksOf(q Quote) (marks []string) {
 		marks = append(marks, "picture"+id)
 	case q.Modality == memory.Audio:
 		marks = append(marks, "recording"+id)
+	case q.IsPassage():
+		marks = append(marks, "file "+plainName(path.Base(q.Path()))+id)
 	case len(q.Text) > longText:
 		marks = append(marks, "from"+id)
 	}

@@ -51,6 +51,7 @@ nothing answers prints no hits. Words find pictures too, by what they show.`,
 	f.Var(textFlag(&q.Asker), "asker", `the `+"`SPEAKER`"+` whom "I" means`)
 	f.Var(timeFlag(&q.AsOf, endOfDay), "as-of", "answer from what had been said by `TIME` (a date includes that day)")
 	f.Var(textFlag((*string)(&q.Mode)), "mode", "search in one `MODE` alone: words or vectors")
+	f.Var(countFlag(&q.Around, 0), "around", "also show the `N` passages or turns before and after each hit")
 	f.BoolVar(&q.Exact, "exact", false, "compare with every vector, which is slower in a large scope")
 	f.BoolVar(&q.Explain, "explain", false, "show why each hit ranks where it does")
 	f.BoolVar(&o.durable, "durable", false, "also store the query, under --source or else "+recallSource)

@@ -3,6 +3,7 @@ package main
 import (
 	"errors"
 	"fmt"
+	"path/filepath"
 	"strconv"
 	"strings"
 
@@ -10,6 +11,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/folder"
 	"github.com/cortext/cortext/internal/project"
 )
 
@@ -38,6 +40,16 @@ func textFlag(p *string) setter {
 	return func(value string) error {
 		*p = value
 		return nil
+	}
+}
+
+// pathFlag takes a path as it is, unless it starts with . or ..
+func pathFlag(p *string) setter {
+	return func(value string) error {
+		if first, _, _ := strings.Cut(filepath.ToSlash(value), "/"); first == "." || first == ".." {
+			value, _ = folder.Resolve(value) // the file may be gone
+		}
+		return textFlag(p).Set(value)
 	}
 }
 
@@ -117,7 +129,7 @@ func addFilterFlags(cmd *cobra.Command, filter *cortext.Filter) {
 	f.Var(tagFlag(&filter.Tags), "tag", "only memories with this `TAG` (repeat to require several)")
 	f.Var(timeFlag(&filter.Since, startOfDay), "since", "only what was said at or after `TIME`")
 	f.Var(timeFlag(&filter.Until, afterDay), "until", "only what was said before `TIME` (a date includes that day)")
-	f.Var(textFlag(&filter.Path), "path", "only memories whose meta path is `PATH` or lies in it")
+	f.Var(pathFlag(&filter.Path), "path", "only memories whose meta path is `PATH` or lies in it; ./ and ../ start from here")
 	f.Var(metaFlag(&filter.Meta), "meta", "only memories with this `KEY=VALUE` in their meta (repeat to require several)")
 }
 

@@ -77,6 +77,12 @@ func (a *app) printHits(hits []cortext.Hit) {
 		if h.Explain != nil {
 			a.printExplanation(h.Explain)
 		}
+		for _, m := range h.Before {
+			a.printf("     before: %s", memoryLine(m))
+		}
+		for _, m := range h.After {
+			a.printf("     after:  %s", memoryLine(m))
+		}
 	}
 }
 
@@ -98,7 +104,7 @@ func memoryLine(m cortext.Memory) string {
 }
 
 func heading(m cortext.Memory) string {
-	return fmt.Sprintf("#%d · %s · %s", m.ID, cmp.Or(excerpt(m.Source), "-"), m.Time.Local().Format(minuteLayout))
+	return fmt.Sprintf("#%d · %s · %s", m.ID, cmp.Or(oneLine(m.Location()), excerpt(m.Source), "-"), m.Time.Local().Format(minuteLayout))
 }
 
 func supersededMark(m cortext.Memory) string {

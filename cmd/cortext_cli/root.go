@@ -34,10 +34,12 @@ Flags go anywhere. Without a command, it starts the repl.`,
 		}
 	}
 	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newContextCommand(a), newProcessCommand(a), newReplCommand(a), newEmbedCommand(a))
+	group("Documents", newIndexCommand(a))
 	group("Agents", newInstallCommand(a), newUninstallCommand(a), newDoctorCommand(a), newHookCommand(a), newMCPCommand(a))
 	group("Live", newListenCommand(a), newCameraCommand(a))
 	group("Browse", newGetCommand(a), newListCommand(a), newTimelineCommand(a), newHistoryCommand(a), newLinksCommand(a),
 		newFacetsCommand(a), newStatsCommand(a))
+	group("Topics", newAliasCommand(a))
 	group("Correct", newFeedbackCommand(a), newUnlinkCommand(a), newForgetCommand(a), newConsolidateCommand(a))
 	group("Maintain", newExportCommand(a), newImportCommand(a), newCheckCommand(a), newReindexCommand(a), newModelsCommand(a))
 

@@ -30,6 +30,7 @@ type shown struct {
 	Scope        string `json:"scope,omitempty"` // unless it is the listing's
 	Speaker      string `json:"speaker,omitempty"`
 	Medium       string `json:"medium,omitempty"`
+	File         string `json:"file,omitempty"` // with the line, page or row of a passage
 	Overheard    bool   `json:"overheard,omitempty"`
 	SupersededBy int64  `json:"superseded_by,omitempty"`
 
@@ -66,7 +67,7 @@ func (t *tools) newListing() listing {
 func (t *tools) heading(m cortext.Memory) shown {
 	s := shown{
 		ID: m.ID, Time: m.Time.Format("2006-01-02T15:04Z07:00"), Speaker: shortened(m.Speaker, labelBytes),
-		Overheard: m.Overheard, SupersededBy: m.SupersededBy,
+		Overheard: m.Overheard, SupersededBy: m.SupersededBy, File: shortened(m.Location(), 4*labelBytes),
 	}
 	if m.Scope != t.Scope.String() {
 		s.Scope = shortened(m.Scope, labelBytes)

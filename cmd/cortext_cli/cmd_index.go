@@ -1,0 +1,110 @@
+package main
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"os"
+	"slices"
+
+	"github.com/spf13/cobra"
+
+	"github.com/cortext/cortext/internal/folder"
+)
+
+type indexOptions struct{ watch, media bool }
+
+func newIndexCommand(a *app) *cobra.Command {
+	var o indexOptions
+	cmd := &cobra.Command{
+		Use:   "index DIR",
+		Short: "Make the documents and source code in a folder searchable",
+		Long: `Split each file of a folder into passages that recall finds, with their path and
+their line, page or row. It reads Markdown, text, HTML, PDF, DOCX, XLSX, CSV, JSON,
+YAML, TOML, XML and source code. Secrets are redacted. Hidden, ignored (.gitignore),
+excluded, generated and binary files are left out, and no link is followed.
+
+Run it again to catch up: only what changed is read, the passages of deleted files
+go, and what you forgot stays forgotten.`,
+		Example: `  cortext_cli index ~/Documents
+  cortext_cli index --scope . --watch .
+  cortext_cli recall --scope . --around 1 ParseConfig`,
+		Args:              cobra.ExactArgs(1),
+		ValidArgsFunction: cobra.FixedCompletions(nil, cobra.ShellCompDirectiveFilterDirs),
+		RunE: func(cmd *cobra.Command, words []string) error {
+			return runIndex(cmd.Context(), a, o, words[0])
+		},
+	}
+	cmd.Flags().BoolVar(&o.watch, "watch", false, "go on indexing what changes, until interrupted")
+	cmd.Flags().BoolVar(&o.media, "media", false, "add pictures and recordings, which downloads their models")
+	return cmd
+}
+
+func runIndex(ctx context.Context, a *app, o indexOptions, dir string) error {
+	if info, err := os.Stat(dir); err != nil { // before a mistyped name leaves a new store
+		return err
+	} else if !info.IsDir() {
+		return fmt.Errorf("%s is not a folder", dir)
+	}
+	if err := a.create(ctx); err != nil {
+		return err
+	}
+	ix := folder.Indexer{Engine: a.engine, Scope: a.scope, Exclusions: a.exclusions, Media: o.media, Store: a.path}
+	if o.watch {
+		return a.watchFolder(ctx, &ix, dir)
+	}
+	report, err := ix.Run(ctx, dir)
+	for _, problem := range report.Errors {
+		a.say("%s", oneLine(problem.Error()))
+	}
+	switch {
+	case errors.Is(err, folder.ErrEmpty):
+		return hinted{err, "if its files are gone for good, put any file in it and index it again"}
+	case err != nil && report.Files+report.Gone == 0:
+		return err
+	case err == nil && len(report.Errors) > 0:
+		err = fmt.Errorf("%s could not be read", counted(len(report.Errors), "file or folder", "files or folders"))
+	}
+	return cmp.Or(a.printIndex(report), err)
+}
+
+// watchFolder outlasts any trouble, since a disk may come back, and tells of each only when it starts.
+func (a *app) watchFolder(ctx context.Context, ix *folder.Indexer, dir string) error {
+	var told []string
+	first := true
+	return ix.Watch(ctx, dir, func(report folder.Report, failure error) (err error) {
+		if first && failure != nil && !errors.Is(failure, folder.ErrEmpty) {
+			return failure
+		}
+		var troubles []string
+		for _, problem := range append(report.Errors, failure) {
+			if problem != nil {
+				if troubles = append(troubles, problem.Error()); !slices.Contains(told, problem.Error()) {
+					a.say("%s", oneLine(problem.Error()))
+				}
+			}
+		}
+		if first || report.Files+report.Gone+report.Removed > 0 {
+			err = cmp.Or(a.printIndex(report), a.flush())
+		}
+		a.progress.clear()
+		first, told = false, troubles
+		return err
+	})
+}
+
+func (a *app) printIndex(r folder.Report) error {
+	if a.json {
+		return a.printJSON(struct {
+			folder.Report
+			Failed int `json:"failed"`
+		}{r, len(r.Errors)})
+	}
+	a.printf("read %s (%d unchanged, %d gone, %d forgotten, %d failed)", counted(r.Files, "file", "files"), r.Unchanged, r.Gone, r.Forgotten, len(r.Errors))
+	a.printf("passages: %d added, %d kept, %d removed", r.Added, r.Kept, r.Removed)
+	if len(r.Skipped) > 0 {
+		a.printf("skipped: %s", tallies(r.Skipped))
+	}
+	return nil
+}

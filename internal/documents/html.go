@@ -1,0 +1,114 @@
+package documents
+
+import (
+	"bytes"
+	"slices"
+	"strings"
+
+	"golang.org/x/net/html"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+// A page is HTML that is being read, a token at a time so that lines are known.
+type page struct {
+	*document
+	text         strings.Builder // of the block so far
+	line, first  int
+	level        int      // of the heading that is open
+	hidden       []string // the open elements whose text nobody reads
+	preformatted bool
+
+	names, cells   []string // of a table's columns, and of its row so far
+	inCell, hasRow bool     // hasRow says that some cell of the row is not a header
+}
+
+func (d *document) html(source []byte) error {
+	p, tokens := page{document: d, line: 1}, html.NewTokenizer(bytes.NewReader(source))
+	for kind := tokens.Next(); kind != html.ErrorToken; kind = tokens.Next() {
+		raw := tokens.Raw()
+		lines, leading := bytes.Count(raw, []byte("\n")), leadingLines(raw)
+		switch kind {
+		case html.TextToken:
+			p.write(string(tokens.Text()), p.line+leading)
+		case html.StartTagToken, html.EndTagToken, html.SelfClosingTagToken:
+			name, _ := tokens.TagName()
+			p.tag(string(name), kind)
+		default:
+		}
+		p.line += lines
+	}
+	p.endRow()
+	return nil
+}
+
+func (p *page) write(text string, line int) {
+	if len(p.hidden) > 0 {
+		return
+	}
+	if p.first == 0 && strings.TrimSpace(text) != "" {
+		p.first = line
+	}
+	p.text.WriteString(text)
+}
+
+func (p *page) tag(name string, kind html.TokenType) {
+	opens := kind != html.EndTagToken
+	switch name {
+	case "script", "style", "template", "noscript", "svg", "nav", "iframe":
+		if i := slices.Index(p.hidden, name); !opens && i >= 0 {
+			p.hidden = p.hidden[:i]
+		} else if kind == html.StartTagToken && i < 0 {
+			p.hidden = append(p.hidden, name)
+		}
+	case "private":
+		p.write(map[bool]string{true: "<private>", false: "</private>"}[opens], p.line)
+	case "br":
+		p.write("\n", p.line)
+	case "td", "th":
+		p.endCell()
+		p.inCell, p.hasRow = opens, p.hasRow || name == "td"
+	case "tr", "table":
+		if p.endRow(); name == "table" {
+			p.names = nil
+		}
+	case "h1", "h2", "h3", "h4", "h5", "h6":
+		if p.endRow(); opens {
+			p.level = int(name[1] - '0')
+		}
+	case "p", "div", "li", "dt", "dd", "pre", "blockquote", "title", "caption", "figcaption", "option", "hr",
+		"ul", "ol", "section", "article", "header", "footer", "main", "aside", "body", "summary", "address":
+		if p.inCell || p.level > 0 {
+			p.write(" ", p.line)
+			return
+		}
+		p.endRow()
+		p.preformatted = name == "pre" && opens
+	}
+}
+
+func (p *page) endCell() {
+	if p.inCell {
+		p.cells, p.inCell = append(p.cells, p.text.String()), false
+		p.text.Reset()
+	}
+}
+
+// endRow adds the row, heading or paragraph that is open.
+func (p *page) endRow() {
+	p.endCell()
+	place, text := memory.Place{Line: p.first}, p.text.String()
+	if p.add(paragraph(labelled(p.names, p.cells), place)); !p.hasRow && len(p.cells) > 1 && p.names == nil {
+		p.names = p.cells
+	}
+	switch {
+	case p.level > 0:
+		p.add(heading(text, p.level, place))
+	case p.preformatted:
+		p.add(paragraph(strings.TrimLeft(text, "\n"), place))
+	default:
+		p.add(paragraph(oneLine(text), place))
+	}
+	p.text.Reset()
+	p.first, p.level, p.cells, p.hasRow = 0, 0, nil, false
+}

@@ -1,0 +1,231 @@
+// Package folder keeps a scope in step with the files of a folder. It finds
+// those that differ from their stamps in the store, and passes them to the engine.
+package folder
+
+import (
+	"cmp"
+	"context"
+	"errors"
+	"fmt"
+	"io/fs"
+	"maps"
+	"os"
+	"path"
+	"path/filepath"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cespare/xxhash/v2"
+
+	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/documents"
+	"github.com/cortext/cortext/internal/secrets"
+	"github.com/cortext/cortext/internal/watch"
+)
+
+// An Indexer indexes folders into a scope.
+type Indexer struct {
+	Engine     *cortext.Engine
+	Scope      cortext.Scope
+	Exclusions secrets.Exclusions
+	// Media adds pictures and recordings. Their originals stay in the folder.
+	Media bool
+	// Store is the engine's file, which is left out if it lies in the folder.
+	Store string
+}
+
+// A Report says what one run did.
+type Report struct {
+	cortext.Indexed
+	Unchanged int `json:"unchanged"`
+	// Skipped counts, by reason, the new and changed files that gave no passages.
+	Skipped map[string]int `json:"skipped,omitempty"`
+}
+
+// Resolve returns a path as passages give it: absolute, without links, and with forward
+// slashes. For a file that is not there it returns such a path too, with the error.
+func Resolve(name string) (string, error) {
+	name, err := filepath.Abs(name)
+	if err != nil {
+		return "", err
+	}
+	resolved, err := filepath.EvalSymlinks(name)
+	if above := filepath.Dir(name); err != nil && above != name {
+		resolved, _ = Resolve(above)
+		resolved = filepath.Join(resolved, filepath.Base(name))
+	}
+	return filepath.ToSlash(resolved), err
+}
+
+// Run indexes a folder once. A file or folder inside it that cannot be read is
+// among the report's errors, and keeps its passages.
+func (ix *Indexer) Run(ctx context.Context, folder string) (Report, error) {
+	folder, err := Resolve(folder)
+	if err != nil {
+		return Report{}, err
+	}
+	root, err := os.OpenRoot(folder)
+	if err != nil {
+		return Report{}, err
+	}
+	defer root.Close()
+	if ix.Exclusions.Match(folder) {
+		return Report{}, fmt.Errorf("%s is excluded", folder)
+	}
+	r := run{Indexer: ix, root: root, folder: folder, Report: Report{Skipped: map[string]int{}}}
+	if r.stamps, err = ix.Engine.Stamps(ctx, ix.Scope, folder); err != nil {
+		return Report{}, err
+	}
+	w := ix.walk(ctx, folder, foldersOf(r.stamps))
+	if err := cmp.Or(ctx.Err(), w.unknown[folder]); err != nil {
+		return Report{}, err
+	}
+	if slices.Contains(w.empty, folder) && len(r.stamps) > 0 {
+		return Report{}, fmt.Errorf("%s: %w", folder, ErrEmpty)
+	}
+	// What is gone comes last, so that a renamed file still finds its vectors.
+	changes := r.changed(w)
+	r.Indexed, err = ix.Engine.Index(ctx, ix.Scope, append(changes, r.gone(w)...))
+	for _, name := range slices.Sorted(maps.Keys(w.unknown)) {
+		r.Errors = append(r.Errors, w.unknown[name])
+	}
+	return r.Report, err
+}
+
+// ErrEmpty is for a folder that had files and now has nothing at all, as when its disk is not mounted.
+var ErrEmpty = errors.New("the folder is empty, and may not be mounted; its passages are kept")
+
+// Watch calls Run at once and after every change, and passes on its results,
+// until ctx ends or then fails.
+func (ix *Indexer) Watch(ctx context.Context, folder string, then func(Report, error) error) error {
+	folder, err := Resolve(folder)
+	if err != nil {
+		return err
+	}
+	familiar := map[string]bool{}
+	list := func() []string {
+		files := ix.walk(ctx, folder, familiar).files
+		for _, name := range files {
+			familiar[path.Dir(name)] = true
+		}
+		return files
+	}
+	for range watch.Follow(ctx, watch.Interval, list) {
+		report, err := ix.Run(ctx, folder)
+		if ctx.Err() != nil {
+			break
+		}
+		if err := then(report, err); err != nil {
+			return err
+		}
+	}
+	return nil
+}
+
+func foldersOf(stamps map[string]cortext.Stamp) map[string]bool {
+	folders := map[string]bool{}
+	for name := range stamps {
+		for name = name[:strings.LastIndexByte(name, '/')]; !folders[name]; name = path.Dir(name) {
+			folders[name] = true
+		}
+	}
+	return folders
+}
+
+// A run is one call of Run.
+type run struct {
+	*Indexer
+	Report
+	root   *os.Root // through which no link leads out
+	folder string
+	// stamps are those of the files that have not been accounted for.
+	stamps map[string]cortext.Stamp
+}
+
+// edition rises when files are split differently, so that they are read again.
+const edition = 1
+
+// changed returns the files that are to be read.
+func (r *run) changed(w *walk) (changes []cortext.Document) {
+	reading, now := xxhash.Sum64String(fmt.Sprint(edition, r.Exclusions)), time.Now()
+	for _, name := range w.files {
+		old, known := r.stamps[name]
+		read := r.read
+		if isMedia(name) {
+			read = readMedia
+		}
+		s, err := stat(name)
+		version := s.version(reading)
+		switch {
+		case errors.Is(err, fs.ErrNotExist):
+			continue
+		case err != nil:
+			w.unknown[name] = err
+		case version == old.Version:
+			r.Unchanged++
+		case isMedia(name) && !r.Media && !known: // one that was asked for once is kept in step
+			r.Skipped["pictures and recordings"]++
+		case r.Exclusions.Match(name):
+			r.Skipped["excluded"]++
+			continue
+		default:
+			if !s.settled(now) {
+				version += unsettled
+			}
+			changes = append(changes, cortext.Document{
+				Path: name, Stamp: cortext.Stamp{Folder: r.folder, Version: version},
+				Read: func(ctx context.Context) (cortext.Content, error) { return read(ctx, name) },
+			})
+		}
+		delete(r.stamps, name)
+	}
+	return changes
+}
+
+// gone returns the files whose passages are to be removed. One that is only ignored
+// stays if a folder further down was indexed by name, as an ignored one may be.
+func (r *run) gone(w *walk) (gone []cortext.Document) {
+	for _, name := range slices.Sorted(maps.Keys(r.stamps)) {
+		stamp := r.stamps[name]
+		_, err := stat(name)
+		wanted := len(stamp.Folder) > len(r.folder) && !errors.Is(err, fs.ErrNotExist) && !r.Exclusions.Match(name)
+		if !wanted && !w.hides(name, stamp.Version) {
+			gone = append(gone, cortext.Document{Path: name})
+		}
+	}
+	return gone
+}
+
+func (r *run) read(ctx context.Context, name string) (cortext.Content, error) {
+	file, err := r.root.Open(strings.TrimPrefix(name[len(r.folder):], "/"))
+	if err != nil {
+		return cortext.Content{}, cmp.Or(errors.Unwrap(err), err) // the engine names the file
+	}
+	defer file.Close()
+	info, err := file.Stat()
+	if err != nil {
+		return cortext.Content{}, err
+	}
+	content, err := documents.Read(ctx, name, file, info.Size())
+	if content.Skipped != "" {
+		r.Skipped[content.Skipped]++
+	}
+	if content.Time.Unix() <= 0 {
+		content.Time = info.ModTime()
+	}
+	return cortext.Content{Pieces: content.Pieces, Time: content.Time}, err
+}
+
+func readMedia(_ context.Context, name string) (cortext.Content, error) {
+	return cortext.Content{Media: cortext.File(filepath.FromSlash(name)).Keeping(nil, "")}, nil
+}
+
+func isMedia(name string) bool {
+	switch strings.ToLower(path.Ext(name)) {
+	case ".jpg", ".jpeg", ".png", ".gif", ".webp", ".bmp", ".tif", ".tiff", ".heic", ".heif", ".avif",
+		".wav", ".mp3", ".flac", ".m4a", ".aac", ".ogg", ".oga", ".opus":
+		return true
+	}
+	return false
+}

@@ -1,0 +1,298 @@
+package folder
+
+import (
+	"bytes"
+	"context"
+	"encoding/json"
+	"errors"
+	"fmt"
+	"maps"
+	"math/rand/v2"
+	"os"
+	"path/filepath"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/secrets"
+)
+
+// A fixture is a folder that holds the store which indexes it.
+type fixture struct {
+	*testing.T
+	Indexer
+	dir string
+}
+
+func newFixture(t *testing.T, o cortext.Options) *fixture {
+	t.Helper()
+	f := &fixture{T: t}
+	f.dir, _ = Resolve(t.TempDir())
+	f.Store = f.dir + "/memory.db"
+	var err error
+	f.Engine, err = cortext.Open(t.Context(), f.Store, o)
+	f.must(err)
+	t.Cleanup(func() {
+		if problems, err := f.Engine.Check(context.WithoutCancel(t.Context())); len(problems) > 0 || err != nil {
+			t.Errorf("check at teardown: %q, error %v", problems, err)
+		}
+		f.must(f.Engine.Close())
+	})
+	return f
+}
+
+func (f *fixture) must(err error) {
+	f.Helper()
+	if err != nil {
+		f.Fatal(err)
+	}
+}
+
+func (f *fixture) write(name, text string) {
+	f.must(os.MkdirAll(filepath.Dir(f.dir+"/"+name), 0o700))
+	f.must(os.WriteFile(f.dir+"/"+name, []byte(text), 0o600))
+}
+
+func (f *fixture) move(from, to string) { f.must(os.Rename(f.dir+"/"+from, f.dir+"/"+to)) }
+
+func (f *fixture) index(sub string) Report {
+	f.Helper()
+	report, err := f.Indexer.Run(f.Context(), f.dir+"/"+sub)
+	f.must(err)
+	return report
+}
+
+// passages returns the IDs of all memories, by "location text".
+func (f *fixture) passages() map[string]int64 {
+	all := map[string]int64{}
+	var export bytes.Buffer
+	f.must(f.Engine.Export(f.Context(), cortext.Filter{}, &export))
+	for line := range bytes.Lines(export.Bytes()) {
+		var m cortext.Memory
+		f.must(json.Unmarshal(line, &m))
+		key := strings.TrimPrefix(m.Location(), f.dir+"/") + " " + m.Text
+		if all[key] != 0 {
+			f.Errorf("%q is there twice", key)
+		}
+		all[key] = m.ID
+	}
+	return all
+}
+
+func (f *fixture) expect(want ...string) {
+	f.Helper()
+	if got := slices.Sorted(maps.Keys(f.passages())); !slices.Equal(got, slices.Sorted(slices.Values(want))) {
+		f.Fatalf("got %q, want %q", got, want)
+	}
+}
+
+func (f *fixture) expectNoTraceOf(text string) {
+	f.Helper()
+	for _, name := range []string{f.Store, f.Store + "-wal"} {
+		if data, _ := os.ReadFile(name); bytes.Contains(data, []byte(text)) {
+			f.Errorf("%s holds %q", name, text)
+		}
+	}
+}
+
+func TestAnEditKeepsWhatDidNotChange(t *testing.T) {
+	f := newFixture(t, cortext.Options{})
+	f.write("a.md", "# A\nquokka\n# B\nbeta\n")
+	f.index("")
+	kept := f.passages()["a.md:4 B\nbeta"]
+	f.write("a.md", "# A\nnew\nlines\n# B\nbeta\n")
+	if r := f.index(""); r.Added != 1 || r.Kept != 1 || r.Removed != 1 || f.passages()["a.md:5 B\nbeta"] != kept {
+		t.Errorf("got %+v and %v", r, f.passages())
+	}
+	f.expectNoTraceOf("quokka")
+	f.write("a.md", "# A\nquokka\n")
+	f.index("")
+	f.expect("a.md:2 A\nquokka")
+}
+
+func TestARerunReadsOnlyWhatMayHaveChanged(t *testing.T) {
+	f := newFixture(t, cortext.Options{})
+	f.write("a.txt", "one")
+	info, err := os.Stat(f.dir + "/a.txt")
+	f.must(err)
+	for f.index("").Unchanged == 0 { // until the file has settled
+		time.Sleep(fineTick)
+	}
+	f.write("a.txt", "two")
+	f.must(os.Chtimes(f.dir+"/a.txt", info.ModTime(), info.ModTime()))
+	f.index("")
+	f.expect("a.txt:1 two")
+
+	changed := time.Unix(100, 1234)
+	if s := (state{changed: changed}); s.settled(changed.Add(time.Millisecond)) || !s.settled(changed.Add(time.Second)) {
+		t.Error("a fine clock is misjudged")
+	}
+	if s := (state{changed: time.Unix(100, 0)}); s.settled(changed.Add(time.Second)) {
+		t.Error("a coarse clock is misjudged")
+	}
+}
+
+func TestWhatWasForgottenStaysOut(t *testing.T) {
+	f := newFixture(t, cortext.Options{})
+	f.write("a.md", "# A\nquokka\n# B\nbeta\n")
+	f.write("wombat.txt", "numbat")
+	f.index("")
+	all := f.passages()
+	_, err := f.Engine.Forget(t.Context(), cortext.Filter{}, all["a.md:2 A\nquokka"], all["wombat.txt:1 numbat"])
+	f.must(err)
+
+	f.move("a.md", "b.md")
+	f.index("")
+	f.expect("b.md:4 B\nbeta")
+
+	f.move("b.md", "a.md")
+	f.write("a.md", "# A\nquokka\n\nmore\n# B\nbeta\n")
+	f.write("wombat.txt", "numbat, edited")
+	if r := f.index(""); r.Forgotten != 1 {
+		t.Errorf("got %+v", r)
+	}
+	f.expect("a.md:2 more", "a.md:6 B\nbeta")
+	for _, text := range []string{"quokka", "wombat", "numbat"} {
+		f.expectNoTraceOf(text)
+	}
+}
+
+func TestWhatIsLeftOut(t *testing.T) {
+	f, outside := newFixture(t, cortext.Options{}), newFixture(t, cortext.Options{})
+	outside.write("o.txt", "outside")
+	f.must(errors.Join(os.Symlink(outside.dir, f.dir+"/link"), os.Symlink(outside.dir+"/o.txt", f.dir+"/link.txt")))
+	for _, name := range []string{"a.txt", "diary/b.txt", "c.log", "build/d.txt", ".hidden", "node_modules/e.js", "server.key", "f.png", "secrets.yaml"} {
+		f.write(name, "text")
+	}
+	f.write(".gitignore", "*.log\nbuild/\n")
+	f.write(".git/HEAD", "")
+	f.index("")
+	f.expect("a.txt:1 text", "diary/b.txt:1 text")
+
+	f.write("build/g.log", "text")
+	f.index("build") // by name, and then the outer folder must leave it alone
+	f.Exclusions, _ = secrets.Exclude("diary")
+	f.index("")
+	f.expect("a.txt:1 text", "build/d.txt:1 text")
+}
+
+func TestIgnoreRules(t *testing.T) {
+	r := parseRules("\uFEFF*.o\r\n!keep.o\n/top\nout/\na/**/z\nb/**\n\\#x\n# no\n{c,d}\ne \n[", "/r")
+	for name, want := range map[string]bool{
+		"x/y.o": true, "x/keep.o": false, "top": true, "x/top": false, "out": false, "x/out/": true, "a/z": true, "a/m/n/z": true,
+		"x/a/z": false, "b/": false, "b/x": true, "#x": true, "# no": false, "c": false, "{c,d}": true, "e": true,
+	} {
+		if file, isFolder := strings.CutSuffix(name, "/"); r.ignore("/r/"+file, isFolder) != want {
+			t.Errorf("%s: want ignored %t", name, want)
+		}
+	}
+}
+
+func TestAMissingOrEmptyFolderDeletesNothing(t *testing.T) {
+	f := newFixture(t, cortext.Options{})
+	f.write("disk/a.txt", "one")
+	f.index("disk")
+	f.move("disk", ".away")
+	if _, err := f.Indexer.Run(t.Context(), f.dir+"/disk"); !errors.Is(err, os.ErrNotExist) {
+		t.Errorf("a missing folder gave %v", err)
+	}
+	f.must(os.Mkdir(f.dir+"/disk", 0o700))
+	if _, err := f.Indexer.Run(t.Context(), f.dir+"/disk"); !errors.Is(err, ErrEmpty) {
+		t.Errorf("an empty folder gave %v", err)
+	}
+	f.expect("disk/a.txt:1 one")
+
+	s, err := stat(f.dir)
+	f.must(err)
+	w := walk{empty: []string{f.dir + "/disk"}, unknown: map[string]error{f.dir + "/locked": os.ErrPermission}}
+	here, elsewhere := s.version(0), state{device: s.device + 1}.version(0)
+	if !w.hides(f.dir+"/locked/x/a", here) || !w.hides(f.dir+"/disk/x/a", elsewhere) || w.hides(f.dir+"/disk/a", here) || w.hides(f.dir+"/a", elsewhere) {
+		t.Error("a folder inside is misjudged")
+	}
+}
+
+func TestABadFileStopsNoOther(t *testing.T) {
+	f := newFixture(t, cortext.Options{})
+	f.write("a.pdf", "not one")
+	f.write("b.txt", "fine")
+	for range 2 {
+		if r := f.index(""); len(r.Errors) != 1 || !strings.Contains(r.Errors[0].Error(), "a.pdf: it is damaged") {
+			t.Errorf("got %v", r.Errors)
+		}
+	}
+	f.expect("b.txt:1 fine")
+}
+
+func TestARerunFinishesAfterAnInterruption(t *testing.T) {
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	f := newFixture(t, cortext.Options{Progress: func(string, int64, int64) { cancel() }})
+	const files = 2100 // more than a batch
+	for i := range files {
+		f.write(fmt.Sprintf("%d.txt", i), "a")
+	}
+	first, err := f.Indexer.Run(ctx, f.dir)
+	if !errors.Is(err, context.Canceled) || first.Added == 0 || first.Added != len(f.passages()) {
+		t.Fatalf("got %+v, error %v", first, err)
+	}
+	if second := f.index(""); first.Added+second.Added != files || len(f.passages()) != files {
+		t.Errorf("got %+v", second)
+	}
+}
+
+// Whichever of some nested folders are indexed between random changes, the outer one then gives just the files.
+func TestTheStoreFollowsRandomChanges(t *testing.T) {
+	f, random := newFixture(t, cortext.Options{}), rand.New(rand.NewPCG(1, 2))
+	folders, files := []string{"", "a/", "a/b/", "ab/"}, map[string][]int{}
+	for _, folder := range folders {
+		f.write(folder+".keep", "")
+	}
+	anyName := func() string { return fmt.Sprint(folders[random.IntN(len(folders))], random.IntN(2), ".md") }
+	for range 120 {
+		switch name, other := anyName(), anyName(); {
+		case files[name] == nil || random.IntN(2) == 0:
+			text := ""
+			files[name] = nil
+			for range 1 + random.IntN(4) {
+				n := random.IntN(4)
+				files[name], text = append(files[name], n), text+fmt.Sprintf("# H\nword%d\n", n)
+			}
+			f.write(name, text)
+		case name == other:
+			f.must(os.Remove(f.dir + "/" + name))
+			delete(files, name)
+		default:
+			f.move(name, other)
+			files[other] = files[name]
+			delete(files, name)
+		}
+		folder := folders[random.IntN(len(folders))]
+		if f.index(folder); folder == "" {
+			var want []string
+			for name, words := range files {
+				for i, n := range words {
+					want = append(want, fmt.Sprintf("%s:%d H\nword%d", name, 2*i+2, n))
+				}
+			}
+			f.expect(want...)
+		}
+	}
+}
+
+func TestWatchFollowsChanges(t *testing.T) {
+	f, done := newFixture(t, cortext.Options{}), errors.New("done")
+	f.write("a.txt", "one")
+	err := f.Watch(t.Context(), f.dir, func(r Report, err error) error {
+		if f.must(err); r.Gone == 1 {
+			return done
+		}
+		f.move("a.txt", "b.txt")
+		return nil
+	})
+	if !errors.Is(err, done) {
+		t.Fatal(err)
+	}
+	f.expect("b.txt:1 one")
+}

@@ -1,0 +1,43 @@
+package folder
+
+import (
+	"strconv"
+	"strings"
+	"time"
+)
+
+// A state is what the file system says of a file without its being read.
+type state struct {
+	device, inode     uint64
+	size              int64
+	modified, changed time.Time
+}
+
+// File systems read a coarse clock, and some keep only every other second.
+const fineTick, coarseTick = 50 * time.Millisecond, 2 * time.Second
+
+// settled reports whether any change after a time is sure to give another state.
+func (s state) settled(at time.Time) bool {
+	tick := fineTick
+	if s.changed.Nanosecond()%int(10*time.Millisecond) == 0 {
+		tick = coarseTick
+	}
+	return at.Sub(s.changed).Abs() > tick
+}
+
+// version writes a state down, with a number that stands for how files are read.
+func (s state) version(reading uint64) string {
+	text := make([]byte, 0, 80)
+	for _, n := range [...]uint64{s.device, s.inode, uint64(s.size), uint64(s.modified.UnixNano()), uint64(s.changed.UnixNano()), reading} {
+		text = append(strconv.AppendUint(text, n, 36), ' ')
+	}
+	return string(text)
+}
+
+// unsettled follows the version of a file that was not settled, so that it matches no state.
+const unsettled = "?"
+
+// sameDevice reports whether a version is of a file on the device of s.
+func (s state) sameDevice(version string) bool {
+	return strings.HasPrefix(version, strconv.FormatUint(s.device, 36)+" ")
+}
