@@ -153,7 +153,7 @@ func TestOtherFilesAreRefusedUntouched(t *testing.T) {
 
 func TestOddPaths(t *testing.T) {
 	t.Chdir(t.TempDir())
-	for _, name := range []string{"a?mode=memory", "a#b", "100%", "%41", "two words.db", ":memory:", "file:x", "né/記憶.db"} {
+	for _, name := range []string{"a?mode=memory", "a#b", "100%", "%41", "two words.db", "./:memory:", "file:x", "né/記憶.db"} {
 		e := openAt(t, name, Options{})
 		remember(t, e, Note{Text: "The ladder is in the shed."})
 		e.Close()
