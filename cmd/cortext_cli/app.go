@@ -54,7 +54,7 @@ func (a *app) close() error {
 }
 
 func (a *app) options() cortext.Options {
-	o := cortext.Options{Model: a.model, SpeechModel: a.speech, Threads: a.threads, Knobs: &a.knobs, Capacity: a.capacity}
+	o := cortext.Options{Model: a.model, SpeechModel: a.speech, Threads: a.threads, Knobs: &a.knobs, Capacity: a.capacity, LLM: a.llm}
 	if a.showsProgress() {
 		o.Fetching, o.Progress = a.progress.fetching, a.progress.working
 	}

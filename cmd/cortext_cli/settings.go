@@ -2,9 +2,11 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"slices"
+	"time"
 
 	"github.com/spf13/cobra"
 
@@ -21,6 +23,7 @@ const modelCacheVariable = "CORTEXT_MODEL_CACHE_DIR"
 type preferences struct {
 	settingsFile string // empty for the default
 	hookBudget   int
+	llm          cortext.LLM
 	patterns     []string
 	exclusions   secrets.Exclusions
 	origins      map[string]settings.Origin // by key
@@ -53,6 +56,12 @@ func (a *app) settingsFor(cmd *cobra.Command) []*settings.Setting {
 		flag("stability", settings.Number, ""),
 		{Key: "exclude", Kind: settings.List, Set: a.exclude},
 		{Key: "hook.budget", Kind: settings.Number, Set: budgetFlag(&a.hookBudget)},
+		{Key: "llm.url", Set: textSetting(&a.llm.URL)},
+		{Key: "llm.model", Set: textSetting(&a.llm.Model)},
+		{Key: "llm.api", Set: textSetting(&a.llm.API)},
+		{Key: "llm.key-file", Kind: settings.Path, Set: textSetting(&a.llm.KeyFile)},
+		{Key: "llm.key-variable", Set: textSetting(&a.llm.KeyVariable)},
+		{Key: "llm.timeout", Kind: settings.Number, Set: secondsSetting(&a.llm.Timeout)},
 	}
 }
 
@@ -100,6 +109,22 @@ func budgetFlag(p *int) setter {
 	return func(value string) error {
 		if err := countFlag(p, 1)(value); err != nil || *p > hook.MaxBudget {
 			return fmt.Errorf("want a whole number of tokens from 1 to %d", hook.MaxBudget)
+		}
+		return nil
+	}
+}
+
+func textSetting(p *string) setter {
+	return func(value string) error {
+		*p = value
+		return nil
+	}
+}
+
+func secondsSetting(p *time.Duration) setter {
+	return func(value string) (err error) {
+		if *p, err = time.ParseDuration(value + "s"); err != nil || *p <= 0 {
+			return errors.New("want a number of seconds above 0")
 		}
 		return nil
 	}
