@@ -101,6 +101,9 @@ func (a *app) printIndex(r folder.Report) error {
 			Failed int `json:"failed"`
 		}{r, len(r.Errors)})
 	}
+	for _, warning := range r.Warnings {
+		a.warn(oneLine(warning))
+	}
 	a.printf("read %s (%d unchanged, %d gone, %d forgotten, %d failed)", counted(r.Files, "file", "files"), r.Unchanged, r.Gone, r.Forgotten, len(r.Errors))
 	a.printf("passages: %d added, %d kept, %d removed", r.Added, r.Kept, r.Removed)
 	if len(r.Skipped) > 0 {

@@ -17,6 +17,7 @@ import (
 	"syscall"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/documents"
 )
 
 // gcPercent is half of Go's default. Most of the heap is the index cache, which
@@ -28,6 +29,7 @@ const gcPercent = 50
 const ballastBytes = 48 << 20
 
 func main() {
+	documents.Serve()
 	ballast := make([]byte, ballastBytes)
 	if os.Getenv("GOGC") == "" {
 		debug.SetGCPercent(gcPercent)

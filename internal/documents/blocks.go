@@ -41,19 +41,20 @@ const (
 	maxSymbols = 128
 )
 
-// cleaned removes secrets and private parts, which may span blocks. Every line keeps its number.
-func cleaned(blocks []block) []block {
+// clean removes secrets and private parts, which may span blocks. Every line keeps its number.
+func (d *document) clean() {
 	var all strings.Builder
-	for _, b := range blocks {
+	for _, b := range d.blocks {
 		all.WriteString(b.Text)
 		all.WriteByte('\n')
 	}
-	rest := secrets.RedactLines(publicLines(all.String()))
-	if rest == all.String() {
-		return blocks
+	public, unclosed := publicLines(all.String())
+	if unclosed {
+		d.Warning = "a private part is never closed, so the rest is left out"
 	}
-	for i := range blocks {
-		b, end := &blocks[i], 0
+	rest := secrets.RedactLines(public)
+	for i := range d.blocks {
+		b, end := &d.blocks[i], 0
 		for range strings.Count(b.Text, "\n") + 1 {
 			end += strings.IndexByte(rest[end:], '\n') + 1
 		}
@@ -62,13 +63,12 @@ func cleaned(blocks []block) []block {
 		}
 		rest = rest[end:]
 	}
-	return blocks
 }
 
 // publicLines is [prose.Public] with an empty line for each that is removed.
-func publicLines(text string) string {
+func publicLines(text string) (_ string, unclosed bool) {
 	if prose.Public(text) == text {
-		return text
+		return text, false
 	}
 	var out strings.Builder
 	var r prose.Redactor
@@ -82,7 +82,7 @@ func publicLines(text string) string {
 			public, owed = nil, 0
 		}
 	}
-	return out.String() + string(public) + strings.Repeat("\n", owed)
+	return out.String() + string(public) + strings.Repeat("\n", owed), owed > 0
 }
 
 // within returns the symbols whose own names are in a text.

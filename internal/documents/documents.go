@@ -1,5 +1,5 @@
 // Package documents splits a file along its own structure, into pieces that
-// know where they are. Start with [Read].
+// know where they are. Start with [Reader].
 //
 // A reader for each format lists the file's blocks: headings, paragraphs, rows,
 // fields or definitions. Secrets and private parts are then removed from all of
@@ -8,7 +8,6 @@ package documents
 
 import (
 	"bytes"
-	"context"
 	"errors"
 	"fmt"
 	"io"
@@ -27,49 +26,38 @@ const (
 	MaxTextBytes = 32 << 20
 
 	maxDepth = 200 // of nested values and elements
-	patience = 2 * time.Minute
 )
 
 // Content is what a file holds.
 type Content struct {
 	Pieces []memory.Piece
-	// Time is the date that the file gives for itself, if any.
+	// Time is the date that the file gives for itself, or else that of its last change.
 	Time time.Time
 	// Skipped is "binary", "generated" or "minified" for a file that is not worth searching.
 	Skipped string
+	// Warning says why part of the file is missing from the pieces.
+	Warning string
 }
 
-// Read splits a file, whose name tells its format. Where the fault is in the
-// content, the error matches [memory.ErrInvalid].
-//
-// It survives a parser that panics, and gives up on one that does not return.
-func Read(ctx context.Context, name string, file io.ReaderAt, size int64) (Content, error) {
-	ctx, cancel := context.WithTimeoutCause(ctx, patience, fmt.Errorf("reading it took more than %v", patience))
-	defer cancel()
-	d := &document{ctx: ctx, name: strings.ToLower(path.Base(name)), file: &source{ctx: ctx, file: file}, size: size}
-	done := make(chan error, 1)
-	go func() {
-		defer func() {
-			if recover() != nil { // its value may quote the file
-				done <- errDamaged
-			}
-		}()
-		done <- d.read()
-	}()
-	select {
-	case <-ctx.Done():
-		return Content{}, context.Cause(ctx)
-	case err := <-done:
+// split is [Reader.Read] in this process.
+func split(name string, file io.ReaderAt, size int64) (content Content, err error) {
+	d := newDocument(name, file, size)
+	defer func() {
+		if recover() != nil { // as the PDF library does on any fault
+			err = errDamaged
+		}
 		switch {
 		case d.file.err != nil:
-			return Content{}, d.file.err
+			err = d.file.err
 		case d.full():
-			return Content{}, memory.Invalid("it holds more than %d MiB of text", MaxTextBytes>>20)
+			err = memory.Invalid("it holds more than %d MiB of text", MaxTextBytes>>20)
 		case err != nil:
-			return Content{}, memory.Invalid("%v", err)
+			err = memory.Invalid("%v", err)
+		default:
+			content = d.Content
 		}
-		return d.Content, nil
-	}
+	}()
+	return Content{}, d.read()
 }
 
 var (
@@ -77,18 +65,13 @@ var (
 	errDeep    = fmt.Errorf("it is nested more than %d deep", maxDepth)
 )
 
-// A source tells a failure to read from a failure to parse, and stops a parser that was given up on.
+// A source tells a failure to read from a failure to parse.
 type source struct {
-	ctx  context.Context
 	file io.ReaderAt
 	err  error
 }
 
 func (s *source) ReadAt(p []byte, offset int64) (int, error) {
-	if s.ctx.Err() != nil {
-		s.err = context.Cause(s.ctx)
-		return 0, s.err
-	}
 	n, err := s.file.ReadAt(p, offset)
 	if err != nil && !errors.Is(err, io.EOF) && offset >= 0 {
 		s.err = err
@@ -99,13 +82,17 @@ func (s *source) ReadAt(p []byte, offset int64) (int, error) {
 // A document is a file that is being read.
 type document struct {
 	Content
-	ctx  context.Context
 	name string
 	file *source
 	size int64
 
 	blocks []block
-	bytes  int // of the blocks
+	bytes  int    // of the blocks
+	named  string // the last field's value, if its key was "name" or "key"
+}
+
+func newDocument(name string, file io.ReaderAt, size int64) *document {
+	return &document{name: strings.ToLower(path.Base(name)), file: &source{file: file}, size: size}
 }
 
 func (d *document) read() (err error) {
@@ -131,7 +118,8 @@ func (d *document) read() (err error) {
 		err = read()
 	}
 	if err == nil && !d.full() {
-		d.Pieces = assemble(cleaned(d.blocks))
+		d.clean()
+		d.Pieces = assemble(d.blocks)
 	}
 	return err
 }

@@ -49,14 +49,21 @@ func (d *document) entering(p keyPath, isItem bool) keyPath {
 // field adds a value as "server.port: 80".
 func (d *document) field(p keyPath, value string, line int) {
 	if value = strings.TrimSpace(value); value != "" && len(p.keys) > 0 {
-		value = strings.Join(p.keys, ".") + ": " + secrets.RedactValue(p.keys[len(p.keys)-1], value)
+		name := p.keys[len(p.keys)-1]
+		if strings.EqualFold(name, "value") { // as in {name: PASSWORD, value: ...}
+			name = d.named
+		}
+		if d.named = ""; strings.EqualFold(name, "name") || strings.EqualFold(name, "key") {
+			d.named = value
+		}
+		value = strings.Join(p.keys, ".") + ": " + secrets.RedactValue(name, value)
 	}
 	d.add(block{Piece: memory.Piece{Text: value, Place: memory.Place{Line: line}}, glue: "\n", group: p.record})
 }
 
 // json reads one value, which may have comments, or a value on each line.
 func (d *document) json(text []byte) error {
-	if !json.Valid(text) && bytes.Count(text, []byte("["))+bytes.Count(text, []byte("{")) < 1<<16 { // its parser recurses
+	if !json.Valid(text) {
 		if plain, err := hujson.Standardize(bytes.Clone(text)); err == nil {
 			text = plain
 		}

@@ -2,6 +2,7 @@ package documents
 
 import (
 	"errors"
+	"fmt"
 	"strings"
 	"time"
 	"unicode"
@@ -40,8 +41,33 @@ func (d *document) pdf() error {
 		return errors.New("its fonts do not say which letters they draw; it needs OCR")
 	case letters == 0:
 		return errors.New("it has no text; if it is a scan, it needs OCR")
+	case p.scans > 0:
+		d.Warning = fmt.Sprintf("a picture and no text on %d of its %d pages; a scan needs OCR", p.scans, p.number)
 	}
+	rejoin(d.blocks)
 	return nil
+}
+
+// lineHyphen stands for a hyphen that ends a line, which may or may not belong to its word.
+const lineHyphen = "\u00ad"
+
+// rejoin drops such a hyphen where the document has the word without it, and otherwise keeps it.
+func rejoin(blocks []block) {
+	separates := func(r rune) bool { return !unicode.IsLetter(r) && string(r) != lineHyphen }
+	whole := map[string]bool{}
+	for _, b := range blocks {
+		for word := range strings.FieldsFuncSeq(strings.ToLower(b.Text), separates) {
+			whole[word] = true
+		}
+	}
+	for i, b := range blocks {
+		for word := range strings.FieldsFuncSeq(b.Text, separates) {
+			if joined := strings.ReplaceAll(word, lineHyphen, ""); joined != word && whole[strings.ToLower(joined)] {
+				b.Text = strings.Replace(b.Text, word, joined, 1)
+			}
+		}
+		blocks[i].Text = strings.ReplaceAll(b.Text, lineHyphen, "-")
+	}
 }
 
 func pdfDate(info pdf.Value) time.Time {
@@ -60,6 +86,7 @@ func pdfDate(info pdf.Value) time.Time {
 type pages struct {
 	*document
 	number int
+	scans  int              // the pages with a picture and no text
 	fonts  map[string]*font // by their dictionaries
 }
 
@@ -79,6 +106,9 @@ func (p *pages) walk(node pdf.Value, depth int) error {
 	p.number++
 	w := writer{pages: p}
 	w.draw(node.Key("Contents"), inherited(node, "Resources"), pen{ctm: identity, stretch: 1}, 0)
+	if w.pictured && w.text.Len() == 0 {
+		p.scans++
+	}
 	for text := range strings.SplitSeq(w.text.String(), "\n\n") {
 		p.add(paragraph(strings.TrimSpace(text), memory.Place{Page: p.number}))
 	}

@@ -15,8 +15,9 @@ import (
 // follows the pen (ISO 32000-1, 9.4) and puts those where it jumps.
 type writer struct {
 	*pages
-	text bytes.Buffer
-	x, y float64 // where the last glyph ended
+	text     bytes.Buffer
+	x, y     float64 // where the last glyph ended
+	pictured bool
 }
 
 // Jumps of the pen, in units of the font's size.
@@ -60,7 +61,7 @@ func (w *writer) draw(content, resources pdf.Value, p pen, depth int) {
 	var saved []pen
 	fonts := map[string]*font{}
 	pdf.Interpret(content, func(stack *pdf.Stack, operator string) {
-		if w.ctx.Err() != nil || w.bytes+w.text.Len() > MaxTextBytes || len(saved) > MaxTextBytes>>10 {
+		if w.bytes+w.text.Len() > MaxTextBytes || len(saved) > MaxTextBytes>>10 {
 			w.bytes += w.text.Len()
 			panic("there is no other way to stop the interpreter")
 		}
@@ -87,7 +88,9 @@ func (w *writer) draw(content, resources pdf.Value, p pen, depth int) {
 			}
 			p.font, p.size = fonts[name], n[1]
 		case "Do":
-			if form := resources.Key("XObject").Key(args[0].Name()); form.Key("Subtype").Name() == "Form" && depth < maxForms {
+			if form := resources.Key("XObject").Key(args[0].Name()); form.Key("Subtype").Name() != "Form" {
+				w.pictured = true
+			} else if depth < maxForms {
 				own := form.Key("Resources")
 				if own.IsNull() {
 					own = resources
@@ -167,7 +170,9 @@ func (w *writer) jump(m matrix, size float64) {
 	case w.text.Len() == 0:
 	case across > paragraphGap:
 		w.text.WriteString("\n\n")
-	case across > lineGap && last == '-': // a word goes on, and may or may not own the hyphen
+	case across > lineGap && last == '-':
+		w.text.Truncate(w.text.Len() - 1)
+		w.text.WriteString(lineHyphen)
 	case across > lineGap:
 		w.text.WriteByte('\n')
 	case (along > wordGap || along < -1) && !unicode.IsSpace(last):

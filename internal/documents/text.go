@@ -30,7 +30,7 @@ func isBinary(head []byte) bool {
 			controls++
 		}
 	}
-	return bytes.IndexByte(head, 0) >= 0 || controls > len(head)/50
+	return controls > max(len(head)/50, 2) // a text may have a stray one
 }
 
 // decode returns a file's text as UTF-8 with plain line ends. Without a byte
@@ -41,8 +41,7 @@ func decode(raw []byte) ([]byte, error) {
 		guess = charmap.Windows1252
 	}
 	text, _, err := transform.Bytes(unicode.BOMOverride(guess.NewDecoder()), raw)
-	text = bytes.ReplaceAll(text, []byte("\r\n"), []byte("\n"))
-	return bytes.ReplaceAll(text, []byte("\r"), []byte("\n")), err
+	return []byte(strings.NewReplacer("\r\n", "\n", "\r", "\n", "\x00", "").Replace(string(text))), err
 }
 
 // unwanted says why a text file is not worth searching, if it is not.

@@ -9,7 +9,6 @@ import (
 	"fmt"
 	"io/fs"
 	"maps"
-	"os"
 	"path"
 	"path/filepath"
 	"slices"
@@ -24,7 +23,7 @@ import (
 	"github.com/cortext/cortext/internal/watch"
 )
 
-// An Indexer indexes folders into a scope.
+// An Indexer indexes folders into a scope. The program must have called [documents.Serve].
 type Indexer struct {
 	Engine     *cortext.Engine
 	Scope      cortext.Scope
@@ -41,6 +40,8 @@ type Report struct {
 	Unchanged int `json:"unchanged"`
 	// Skipped counts, by reason, the new and changed files that gave no passages.
 	Skipped map[string]int `json:"skipped,omitempty"`
+	// Warnings name the files that were indexed only in part.
+	Warnings []string `json:"warnings,omitempty"`
 }
 
 // Resolve returns a path as passages give it: absolute, without links, and with forward
@@ -65,15 +66,11 @@ func (ix *Indexer) Run(ctx context.Context, folder string) (Report, error) {
 	if err != nil {
 		return Report{}, err
 	}
-	root, err := os.OpenRoot(folder)
-	if err != nil {
-		return Report{}, err
-	}
-	defer root.Close()
 	if ix.Exclusions.Match(folder) {
 		return Report{}, fmt.Errorf("%s is excluded", folder)
 	}
-	r := run{Indexer: ix, root: root, folder: folder, Report: Report{Skipped: map[string]int{}}}
+	r := run{Indexer: ix, folder: folder, Report: Report{Skipped: map[string]int{}}}
+	defer r.reader.Close()
 	if r.stamps, err = ix.Engine.Stamps(ctx, ix.Scope, folder); err != nil {
 		return Report{}, err
 	}
@@ -137,7 +134,7 @@ func foldersOf(stamps map[string]cortext.Stamp) map[string]bool {
 type run struct {
 	*Indexer
 	Report
-	root   *os.Root // through which no link leads out
+	reader documents.Reader
 	folder string
 	// stamps are those of the files that have not been accounted for.
 	stamps map[string]cortext.Stamp
@@ -198,21 +195,12 @@ func (r *run) gone(w *walk) (gone []cortext.Document) {
 }
 
 func (r *run) read(ctx context.Context, name string) (cortext.Content, error) {
-	file, err := r.root.Open(strings.TrimPrefix(name[len(r.folder):], "/"))
-	if err != nil {
-		return cortext.Content{}, cmp.Or(errors.Unwrap(err), err) // the engine names the file
-	}
-	defer file.Close()
-	info, err := file.Stat()
-	if err != nil {
-		return cortext.Content{}, err
-	}
-	content, err := documents.Read(ctx, name, file, info.Size())
+	content, err := r.reader.Read(ctx, r.folder, strings.TrimPrefix(name[len(r.folder):], "/"))
 	if content.Skipped != "" {
 		r.Skipped[content.Skipped]++
 	}
-	if content.Time.Unix() <= 0 {
-		content.Time = info.ModTime()
+	if content.Warning != "" {
+		r.Warnings = append(r.Warnings, name+": "+content.Warning)
 	}
 	return cortext.Content{Pieces: content.Pieces, Time: content.Time}, err
 }

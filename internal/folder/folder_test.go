@@ -16,8 +16,14 @@ import (
 	"time"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/documents"
 	"github.com/cortext/cortext/internal/secrets"
 )
+
+func TestMain(m *testing.M) {
+	documents.Serve()
+	m.Run()
+}
 
 // A fixture is a folder that holds the store which indexes it.
 type fixture struct {
