@@ -123,6 +123,11 @@ export class Cortext {
     return this.#call("history", { ...where, id });
   }
 
+  /** Returns one step of `history` for each of some memories. */
+  async corrections(ids: t.IDs, where: t.Filter = {}): Promise<t.History> {
+    return this.#call("corrections", { ...where, ids: [ids].flat() });
+  }
+
   /** Returns what joins a memory to others, apart from corrections. */
   async links(id: number, where: t.Filter = {}): Promise<t.Link[]> {
     return (await this.#call<{ links: t.Link[] }>("links", { ...where, id })).links;

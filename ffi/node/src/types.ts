@@ -90,6 +90,8 @@ export interface Note extends Labels {
   /** The ID of the memory that it corrects. */
   replaces?: number;
   overheard?: boolean;
+  /** It was taken automatically, so secrets in it are masked. */
+  captured?: boolean;
   /** Leave the search for what it corrects to `consolidate`. */
   no_revise?: boolean;
 }
@@ -121,6 +123,8 @@ export interface Query extends Question {
   mode?: "words" | "vectors";
   exact?: boolean;
   passages?: boolean;
+  /** How many of its neighbours each hit brings, in `before` and `after`. */
+  around?: number;
   explain?: boolean;
 }
 
@@ -196,6 +200,8 @@ export interface Hit extends Memory {
   count?: number;
   passage?: Span;
   explain?: Explanation;
+  before?: Memory[];
+  after?: Memory[];
 }
 
 export interface Result {
@@ -227,6 +233,8 @@ export interface Receipt {
   superseded_by?: number;
   /** All of it was private, so nothing was stored. */
   private?: boolean;
+  /** It had been forgotten, and was not stored again. */
+  forgotten?: boolean;
   warning?: string;
 }
 

@@ -64,6 +64,7 @@ test("a correction, from write to erasure", async (t) => {
   assert.deepEqual(ids(await memory.getAll([current.id, old.id])), [current.id, old.id]);
   assert.deepEqual(ids(await memory.timeline(old.id, { around: 1 })), [old.id, current.id]);
   assert.equal((await memory.history(current.id)).edges[0].origin, "key");
+  assert.equal((await memory.corrections(old.id)).edges[0].new, current.id);
   const { next } = await memory.list({ limit: 1, cursor: undefined });
   assert.deepEqual(ids((await memory.list({ cursor: next })).memories), [old.id]);
   assert.deepEqual((await memory.facets()).tag, [{ value: "dog", count: 1 }]);

@@ -112,6 +112,10 @@ class Cortext:
         """Return a memory with all that it superseded and all that superseded it."""
         return decode(results.History, self._call("history", {"id": id, **where}))
 
+    def corrections(self, *ids: int, **where: Unpack[Filter]) -> results.History:
+        """Return one step of `history` for each of some memories."""
+        return decode(results.History, self._call("corrections", {"ids": ids, **where}))
+
     def links(self, id: int, /, **where: Unpack[Filter]) -> builtins.list[results.Link]:
         """Return what joins a memory to others, apart from corrections."""
         return decode(list[results.Link], self._call("links", {"id": id, **where})["links"])

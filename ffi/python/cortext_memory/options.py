@@ -79,6 +79,8 @@ class _Statement(_Labels, total=False):
     replaces: int
     """The ID of the memory that it corrects."""
     overheard: bool
+    captured: bool
+    """It was taken automatically, so secrets in it are masked."""
     no_revise: bool
     """Leave the search for what it corrects to `consolidate`."""
 
@@ -121,6 +123,8 @@ class Query(_Question, Sampled, total=False):
     mode: Literal["words", "vectors"]
     exact: bool
     passages: bool
+    around: int
+    """How many of its neighbours each hit brings, in `before` and `after`."""
     explain: bool
 
 

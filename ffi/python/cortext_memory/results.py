@@ -84,6 +84,8 @@ class Hit(Memory):
     """How often the speaker said the same."""
     passage: Span | None = None
     explain: Explanation | None = None
+    before: list[Memory] = field(default_factory=list)
+    after: list[Memory] = field(default_factory=list)
 
 
 @dataclass(kw_only=True)
@@ -130,6 +132,8 @@ class Receipt:
     superseded_by: int | None = None
     private: bool = False
     """All of it was private, so nothing was stored."""
+    forgotten: bool = False
+    """It had been forgotten, and was not stored again."""
     warning: str = ""
 
 

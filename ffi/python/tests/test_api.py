@@ -73,6 +73,7 @@ def test_a_correction_from_write_to_erasure(memory: Cortext) -> None:
     assert [m.id for m in memory.get_all([new.id, old.id])] == [new.id, old.id]
     assert [m.id for m in memory.timeline(old.id, around=1)] == [old.id, new.id]
     assert [(e.old, e.new, e.origin) for e in memory.history(new.id).edges] == [(old.id, new.id, "key")]
+    assert memory.corrections(old.id).edges == memory.history(new.id).edges
     page = memory.list(limit=1)
     assert [m.id for m in page.memories + memory.list(cursor=page.next).memories] == [new.id, old.id]
     assert memory.facets().tag == [cm.Count(value="dog", count=1)]
@@ -82,6 +83,12 @@ def test_a_correction_from_write_to_erasure(memory: Cortext) -> None:
     assert memory.forget(new.id) == cm.Forgotten(ids=[new.id], restored=[old.id])
     assert memory.forget_all(tags=["dog"]).ids == [old.id]
     assert memory.stats().memories == 0
+
+
+def test_a_hit_brings_its_neighbours(memory: Cortext) -> None:
+    memory.remember_all({"text": text, "session": "s"} for text in ("Good morning.", OLD, "See you then."))
+    hit = memory.recall("When is the vet appointment?", around=1)[0]
+    assert [m.id for m in (*hit.before, hit, *hit.after)] == [1, 2, 3]
 
 
 def test_unlink(memory: Cortext) -> None:
