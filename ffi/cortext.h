@@ -76,6 +76,8 @@ CORTEXT_API void cortext_free(cortext_handle h);
  *   recall        text, MEDIA, FILTER, time, asker, top,    hits: [MEMORY + score, count, passage, explain],
  *                 min_score, as_of, mode, exact,            scope, warning, total_ms
  *                 passages, explain
+ *   ask           text, MEDIA, FILTER, time, asker, as_of   answer (or null), ids, overheard, passed,
+ *                                                           heard, scope, warning, total_ms
  *   context       text or digest, FILTER, budget, compact,  text (the block, or ""), tokens, ids, scope,
  *                 known_ids, known_session, known_since,    warning, total_ms
  *                 time, asker, min_score, as_of
@@ -89,8 +91,15 @@ CORTEXT_API void cortext_free(cortext_handle h);
  *   list          cursor, limit, FILTER                     memories: [MEMORY], next (a cursor, if there are more)
  *   timeline      id, around (5), FILTER                    memories: [MEMORY]
  *   history       id, FILTER                                memories: [MEMORY], edges: [EDGE]
+ *   corrections   ids, FILTER                               as history, but one step from each
  *   links         id, FILTER                                links: [{from, to, kind}]
  *   facets        FILTER                                    scope, source, speaker, session, kind, tag: [{value, count}]
+ *   topics        limit, FILTER                             topics: [{name, kind, scope, aliases, memories}], warning
+ *   topic         name, limit, FILTER                       pages: [{name, kind, scope, lines: [{id, time, text}], more}]
+ *   graph         name, limit, FILTER                       nodes: [{name, kind, scope, ids, neighbours}]
+ *   aliases       FILTER                                    aliases: [{id, scope, name, other}]
+ *   add_alias     name, other, scope                        id, scope, name, other
+ *   remove_alias  name, other (else all of name's), scope   as forget
  *   stats         FILTER                                    memories, superseded, unrevised, pending, scopes,
  *                                                           text_bytes, earliest, latest, file_bytes, model
  *   feedback      ids, verdict ("useful", "wrong"), FILTER  ids, verdict

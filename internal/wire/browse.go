@@ -66,6 +66,10 @@ func history(ctx context.Context, e *cortext.Engine, r *ByID) (cortext.History, 
 	return e.History(ctx, r.Filter.Filter, r.ID)
 }
 
+func corrections(ctx context.Context, e *cortext.Engine, r *ByIDs) (cortext.History, error) {
+	return e.Corrections(ctx, r.Filter.Filter, r.IDs...)
+}
+
 // Links is the reply of links.
 type Links struct {
 	Links []cortext.Link `json:"links"`

@@ -128,6 +128,11 @@ export class Cortext {
     return this.#call("corrections", { ...where, ids: [ids].flat() });
   }
 
+  /** Returns what some memories directly supersede or are superseded by. */
+  async corrections(ids: readonly number[], where: t.Filter = {}): Promise<t.History> {
+    return this.#call("corrections", { ...where, ids });
+  }
+
   /** Returns what joins a memory to others, apart from corrections. */
   async links(id: number, where: t.Filter = {}): Promise<t.Link[]> {
     return (await this.#call<{ links: t.Link[] }>("links", { ...where, id })).links;

@@ -116,6 +116,10 @@ class Cortext:
         """Return one step of `history` for each of some memories."""
         return decode(results.History, self._call("corrections", {"ids": ids, **where}))
 
+    def corrections(self, ids: Iterable[int], /, **where: Unpack[Filter]) -> results.History:
+        """Return what some memories directly supersede or are superseded by."""
+        return decode(results.History, self._call("corrections", {"ids": [*ids], **where}))
+
     def links(self, id: int, /, **where: Unpack[Filter]) -> builtins.list[results.Link]:
         """Return what joins a memory to others, apart from corrections."""
         return decode(list[results.Link], self._call("links", {"id": id, **where})["links"])

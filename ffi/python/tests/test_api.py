@@ -73,6 +73,7 @@ def test_a_correction_from_write_to_erasure(memory: Cortext) -> None:
     assert [m.id for m in memory.get_all([new.id, old.id])] == [new.id, old.id]
     assert [m.id for m in memory.timeline(old.id, around=1)] == [old.id, new.id]
     assert [(e.old, e.new, e.origin) for e in memory.history(new.id).edges] == [(old.id, new.id, "key")]
+    assert memory.corrections([new.id]) == memory.history(new.id)
     assert memory.corrections(old.id).edges == memory.history(new.id).edges
     page = memory.list(limit=1)
     assert [m.id for m in page.memories + memory.list(cursor=page.next).memories] == [new.id, old.id]
