@@ -91,6 +91,7 @@ bench: build lib wheel tarball $(VENV)/ready ## reproduce the figures and plots 
 	$(PYTHON) tests/bench/context.py --data $(DATA)
 	$(PYTHON) tests/bench/hook.py --data $(DATA)
 	go test ./internal/mcp -run XXX -bench Recall
+	$(PYTHON) tests/bench/documents.py
 	$(PYTHON) tests/bench/judge.py --data $(DATA)
 	$(PYTHON) tests/bench/loop.py --data $(DATA) --plot docs/homeostasis.svg
 	go test -tags heavy -run - -bench . -benchtime 1x -timeout 20m ./tests/live

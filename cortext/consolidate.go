@@ -26,8 +26,8 @@ type Consolidation struct {
 // A Stage is one part of a consolidation, with what it counts: "drain" (notes
 // that waited in the [Spool], if there were any and the pass covers the whole store), "perceive"
 // (pending pictures and recordings, if there were any), "revise" (memories checked
-// for corrections), "group" (memories put in a family of near-duplicates) or
-// "merge" (index segments built).
+// for corrections), "group" (memories put in a family of near-duplicates),
+// "distil" (memories read for their topics) or "merge" (index segments built).
 type Stage struct {
 	Name  string  `json:"name"`
 	Count int     `json:"count"`
@@ -36,8 +36,8 @@ type Stage struct {
 
 // Consolidate does the work that writes leave for later. It perceives the media
 // that were stored without their model, finds the corrections among memories that
-// were stored without that check, groups near-duplicates under one hit, and merges
-// the index. It deletes nothing, and looks only at what is new since the last
+// were stored without that check, groups near-duplicates under one hit, finds their
+// topics, and merges the index. It deletes nothing, and looks only at what is new since the last
 // pass. With no scope it covers the whole store.
 //
 // It keeps its work in small steps, and starts none but the first after the
@@ -51,7 +51,7 @@ func (e *Engine) Consolidate(ctx context.Context, scope Scope, deadline time.Tim
 		for _, stage := range []struct {
 			name string
 			run  func(context.Context) (int, error)
-		}{{"drain", p.drain}, {"perceive", p.perceive}, {"revise", p.catchUp}, {"group", p.group}, {"merge", p.merge}} {
+		}{{"drain", p.drain}, {"perceive", p.perceive}, {"revise", p.catchUp}, {"group", p.group}, {"distil", p.distil}, {"merge", p.merge}} {
 			began, before := time.Now(), p.steps
 			count, err := stage.run(ctx)
 			if p.steps > before || stage.name != "drain" && stage.name != "perceive" {
@@ -137,7 +137,7 @@ func (p *pass) group(ctx context.Context) (grouped int, err error) {
 		if err != nil {
 			return nil, err
 		}
-		return tx.After(p.selection, last)
+		return tx.After(tx.Stated(p.selection), last)
 	}
 	err = p.inSteps(ctx, "grouping", stepMemories, list, func(ids []int64) error {
 		var links []Link
@@ -182,14 +182,14 @@ const (
 
 // backlog returns the size of exactly one scope, and how much it needs a pass.
 func backlog(tx *store.Tx, scope string) (size int, state string, err error) {
-	if size, err = tx.Count(memory.Exactly(scope)); err != nil {
+	if size, err = tx.Count(tx.Stated(memory.Exactly(scope))); err != nil {
 		return 0, "", err
 	}
 	last, err := tx.Grouped(scope)
 	if err != nil {
 		return 0, "", err
 	}
-	switch seen, err := tx.Count(writtenBefore(scope, last+1)); {
+	switch seen, err := tx.Count(tx.Stated(writtenBefore(scope, last+1))); {
 	case size-seen >= requiredBacklog:
 		return size, consolidationRequired, err
 	case size-seen >= recommendedBacklog:

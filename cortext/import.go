@@ -121,7 +121,7 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 	if !im.restoring || x.ID > store.MaxID/2 {
 		x.ID = 0
 	}
-	x.Unrevised = x.Unrevised || !im.restoring
+	x.Unrevised = (x.Unrevised || !im.restoring) && !x.IsPassage()
 	// A key's edges follow from the versions that this store holds, which may be others.
 	x.Edges = slices.DeleteFunc(x.Edges, func(e exportedEdge) bool { return e.Origin == memory.ByKey && !e.Undone })
 	d := &draft{Record: x.Record, edges: x.Edges, links: x.Links, receipt: new(Receipt)}

@@ -98,6 +98,10 @@ func (d *draft) maySupersede(old *Memory) error {
 	switch {
 	case old == nil || operations.MaySupersede(old, &d.Memory):
 		return nil
+	case old.IsPassage():
+		return memory.Invalid("memory %d is a passage of a file: edit the file, or forget the passage", old.ID)
+	case old.IsAlias():
+		return memory.Invalid("memory %d is an alias: remove it, and add another", old.ID)
 	case d.Overheard && !old.Overheard:
 		return memory.Invalid("what was overheard cannot supersede memory %d, which was not", old.ID)
 	}
@@ -121,6 +125,11 @@ func add(tx *store.Tx, d *draft, before *Memory) (err error) {
 // key holds, it also notes how lately it was said, for reinstate.
 func replay(tx *store.Tx, d *draft, stored, latest *Memory) error {
 	d.receipt.ID, d.receipt.Replayed, d.receipt.SupersededBy = stored.ID, true, stored.SupersededBy
+	if stored.Media == nil || !stored.Media.Pending {
+		d.receipt.Warning = ""
+	} else if d.receipt.Warning == "" {
+		d.receipt.Warning = pendingWarning
+	}
 	if stored != latest || !d.Time.After(latest.Time) {
 		return nil
 	}
@@ -159,8 +168,9 @@ func replayOf(tx *store.Tx, d *draft, given time.Time, latest *Memory) (*Memory,
 	return latest, nil
 }
 
+// sameContent ignores a transcript, which depends on the model that there was to make it.
 func (d *draft) sameContent(m Memory) bool {
-	return m.Text == d.Text && hashOf(m.Media) == hashOf(d.Media) && m.Source == d.Source && m.Speaker == d.Speaker && m.Session == d.Session &&
+	return m.Caption() == d.Caption() && hashOf(m.Media) == hashOf(d.Media) && m.Source == d.Source && m.Speaker == d.Speaker && m.Session == d.Session &&
 		m.Kind == d.Kind && slices.Equal(m.Tags, d.Tags) && reflect.DeepEqual(m.Meta, d.Meta)
 }
 

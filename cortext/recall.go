@@ -1,6 +1,7 @@
 package cortext
 
 import (
+	"cmp"
 	"context"
 	"time"
 
@@ -44,6 +45,9 @@ type Query struct {
 	Exact bool `json:"exact,omitempty"`
 	// Passages says of each long hit which passage matches best.
 	Passages bool `json:"passages,omitempty"`
+	// Around is how many neighbours to add on each side of a hit, up to [MaxAround].
+	// They come from its file, or else its session, or else its scope, whatever the filter.
+	Around int `json:"around,omitempty"`
 	// Explain adds an explanation to each hit.
 	Explain bool `json:"explain,omitempty"`
 }
@@ -72,6 +76,9 @@ type Hit struct {
 	// in a long text if the query asked for it.
 	Passage *Span        `json:"passage,omitempty"`
 	Explain *Explanation `json:"explain,omitempty"`
+	// Before and After are its neighbours in their order, if the query asked for them.
+	Before []Memory `json:"before,omitempty"`
+	After  []Memory `json:"after,omitempty"`
 }
 
 type (
@@ -108,7 +115,7 @@ func (e *Engine) Recall(ctx context.Context, q Query) (Result, error) {
 				err = r.locate(tx, ranked)
 			}
 			result.Hits, result.Warning = r.hits(ranked), r.warning
-			return err
+			return cmp.Or(err, r.surround(tx, result.Hits))
 		})
 	})
 	result.TotalMS = millisecondsSince(start)
@@ -119,6 +126,8 @@ func (q *Query) admit() (err error) {
 	switch {
 	case q.Top < 0 || q.Top > MaxTop:
 		return memory.Invalid("top is %d, and must be from 1 to %d", q.Top, MaxTop)
+	case q.Around < 0 || q.Around > MaxAround:
+		return memory.Invalid("around is %d, and must be from 0 to %d", q.Around, MaxAround)
 	case q.MinScore != nil && !(0 <= *q.MinScore && *q.MinScore <= 1):
 		return memory.Invalid("the minimum score is %v, and must be from 0 to 1", *q.MinScore)
 	case q.Mode != "" && q.Mode != ByWords && q.Mode != ByVectors:

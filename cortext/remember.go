@@ -70,6 +70,7 @@ type Receipt struct {
 	Forgotten bool `json:"forgotten,omitempty"`
 	// Warning says why a memory that was stored could not be checked for
 	// corrections, or its media not perceived. [Engine.Consolidate] catches up.
+	// It also tells of a recording that could not all be decoded.
 	Warning string `json:"warning,omitempty"`
 	// Err says why the note was not stored.
 	Err error `json:"-"`
@@ -168,6 +169,12 @@ func (d *draft) admit() error {
 	if err == nil && d.captured {
 		redact(&d.Memory)
 		err = admit(&d.Memory, true) // marks may have made it too long, or two tags the same
+	}
+	if err == nil && d.IsPassage() {
+		err = memory.Invalid("the kind %q is kept for the passages of indexed files", KindPassage)
+	}
+	if err == nil && d.IsAlias() {
+		err = memory.Invalid("the kind %q is kept for aliases", d.Kind)
 	}
 	if err == nil && d.Source == SourceMCP && !d.throughMCP {
 		err = memory.Invalid("the source %q is kept for what agents write through MCP", SourceMCP)

@@ -95,14 +95,17 @@ func (r *recall) rank(tx *store.Tx, embed func(string) (memory.Vector, error)) (
 		r.vector = r.question.Weaken(v)
 		return r.vector, err
 	}
-	pool, err := tx.Search(index.Request{
+	request := index.Request{
 		Selection: r.selection, Terms: r.question.Terms, Vector: vector, Dates: r.question.Dates,
 		Hits: r.top, ByWords: r.Mode != ByVectors, ByVector: r.Mode != ByWords, Parallel: r.parallel,
-	}, r.Exact)
+	}
+	pool, err := tx.Search(request, r.Exact)
 	if err != nil {
 		return nil, err
 	}
-	r.ranking = operations.Rank(r.question, pool)
+	if r.ranking, err = r.rankPool(tx, request, pool, embed); err != nil {
+		return nil, err
+	}
 	if err := r.omit(tx); err != nil {
 		return nil, err
 	}
@@ -117,7 +120,7 @@ func (r *recall) rank(tx *store.Tx, embed func(string) (memory.Vector, error)) (
 	}
 	r.ranking = r.ranking.Settle(r.question, r.traces, r.knobs)
 	r.ranking.DeferToNotes(r.top)
-	return slices.Clone(r.ranking.Top(r.top, r.floor)), nil
+	return r.define(tx, slices.Clone(r.ranking.Top(r.top, r.floor)))
 }
 
 // hits returns what a caller sees of the result of run.
@@ -216,7 +219,7 @@ func (r *recall) companions(tx *store.Tx, id int64, limit int) (companions []ope
 // tell marks the first hit that is fit to be raised, if there is one.
 func (r *recall) tell(tx *store.Tx, hits []operations.Hit) ([]operations.Hit, error) {
 	for i, h := range hits {
-		if !r.question.Told(h, r.found[h.ID]) {
+		if !r.question.Told(h, r.found[h.ID]) || operations.Ranking(hits).NoteOn(h) >= 0 {
 			continue
 		}
 		subject, last, err := r.lastWord(tx, r.found[h.ID])

@@ -11,9 +11,10 @@ import (
 
 // MaySupersede reports whether the speaker of newer has the standing to outdate
 // older by any means. An assistant never does that to a person, nor what
-// was overheard to what was not.
+// was overheard to what was not, and aliases and the passages of files take no part.
 func MaySupersede(older, newer *memory.Memory) bool {
-	return (!newer.ByAssistant() || older.ByAssistant()) && (!newer.Overheard || older.Overheard)
+	return !older.IsPassage() && !newer.IsPassage() && !older.IsAlias() && !newer.IsAlias() &&
+		(!newer.ByAssistant() || older.ByAssistant()) && (!newer.Overheard || older.Overheard)
 }
 
 // namingLoss is what the cosine of two statements about one person falls by, on average in our corpus, when one of

@@ -65,7 +65,9 @@ func (q *Question) precedes(a, b *Hit) string {
 		a.strength < b.strength && max(a.used, b.used) >= x.Time, // feedback has chosen between them
 		x.Marks.Has(memory.ByAssistant) && !y.Marks.Has(memory.ByAssistant),
 		x.Marks.Has(memory.Overheard) && !y.Marks.Has(memory.Overheard),
+		x.Marks.Has(memory.Undated) && !y.Marks.Has(memory.Undated),
 		x.Marks.Has(memory.Exhibit) && y.Marks.Has(memory.Exhibit), // a later picture corrects no earlier one
+		x.Marks.Has(memory.Mirrors),                                // nor does a file that was saved later
 		x.Questions > y.Questions && share(x.Questions) > 0.5,
 		a.evidence.isAboutAnother(b.evidence),
 		x.Voice != y.Voice && y.FirstPerson > 0,
@@ -118,7 +120,8 @@ func (q *Question) Representative(twins []memory.Stub, asOf int64) int64 {
 // put below what supersedes it. Successors gives those, the latest first.
 //
 // A hit brings along the successors that were current at the time asOf, and its
-// nearest, which may hold what the later ones only amend. They take its score.
+// nearest, which may hold what the later ones only amend. They take its score,
+// and the current one is raised in its place.
 func WithSuccessors(hits []Hit, successors map[int64][]memory.Stub, asOf int64, n int) []Hit {
 	ranked := make(map[int64]Hit, len(hits))
 	for _, h := range hits {
@@ -139,10 +142,11 @@ func WithSuccessors(hits []Hit, successors map[int64][]memory.Stub, asOf int64, 
 		for _, s := range successors[h.ID] {
 			if successor, shown := ranked[s.ID]; shown && !placed[s.ID] {
 				successor.Score, successor.Rule, successor.clarity = h.Score, ruleSupersedes, max(successor.clarity, h.clarity)
+				successor.Tells = h.Tells && s.Until > asOf
 				result, placed[s.ID] = append(result, successor), true
 			}
 		}
-		if !placed[h.ID] {
+		if h.Tells = h.Tells && len(successors[h.ID]) == 0; !placed[h.ID] {
 			result, placed[h.ID] = append(result, h), true
 		}
 	}

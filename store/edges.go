@@ -19,6 +19,7 @@ const isAssistant = "LIKE '" + memory.Assistant + "'"
 
 // joinable is true when memories o and n may have an edge from o to n.
 const joinable = "o.scope = n.scope AND (o.time, o.id) < (n.time, n.id) AND o.overheard >= n.overheard" +
+	" AND '" + memory.KindPassage + "' NOT IN (o.kind, n.kind)" +
 	" AND (o.speaker " + isAssistant + " OR n.speaker NOT " + isAssistant + ")"
 
 // Link adds an edge and reports whether that changed anything. It adds none

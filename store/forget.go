@@ -35,6 +35,9 @@ func (tx *Tx) Delete(ids []int64, copiesIn memory.Selection) (f Forgotten, err e
 	if err != nil {
 		return f, err
 	}
+	if err := tx.buryPassages(f.IDs); err != nil {
+		return f, err
+	}
 	for _, id := range f.IDs {
 		if err := tx.deleteOne(id); err != nil {
 			return f, err

@@ -24,14 +24,14 @@ func (tx *Tx) Search(r index.Request, exact bool) (*memory.Pool, error) {
 	return v.Search(source{tx}, r)
 }
 
-// Nearest returns the n selected memories nearest to a vector. It must not
-// follow a write in one transaction.
+// Nearest returns the n selected memories nearest to a vector, passages of
+// files aside. It must not follow a write in one transaction.
 func (tx *Tx) Nearest(s memory.Selection, to memory.Vector, n int) ([]index.Neighbour, error) {
 	v, err := tx.store.views.of(tx)
 	if err != nil {
 		return nil, err
 	}
-	return v.Nearest(source{tx}, tx.worded(s), to, n)
+	return v.Nearest(source{tx}, tx.Stated(tx.worded(s)), to, n)
 }
 
 // Count returns the number of selected memories, from the index. It must not

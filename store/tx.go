@@ -44,7 +44,8 @@ type state struct {
 	salt                    string
 	layout, epoch, unerased int64
 	lastID                  int64
-	hasMedia                bool
+	hasMedia, hasDocuments  bool
+	hasAliases              bool
 }
 
 // View runs fn on a snapshot. It neither blocks nor is blocked by a writer,
@@ -136,8 +137,9 @@ func (s *Store) connected(ctx context.Context, fn func(*Tx) error) error {
 func (tx *Tx) readState() error {
 	s := &tx.state
 	return tx.row(`SELECT model, fingerprint, dimensions, salt, layout, epoch, unerased,
-		(SELECT coalesce(max(id), 0) FROM memories), EXISTS (SELECT 1 FROM media) FROM state`,
-	).Scan(&s.Name, &s.Fingerprint, &s.Dimensions, &s.salt, &s.layout, &s.epoch, &s.unerased, &s.lastID, &s.hasMedia)
+		(SELECT coalesce(max(id), 0) FROM memories), EXISTS (SELECT 1 FROM media), EXISTS (SELECT 1 `+fromPassages+`),
+		EXISTS (SELECT 1 `+fromAliases+`) FROM state`,
+	).Scan(&s.Name, &s.Fingerprint, &s.Dimensions, &s.salt, &s.layout, &s.epoch, &s.unerased, &s.lastID, &s.hasMedia, &s.hasDocuments, &s.hasAliases)
 }
 
 func codeOf(err error) sqlite3.ErrNo {

@@ -50,6 +50,10 @@ func has(f memory.Facet) (string, []any) {
 		return "m.text <> ''", nil
 	case memory.WasOverheard:
 		return "m.overheard", nil
+	case memory.Stated:
+		return "m.kind <> ?", []any{memory.KindPassage}
+	case memory.Defining:
+		return "m.kind = ? AND EXISTS (SELECT 1 FROM json_each(m.meta, '$.symbols') WHERE value = ?)", []any{memory.KindPassage, f.Value}
 	case memory.Tagged:
 		return "EXISTS (SELECT 1 FROM json_each(m.tags) WHERE value = ?)", []any{f.Value}
 	case memory.UnderPath:

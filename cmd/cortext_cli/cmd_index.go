@@ -13,7 +13,7 @@ import (
 	"github.com/cortext/cortext/internal/folder"
 )
 
-type indexOptions struct{ watch, media bool }
+type indexOptions struct{ watch, media, remove bool }
 
 func newIndexCommand(a *app) *cobra.Command {
 	var o indexOptions
@@ -38,29 +38,38 @@ go, and what you forgot stays forgotten.`,
 	}
 	cmd.Flags().BoolVar(&o.watch, "watch", false, "go on indexing what changes, until interrupted")
 	cmd.Flags().BoolVar(&o.media, "media", false, "add pictures and recordings, which downloads their models")
+	cmd.Flags().BoolVar(&o.remove, "remove", false, "take the folder's passages out; unlike forget, this lets it be indexed again")
+	cmd.MarkFlagsMutuallyExclusive("remove", "watch")
 	return cmd
 }
 
 func runIndex(ctx context.Context, a *app, o indexOptions, dir string) error {
-	if info, err := os.Stat(dir); err != nil { // before a mistyped name leaves a new store
+	open := a.create
+	switch info, err := os.Stat(dir); { // before a mistyped name leaves a new store
+	case o.remove && dir != "":
+		open = a.open
+	case err != nil:
 		return err
-	} else if !info.IsDir() {
+	case !info.IsDir():
 		return fmt.Errorf("%s is not a folder", dir)
 	}
-	if err := a.create(ctx); err != nil {
+	if err := open(ctx); err != nil {
 		return err
 	}
 	ix := folder.Indexer{Engine: a.engine, Scope: a.scope, Exclusions: a.exclusions, Media: o.media, Store: a.path}
+	run := ix.Run
 	if o.watch {
 		return a.watchFolder(ctx, &ix, dir)
+	} else if o.remove {
+		run = ix.Remove
 	}
-	report, err := ix.Run(ctx, dir)
+	report, err := run(ctx, dir)
 	for _, problem := range report.Errors {
 		a.say("%s", oneLine(problem.Error()))
 	}
 	switch {
 	case errors.Is(err, folder.ErrEmpty):
-		return hinted{err, "if its files are gone for good, put any file in it and index it again"}
+		return hinted{err, "if its files are gone for good, add --remove"}
 	case err != nil && report.Files+report.Gone == 0:
 		return err
 	case err == nil && len(report.Errors) > 0:
@@ -105,7 +114,7 @@ func (a *app) printIndex(r folder.Report) error {
 		a.warn(oneLine(warning))
 	}
 	a.printf("read %s (%d unchanged, %d gone, %d forgotten, %d failed)", counted(r.Files, "file", "files"), r.Unchanged, r.Gone, r.Forgotten, len(r.Errors))
-	a.printf("passages: %d added, %d kept, %d removed", r.Added, r.Kept, r.Removed)
+	a.printf("passages: %d added, %d kept, %d removed, %d withheld as forgotten", r.Added, r.Kept, r.Removed, r.Withheld)
 	if len(r.Skipped) > 0 {
 		a.printf("skipped: %s", tallies(r.Skipped))
 	}

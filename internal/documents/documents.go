@@ -24,6 +24,8 @@ const (
 	MaxFileBytes = 1 << 30
 	// MaxTextBytes is for other files, and for the text that comes out of any.
 	MaxTextBytes = 32 << 20
+	// MaxPieces bounds the transaction that stores a file, which other writers wait for.
+	MaxPieces = 100_000
 
 	maxDepth = 200 // of nested values and elements
 )
@@ -120,6 +122,9 @@ func (d *document) read() (err error) {
 	if err == nil && !d.full() {
 		d.clean()
 		d.Pieces = assemble(d.blocks)
+	}
+	if len(d.Pieces) > MaxPieces {
+		return fmt.Errorf("it has more than %d rows or passages", MaxPieces)
 	}
 	return err
 }

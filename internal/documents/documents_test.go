@@ -141,6 +141,7 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		{"a.docx", "\xd0\xcf\x11\xe0 and so on", "encrypted"},
 		{"a.docx", zipped("other", ""), "damaged"},
 		{"a.docx", word(strings.Repeat(" ", 9<<20)), "absurd"},
+		{"a.csv", strings.Repeat("1\n", MaxPieces+1), "100000 rows"},
 		{"a.json", `{"` + strings.Repeat("k", 1<<20) + `": [` + strings.Repeat("1,", 40) + `1]}`, "32 MiB of text"},
 	} {
 		if _, err := read(s.name, s.data); !errors.Is(err, memory.ErrInvalid) || !strings.Contains(err.Error(), s.want) {

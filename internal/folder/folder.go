@@ -90,6 +90,24 @@ func (ix *Indexer) Run(ctx context.Context, folder string) (Report, error) {
 	return r.Report, err
 }
 
+// Remove takes out the passages of a folder, which need not exist. Unlike
+// forgetting, that does not keep them from being indexed again.
+func (ix *Indexer) Remove(ctx context.Context, folder string) (report Report, err error) {
+	if folder, err = Resolve(folder); folder == "" {
+		return report, err
+	}
+	stamps, err := ix.Engine.Stamps(ctx, ix.Scope, folder)
+	if err != nil {
+		return report, err
+	}
+	var gone []cortext.Document
+	for _, name := range slices.Sorted(maps.Keys(stamps)) {
+		gone = append(gone, cortext.Document{Path: name})
+	}
+	report.Indexed, err = ix.Engine.Index(ctx, ix.Scope, gone)
+	return report, err
+}
+
 // ErrEmpty is for a folder that had files and now has nothing at all, as when its disk is not mounted.
 var ErrEmpty = errors.New("the folder is empty, and may not be mounted; its passages are kept")
 

@@ -150,7 +150,9 @@ func TestWhatWasForgottenStaysOut(t *testing.T) {
 	f.must(err)
 
 	f.move("a.md", "b.md")
-	f.index("")
+	if r := f.index(""); r.Withheld != 1 {
+		t.Errorf("got %+v", r)
+	}
 	f.expect("b.md:4 B\nbeta")
 
 	f.move("b.md", "a.md")

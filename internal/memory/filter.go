@@ -69,6 +69,8 @@ const (
 	WithMeta
 	Worded // it has some text
 	WasOverheard
+	Stated   // it is no passage of a file
+	Defining // it is a passage that defines this symbol
 )
 
 // A Facet is one true statement about a memory, such as "its kind is todo".
@@ -121,6 +123,11 @@ func (s Selection) With(f Facet) Selection {
 	return s
 }
 
+// Scopes returns s with no condition but those on the scope.
+func (s Selection) Scopes() Selection {
+	return Selection{Clauses: slices.DeleteFunc(slices.Clone(s.Clauses), func(clause []Facet) bool { return clause[0].Field > UnderScope })}
+}
+
 // Within returns the part of s that was said from one time until another.
 func (s Selection) Within(since, until time.Time) Selection {
 	if since.After(s.Since) {
@@ -165,7 +172,7 @@ func (m *Memory) AppendFacets(dst []Facet) []Facet {
 	if m.Overheard {
 		dst = append(dst, Facet{Field: WasOverheard})
 	}
-	return m.appendLabels(dst)
+	return m.appendLabels(m.appendDocumentFacets(dst))
 }
 
 func (m *Memory) appendLabels(dst []Facet) []Facet {

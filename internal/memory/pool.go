@@ -42,6 +42,8 @@ const (
 	Wonders // it came by a stream, and holds a question
 	Overheard
 	Exhibit // it is a picture or a sound, and any text only its caption
+	Mirrors // it is a passage of a file
+	Undated // its time is a guess
 )
 
 // Has reports whether any of the given marks is set.

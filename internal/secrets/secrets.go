@@ -17,7 +17,12 @@ const Mark = "[REDACTED]"
 
 // Redact returns text with [Mark] for each key, token and password in it.
 // Redacting the result changes nothing more.
-func Redact(text string) string {
+func Redact(text string) string { return redact(text, false) }
+
+// RedactLines is [Redact] that leaves every line with its number.
+func RedactLines(text string) string { return redact(text, true) }
+
+func redact(text string, keepLines bool) string {
 	// A mark can change how its neighbours read, so look again. Ordinary text is read once.
 	const passes = 4
 	for range passes {
@@ -30,7 +35,7 @@ func Redact(text string) string {
 		if len(s.found) == 0 {
 			break
 		}
-		text = s.redacted()
+		text = s.redacted(keepLines)
 	}
 	return text
 }
@@ -58,7 +63,7 @@ func (s *scan) add(start, end int) {
 	}
 }
 
-func (s *scan) redacted() string {
+func (s *scan) redacted(keepLines bool) string {
 	slices.SortFunc(s.found, func(a, b span) int { return cmp.Compare(a.start, b.start) })
 	var b strings.Builder
 	done := 0
@@ -66,6 +71,9 @@ func (s *scan) redacted() string {
 		if i == 0 || f.start > done {
 			b.WriteString(s.text[done:f.start])
 			b.WriteString(Mark)
+		}
+		if keepLines && f.end > done {
+			b.WriteString(strings.Repeat("\n", strings.Count(s.text[max(done, f.start):f.end], "\n")))
 		}
 		done = max(done, f.end)
 	}

@@ -39,6 +39,8 @@ func cardOf(m *memory.Memory, terms int, mentions []dates.Mention) memory.Card {
 			markIf(memory.Change, traits.Change) |
 			markIf(memory.Wonders, asked != "") |
 			markIf(memory.Overheard, m.Overheard) |
+			markIf(memory.Undated, m.Undated()) |
+			markIf(memory.Mirrors, m.IsPassage()) |
 			markIf(memory.Exhibit, m.Exhibit() != ""),
 	}
 	if m.Session != "" {
