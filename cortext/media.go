@@ -42,6 +42,7 @@ type Media struct {
 
 // File is a picture or a recording in any format of docs/formats.md. Unless the
 // note has a time, it takes the date embedded in the file, or else the file's own.
+// If that is from a clock that was never set, the note is Undated.
 func File(path string) *Media {
 	return &Media{path: path, open: func(s *specimen) error {
 		file, err := os.Open(path)

@@ -245,6 +245,9 @@ func TestMissingModelLosesNothing(t *testing.T) {
 	if err != nil || len(result.Hits) != 1 || !result.Hits[0].Media.Pending || !strings.Contains(result.Warning, "models fetch pictures") {
 		t.Errorf("recall: %+v, %v", result, err)
 	}
+	if p := passOn(t, reader, Signal{Note: Note{Text: "the front door"}, Retention: Ephemeral}); p.Warning != result.Warning {
+		t.Errorf("the packet's warning is %q", p.Warning)
+	}
 	if _, err := reader.Recall(t.Context(), Query{Media: swatch(1, 2, 3)}); !errors.Is(err, ErrNoModel) || downloads.Load() != 0 {
 		t.Errorf("recall of a picture: error %v, after %d downloads", err, downloads.Load())
 	}
@@ -259,5 +262,42 @@ func TestMissingModelLosesNothing(t *testing.T) {
 		if ids, hits := hitsOf(t, reader, Query{Text: text}); len(ids) == 0 || ids[0] != want || hits[0].Media.Pending {
 			t.Errorf("%q found %+v, want %d", text, hits, want)
 		}
+	}
+}
+
+func TestReplayDoesNotDependOnTheModel(t *testing.T) {
+	withoutMediaModels(t)
+	path, said := newPath(t), time.Now().Add(-time.Hour)
+	deaf, hearing := openAt(t, path, Options{}), openAt(t, path, Options{})
+	equip(hearing)
+	for _, n := range []Note{
+		{Media: speech("The plumber is coming on Thursday."), Time: said},
+		{Media: speech("The bins go out on Sunday."), Text: "From Tom", Key: "bins"},
+	} {
+		first := remember(t, deaf, n)
+		if r := remember(t, hearing, n); !r.Replayed || r.ID != first.ID || !strings.Contains(r.Warning, "consolidate") {
+			t.Errorf("with the model, while pending: %+v", r)
+		}
+		if _, err := hearing.Consolidate(t.Context(), Scope{}, time.Time{}); err != nil {
+			t.Fatal(err)
+		}
+		if r := remember(t, deaf, n); !r.Replayed || r.ID != first.ID || r.Warning != "" {
+			t.Errorf("without the model, once complete: %+v", r)
+		}
+		if n.Text += " again"; remember(t, hearing, n).Replayed {
+			t.Error("another caption is a replay")
+		}
+	}
+}
+
+func TestFileFromAClockThatWasNeverSetIsUndated(t *testing.T) {
+	e, path := openEquipped(t, Options{}), filepath.Join(t.TempDir(), "REC001.WAV")
+	start, unset := time.Now().Add(-time.Second), time.Date(1980, 1, 1, 0, 5, 0, 0, time.Local)
+	if err := errors.Join(os.WriteFile(path, media.WAV(noise(9, 2)), 0o600), os.Chtimes(path, unset, unset)); err != nil {
+		t.Fatal(err)
+	}
+	found, err := e.Get(t.Context(), Filter{}, remember(t, e, Note{Media: File(path)}).ID, remember(t, e, Note{Media: File(path), Time: unset}).ID)
+	if err != nil || found[0].Time.Before(start) || !found[0].Undated() || !found[1].Time.Equal(unset) || found[1].Undated() {
+		t.Errorf("stored %+v, %v", found, err)
 	}
 }

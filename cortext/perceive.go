@@ -18,7 +18,8 @@ import (
 
 // A perception is what a model makes of some media.
 type perception struct {
-	models.Hearing // of a recording
+	models.Hearing      // of a recording
+	skipped        bool // some of which could not be decoded
 	modality       string
 	vector         []float32
 	percept        *store.Percept
@@ -77,7 +78,12 @@ func (e *Engine) listen(ctx context.Context, s *specimen, from source, pinned st
 	if err != nil {
 		return p, err
 	}
-	if p.Hearing, err = play(ctx, s, model.Hear); err != nil {
+	err = s.play(ctx, func(r media.SampleReader) (err error) {
+		p.Hearing, err = model.Hear(ctx, r)
+		p.skipped = r.Skipped()
+		return err
+	})
+	if err != nil {
 		return p, err
 	}
 	if p.vector = p.Sound; pinned.Name != "" && pinned.Name != name {
@@ -85,25 +91,28 @@ func (e *Engine) listen(ctx context.Context, s *specimen, from source, pinned st
 		if model, err = e.shelf.listener(ctx, name, from, pinned); err != nil {
 			return p, err
 		}
-		p.vector, err = play(ctx, s, model.Sound)
+		err = s.play(ctx, func(r media.SampleReader) (err error) {
+			p.vector, err = model.Sound(ctx, r)
+			return err
+		})
 	}
 	p.percept = store.PerceptOf(name, model.Fingerprint(), memory.Quantize(p.vector))
 	return p, err
 }
 
 // play streams a recording from its start to a consumer.
-func play[T any](ctx context.Context, s *specimen, to func(context.Context, models.SampleReader) (T, error)) (result T, err error) {
+func (s *specimen) play(ctx context.Context, to func(media.SampleReader) error) error {
 	samples, err := s.samples(ctx)
 	if err != nil {
-		return result, err
+		return err
 	}
 	defer samples.Close()
-	return to(ctx, samples)
+	return to(samples)
 }
 
 // eachWindow hands a recording to visit, half a minute at a time, for as long as that returns true.
 func eachWindow(ctx context.Context, s *specimen, visit func([]float32) bool) (whole bool, err error) {
-	return play(ctx, s, func(_ context.Context, r models.SampleReader) (bool, error) {
+	err = s.play(ctx, func(r media.SampleReader) (err error) {
 		window := make([]float32, 30*media.SampleRate)
 		for err == nil {
 			size := 0
@@ -111,14 +120,15 @@ func eachWindow(ctx context.Context, s *specimen, visit func([]float32) bool) (w
 				n, err = r.Read(window[size:])
 			}
 			if size > 0 && !visit(window[:size]) {
-				return false, nil
+				return nil
 			}
 		}
-		if errors.Is(err, io.EOF) {
-			return true, nil
+		if whole = errors.Is(err, io.EOF); whole {
+			return nil
 		}
-		return false, err
+		return err
 	})
+	return whole, err
 }
 
 // transcript returns a caption followed by what was said, and where each sentence of that lies.
@@ -156,12 +166,16 @@ func (p *perception) inform(r *store.Record) error {
 	return nil
 }
 
+const pendingWarning = "stored, but found only by its caption until consolidate runs"
+
 // behold fills in a draft from its media. If their model cannot be had, it is
 // left pending, provided that its own original is kept for a later pass to read.
 func (e *Engine) behold(ctx context.Context, d *draft) (p perception, err error) {
 	s := d.specimen
 	if d.Modality = s.modality; d.Time.IsZero() {
-		d.Time = s.time
+		if d.Time = media.SetClock(s.time); !d.Time.Equal(s.time) {
+			d.MarkUndated()
+		}
 	}
 	if d.Media, d.original, err = s.attach(); err != nil {
 		return p, s.blame(err)
@@ -170,6 +184,9 @@ func (e *Engine) behold(ctx context.Context, d *draft) (p perception, err error)
 		return p, s.blame(err)
 	}
 	if p, err = e.perceive(ctx, s, fromHub); err == nil {
+		if p.skipped {
+			d.receipt.Warning = "stored, but a part of the recording is damaged, so words may be missing"
+		}
 		for i := 0; d.captured && i < len(p.Segments); i++ {
 			p.Segments[i].Text = Redact(p.Segments[i].Text)
 		}
@@ -179,7 +196,7 @@ func (e *Engine) behold(ctx context.Context, d *draft) (p perception, err error)
 		return p, err
 	}
 	d.Media.Pending = true
-	d.receipt.Warning = fmt.Sprintf("stored, but found only by its caption until consolidate runs: %v", err)
+	d.receipt.Warning = fmt.Sprintf("%s: %v", pendingWarning, err)
 	if s.modality == Image {
 		return p, nil
 	}
@@ -229,6 +246,9 @@ func (e *Engine) complete(ctx context.Context, id int64) error {
 		if err := enc.pin(tx); err != nil {
 			return err
 		}
-		return tx.Complete(&r, passages[0])
+		if err := tx.Complete(&r, passages[0]); err != nil {
+			return err
+		}
+		return distil(tx, r.ID) // a pass may have been by when it had no transcript
 	})
 }

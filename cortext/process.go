@@ -46,6 +46,8 @@ type Packet struct {
 	ShouldInterrupt bool
 	// Working is the scope's working memory, the oldest first.
 	Working []Memory
+	// Warning says why some memories could not be searched in full.
+	Warning string
 	// Appearances are by ID, for those of both lists that have any. They include this packet.
 	Appearances map[int64]Appearances
 

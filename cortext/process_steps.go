@@ -272,7 +272,7 @@ func (p *process) finish(ctx context.Context) {
 		p.scenes.set(p.camera(), *p.scene)
 	}
 	if p.recall != nil {
-		p.Retrieved = p.recall.hits(p.ranked)
+		p.Retrieved, p.Warning = p.recall.hits(p.ranked), p.recall.warning
 	}
 	r := p.draft.receipt
 	if r.Private {
@@ -284,7 +284,7 @@ func (p *process) finish(ctx context.Context) {
 	p.reviseNew(ctx, []*draft{p.draft})
 	if !r.Replayed {
 		var err error
-		if p.Evicted, err = p.evict(ctx, p.draft.Scope, p.size+1); err != nil {
+		if p.Evicted, err = p.evict(ctx, &p.draft.Memory, p.size+1); err != nil {
 			r.Warning = "stored, but the scope may be over its capacity: " + err.Error()
 		}
 	}

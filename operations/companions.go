@@ -21,15 +21,16 @@ type Companion struct {
 
 // WithCompanions returns the hits with each one's companions right below it,
 // unless they rank higher already. A follow-up that announces a change goes
-// right above instead. Companions take their host's score.
+// right above instead, and what was overheard of a note waits for the notes that
+// follow that. Companions take the score of the hit above them.
 func WithCompanions(hits []Hit, hosts map[int64]*memory.Memory, companions map[int64][]Companion) []Hit {
-	var result []Hit
+	var result, waiting []Hit
 	place := func(h Hit) {
 		if !slices.ContainsFunc(result, func(placed Hit) bool { return placed.ID == h.ID }) {
 			result = append(result, h)
 		}
 	}
-	for _, h := range hits {
+	for i, h := range hits {
 		for _, c := range companions[h.ID] {
 			if c.Amends(hosts[h.ID]) {
 				place(Hit{ID: c.ID, Score: h.Score, Rule: ruleAmends, clarity: h.clarity})
@@ -38,11 +39,21 @@ func WithCompanions(hits []Hit, hosts map[int64]*memory.Memory, companions map[i
 		place(h)
 		for _, c := range companions[h.ID] {
 			var linked Hit
-			if i := slices.IndexFunc(hits, func(own Hit) bool { return own.ID == c.ID }); i >= 0 {
-				linked = hits[i] // it bears on the query no less for being moved up
+			if j := slices.IndexFunc(hits, func(own Hit) bool { return own.ID == c.ID }); j >= 0 {
+				linked = hits[j] // it bears on the query no less for being moved up
 			}
-			linked.ID, linked.Score, linked.Rule = c.ID, h.Score, ruleLinked
-			place(linked)
+			if linked.ID, linked.Score, linked.Rule = c.ID, h.Score, ruleLinked; c.Overheard {
+				waiting = append(waiting, linked)
+			} else {
+				place(linked)
+			}
+		}
+		if hosts[h.ID].Overheard || i+1 == len(hits) || hosts[hits[i+1].ID].Overheard {
+			for _, linked := range waiting {
+				linked.Score = h.Score
+				place(linked)
+			}
+			waiting = nil
 		}
 	}
 	return result

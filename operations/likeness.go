@@ -77,7 +77,9 @@ func (q *Question) Described(best []memory.Likeness, among int, logit func(float
 func (q *Question) Yield(hits, pictures []Hit) {
 	if q.asks.Picture && slices.ContainsFunc(pictures, func(p Hit) bool { return p.Score > answered }) {
 		for i := range hits {
-			hits[i].Score = min(hits[i].Score, answered)
+			if !hits[i].has(memory.Exhibit) {
+				hits[i].Score = min(hits[i].Score, answered)
+			}
 		}
 	}
 }
@@ -101,22 +103,31 @@ func Alike(media []memory.Likeness, modality string) []Hit {
 func sightings(media []memory.Likeness, rule string, score func(memory.Likeness) float64) []Hit {
 	hits := make([]Hit, len(media))
 	for i, l := range media {
-		hits[i] = Hit{ID: l.Card.ID, Score: score(l), Rule: rule, likeness: l.Cosine}
+		hits[i] = Hit{ID: l.Card.ID, Score: score(l), Rule: rule, likeness: l.Cosine, seen: l.Card.Marks}
 	}
 	return hits
 }
 
 // Blend merges into hits those of another kind, and returns the first n that reach the floor. A memory that
-// both found, such as a picture by its caption and its looks, is right unless both are wrong.
+// both found, such as a picture by its caption and its looks, is right unless both are wrong. The others
+// lift nothing that was overheard above a likely hit that was not.
 func Blend(hits, others []Hit, n int, floor float64) []Hit {
 	blended := slices.Clone(hits)
-	for _, other := range others {
-		if i := slices.IndexFunc(hits, func(h Hit) bool { return h.ID == other.ID }); i >= 0 {
-			blended[i].Score = 1 - (1-hits[i].Score)*(1-other.Score)
-		} else {
-			blended = append(blended, other)
+	merge := func(overheard bool, ceiling float64) {
+		for _, other := range others {
+			if other.has(memory.Overheard) != overheard {
+				continue
+			}
+			if i := slices.IndexFunc(hits, func(h Hit) bool { return h.ID == other.ID }); i >= 0 {
+				blended[i].Score = max(hits[i].Score, beneath(ceiling, 1-(1-hits[i].Score)*(1-other.Score)))
+			} else {
+				other.Score = beneath(ceiling, other.Score)
+				blended = append(blended, other)
+			}
 		}
 	}
+	merge(false, 1)
+	merge(true, leastLikelyNote(blended))
 	slices.SortStableFunc(blended, func(a, b Hit) int { return cmp.Compare(b.Score, a.Score) })
 	return Ranking(blended).Top(n, floor)
 }

@@ -17,9 +17,10 @@ type Hit struct {
 	// Tells marks the first hit that is fit to be raised. The caller sets it, by [Question.Told].
 	Tells bool
 
-	evidence *evidence // nil for one that its words did not find
-	logit    float32   // by the evidence alone
-	likeness float32   // of a picture or a sound, as a cosine
+	evidence *evidence    // nil for one that its words did not find
+	logit    float32      // by the evidence alone
+	likeness float32      // of a picture or a sound, as a cosine
+	seen     memory.Marks // those of that picture or sound
 	clarity  float64
 	strength float64
 	used     int64 // the time of its last feedback

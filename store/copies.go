@@ -43,9 +43,15 @@ func (tx *Tx) Twins(s memory.Selection, m *memory.Memory, family int64) ([]memor
 }
 
 // SaidAt returns the twins of m, and with its key, whose writer gave this time.
+// If m has an original, that stands for its text.
 func (tx *Tx) SaidAt(m *memory.Memory, micros int64) ([]memory.Memory, error) {
-	return collect(tx, scanMemory, selectMemory+"FROM memories m INDEXED BY memories_by_digest WHERE "+twinOf+
-		" AND coalesce(m.claimed, m.time) = ? AND m.key = ? AND m.session = ? ORDER BY m.id", twinArgs(m, micros, m.Key, m.Session)...)
+	from, args := "FROM memories m INDEXED BY memories_by_digest WHERE "+twinOf, twinArgs(m)
+	if m.Media.Kept() {
+		from = "FROM media a CROSS JOIN memories m USING (id) WHERE a.payload = ? AND m.scope = ? AND m.speaker = ? AND m.overheard = ?"
+		args = []any{m.Media.SHA256, m.Scope, m.Speaker, m.Overheard}
+	}
+	return collect(tx, scanMemory, selectMemory+from+" AND coalesce(m.claimed, m.time) = ? AND m.key = ? AND m.session = ? ORDER BY m.id",
+		append(args, micros, m.Key, m.Session)...)
 }
 
 // copiesOf returns the selected memories outside ids that have the content of one inside.

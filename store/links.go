@@ -25,11 +25,12 @@ func (tx *Tx) Untie(id int64, kind memory.LinkKind) error {
 }
 
 // Ties returns the anchors and then the reinforcements between a memory and
-// selected others, those with the last written first. A negative limit is none.
+// selected others, those with the last written first and with what was overheard
+// last. A negative limit is none.
 func (tx *Tx) Ties(s memory.Selection, id int64, limit int) ([]memory.Link, error) {
 	condition, args := where(s, limit)
 	return collect(tx, scanLink, `SELECT older, newer, l.kind FROM links l CROSS JOIN memories m ON m.id = older + newer - ?1
-		WHERE (older = ?1 OR newer = ?1) AND `+condition+" ORDER BY l.kind, m.id DESC LIMIT ?", append([]any{id}, args...)...)
+		WHERE (older = ?1 OR newer = ?1) AND `+condition+" ORDER BY l.kind, m.overheard, m.id DESC LIMIT ?", append([]any{id}, args...)...)
 }
 
 // unitReach is further apart in time than two neighbours in a unit ever are.

@@ -102,8 +102,8 @@ func (tx *Tx) Complete(r *Record, passages []memory.Passage) error {
 	return tx.rewritten([]int64{r.ID})
 }
 
-// Alike returns the n selected memories of a modality that are nearest to a
-// percept, or the last written if that is nil. It must not follow a write in one transaction.
+// Alike is [index.View.Alike] for the selected memories of a modality, and a
+// percept or nil. It must not follow a write in one transaction.
 func (tx *Tx) Alike(s memory.Selection, modality string, to *Percept, n int) ([]memory.Likeness, error) {
 	v, err := tx.store.views.of(tx)
 	if err != nil {

@@ -30,8 +30,9 @@ func (tx *Tx) SetUse(id int64, u memory.Use) error {
 }
 
 // Evictable returns the memories of exactly one scope that are natural and at
-// neither end of a correction, in chronological order, with any feedback on them.
-func (tx *Tx) Evictable(scope string) (ids []int64, uses map[int64]memory.Use, err error) {
+// neither end of a correction, either those that were overheard or the others,
+// in chronological order, with any feedback on them.
+func (tx *Tx) Evictable(scope string, overheard bool) (ids []int64, uses map[int64]memory.Use, err error) {
 	uses = map[int64]memory.Use{}
 	ids, err = collect(tx.slow(), func(rows *sql.Rows) (id int64, err error) {
 		var u memory.Use
@@ -39,7 +40,7 @@ func (tx *Tx) Evictable(scope string) (ids []int64, uses map[int64]memory.Use, e
 			uses[id] = u
 		}
 		return id, err
-	}, `SELECT m.id, `+useColumns+` FROM memories m LEFT JOIN uses u USING (id) WHERE m.scope = ? AND m.gated
-		AND NOT EXISTS (SELECT 1 FROM edges WHERE (old = m.id OR new = m.id) AND NOT undone) ORDER BY m.time, m.id`, scope)
+	}, `SELECT m.id, `+useColumns+` FROM memories m LEFT JOIN uses u USING (id) WHERE m.scope = ? AND m.gated AND m.overheard = ?
+		AND NOT EXISTS (SELECT 1 FROM edges WHERE (old = m.id OR new = m.id) AND NOT undone) ORDER BY m.time, m.id`, scope, overheard)
 	return ids, uses, err
 }

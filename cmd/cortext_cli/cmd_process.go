@@ -80,7 +80,7 @@ func runProcess(ctx context.Context, a *app, o processOptions, words []string) e
 	if err != nil {
 		return err
 	}
-	if a.json {
+	if a.warn(p.Warning); a.json {
 		return a.printJSON(packet.From(p))
 	}
 	a.printTranscript(p)

@@ -80,6 +80,7 @@ type relay struct {
 	media          func(capture.Event) *cortext.Media
 
 	recorded           bool // and not from a device
+	replayable         bool // so that a failure loses nothing
 	stored             int
 	losses             capture.Losses // as last reported
 	saidAhead, saidEnd bool
@@ -91,6 +92,7 @@ func (r *relay) run(ctx context.Context, source capture.Source, input string) er
 	if !r.start.IsZero() {
 		source.Start = r.start
 	}
+	r.replayable = !source.Start.IsZero()
 	if err := r.create(ctx); err != nil {
 		return err
 	}
@@ -108,7 +110,7 @@ func (r *relay) run(ctx context.Context, source capture.Source, input string) er
 	}, func(event capture.Event, losses capture.Losses) error {
 		r.notice(ctx, event)
 		r.warnOf(losses)
-		return r.pass(context.WithoutCancel(ctx), event)
+		return r.pass(ctx, event)
 	})
 	if r.warnOf(losses); began {
 		r.say("stored %s", memories(r.stored))
@@ -131,7 +133,7 @@ func (r *relay) notice(ctx context.Context, event capture.Event) {
 // warnOf reports each kind of loss that has grown.
 func (r *relay) warnOf(now capture.Losses) {
 	if now.Dropped > r.losses.Dropped {
-		r.say("warning: the model cannot keep up; %d dropped so far", now.Dropped)
+		r.say("warning: the model or the store cannot keep up; %d dropped so far", now.Dropped)
 	}
 	if now.Overruns > r.losses.Overruns {
 		r.say("warning: the machine was too busy to read the microphone; %s so far", counted(now.Overruns, "gap", "gaps"))
@@ -150,6 +152,26 @@ type eventLine struct {
 	Losses capture.Losses  `json:"losses"`
 }
 
+// A feed that cannot be replayed waits so long for a store that fails, as on a full disk.
+const storePatience, storeRetry = 10 * time.Minute, 2 * time.Second
+
+// process is the engine's, which the end of ctx does not cancel. That only ends the wait for a failing store.
+func (r *relay) process(ctx context.Context, signal cortext.Signal) (cortext.Packet, error) {
+	for deadline, told := time.Now().Add(storePatience), false; ; told = true {
+		p, err := r.engine.Process(context.WithoutCancel(ctx), signal)
+		if err == nil || r.replayable || errors.Is(err, cortext.ErrInvalid) || ctx.Err() != nil || time.Now().After(deadline) {
+			return p, err
+		}
+		if !told {
+			r.say("warning: %v; trying again for up to %.0f minutes", err, storePatience.Minutes())
+		}
+		select {
+		case <-ctx.Done():
+		case <-time.After(storeRetry):
+		}
+	}
+}
+
 func (r *relay) pass(ctx context.Context, event capture.Event) error {
 	signal := cortext.Signal{Note: r.note, Unfiltered: true} // capture has filtered it
 	signal.Time, signal.Media = event.Time, r.media(event)
@@ -158,10 +180,11 @@ func (r *relay) pass(ctx context.Context, event capture.Event) error {
 		signal.Meta = cortext.Meta{"offset": offset}
 		maps.Copy(signal.Meta, r.note.Meta)
 	}
-	p, err := r.engine.Process(ctx, signal)
+	p, err := r.process(ctx, signal)
 	if err != nil {
 		return err
 	}
+	ctx = context.WithoutCancel(ctx)
 	line := eventLine{JSON: packet.From(p), Offset: offset, Losses: r.losses}
 	if p.Stored != nil && p.Stored.ID != 0 && !p.Stored.Replayed {
 		r.stored++

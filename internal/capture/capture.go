@@ -9,6 +9,7 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
 	"time"
 )
@@ -54,7 +55,7 @@ type Source struct {
 // nothing, and never a live feed, which drops events once a queue is full.
 //
 // When ctx ends, Run stops reading, hands on all that it has read and returns
-// nil. An error from handle ends it at once.
+// nil. An error from handle ends it at once, and says how much was waiting.
 func (s Source) Run(ctx context.Context, ready func(), handle func(Event, Losses) error) (Losses, error) {
 	ctx, stop := context.WithCancel(ctx)
 	defer stop()
@@ -71,13 +72,16 @@ func (s Source) Run(ctx context.Context, ready func(), handle func(Event, Losses
 		defer r.Close()
 		scanErr = s.scan(ctx, r, f)
 	}()
+	unhandled := 0
 	for event := range f.queue {
 		if handleErr != nil {
-			continue
-		}
-		if handleErr = handle(event, f.losses()); handleErr != nil {
+			unhandled++
+		} else if handleErr = handle(event, f.losses()); handleErr != nil {
 			stop()
 		}
+	}
+	if unhandled > 0 {
+		handleErr = fmt.Errorf("%w; %d more had been captured, and went unused", handleErr, unhandled)
 	}
 	return f.losses(), cmp.Or(handleErr, scanErr)
 }

@@ -6,7 +6,10 @@ import (
 	"errors"
 	"image"
 	"image/jpeg"
+	"slices"
 	"time"
+
+	"golang.org/x/time/rate"
 
 	"github.com/cortext/cortext/internal/detect"
 )
@@ -22,6 +25,8 @@ const (
 	motionTime = 2 * time.Second
 	// burstPictures may be kept before the interval between pictures applies.
 	burstPictures = 20
+	// Once a scene that never rests has had restlessPictures, the interval is restlessFactor times as long.
+	restlessPictures, restlessFactor = 1000, 12
 
 	jpegQuality = 85
 )
@@ -36,7 +41,8 @@ type frame struct {
 // new, and now and then one that will not settle.
 type watcher struct {
 	*feed
-	frameTime, interval time.Duration
+	frameTime time.Duration
+	limits    []*rate.Limiter // a picture has to pass them all
 
 	frames int64
 	latest frame
@@ -45,14 +51,15 @@ type watcher struct {
 	moving, kept detect.Scene
 	looked       time.Time // at a frame
 	unchanged    time.Time // when the scene was last the kept one
-	// paid is when the pictures so far will have used up their intervals.
-	paid time.Time
 }
 
 // scanPictures emits the changes of scene in frames that come frameTime apart.
-// After a burst, it emits one an interval.
+// After a burst it emits one an interval, and after hours of that fewer still.
 func scanPictures(ctx context.Context, read func() (frame, error), frameTime, interval time.Duration, f *feed) error {
-	w := &watcher{feed: f, frameTime: frameTime, interval: interval}
+	w := &watcher{feed: f, frameTime: frameTime, limits: []*rate.Limiter{
+		rate.NewLimiter(rate.Every(interval), burstPictures),
+		rate.NewLimiter(rate.Every(restlessFactor*interval), restlessPictures),
+	}}
 	err := pump(ctx, read, w.add, w.stalled)
 	f.end()
 	if w.decode() {
@@ -94,13 +101,13 @@ func (w *watcher) look(now time.Time, still bool) {
 		return
 	}
 	due := settled || now.Sub(w.unchanged) >= motionTime
-	if !due || w.paid.Sub(now)/(burstPictures-1) > w.interval {
+	if !due || slices.ContainsFunc(w.limits, func(l *rate.Limiter) bool { return l.TokensAt(now) < 1 }) {
 		return
 	}
-	if w.paid.Before(now) {
-		w.paid = now
+	for _, l := range w.limits {
+		l.AllowN(now, 1)
 	}
-	w.paid, w.unchanged = w.paid.Add(w.interval), now
+	w.unchanged = now
 	w.keep()
 }
 

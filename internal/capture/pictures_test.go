@@ -74,6 +74,16 @@ func TestMotionIsKeptAtABoundedRate(t *testing.T) {
 	}
 }
 
+func TestASceneThatNeverRestsSlowsDown(t *testing.T) {
+	const interval, frames = 10 * time.Second, 1200
+	s := MJPEG(bytes.NewReader(slices.Repeat(slices.Concat(shot(1), shot(2), shot(3), shot(4), shot(5)), frames/5)), interval, interval)
+	s.Start = time.Unix(1e9, 0)
+	events, _ := collect(t.Context(), t, s, 0)
+	if want := restlessPictures + frames/restlessFactor; len(events) < want-2 || len(events) > want+2 {
+		t.Errorf("got %d pictures, want about %d", len(events), want)
+	}
+}
+
 func TestSlidesNeedNotSettle(t *testing.T) {
 	events, _ := collect(t.Context(), t, MJPEG(bytes.NewReader(slices.Concat(shot(1), shot(2), shot(2), shot(3), shot(4))), time.Second, 0), 0)
 	wantShots(t, events, 1, 2, 3, 4)

@@ -108,13 +108,13 @@ func wallTime(text, offset string) time.Time {
 	if err != nil {
 		t, _ = time.ParseInLocation(layout, digits, time.Local)
 	}
-	return setClock(t)
+	return SetClock(t)
 }
 
-// setClock returns t, or zero if t shows a clock that was never set: those
+// SetClock returns t, or zero if t shows a clock that was never set: those
 // start on the first day of 1904, 1970, 1980 or 2000. Other old dates are
 // kept, since people date their scans.
-func setClock(t time.Time) time.Time {
+func SetClock(t time.Time) time.Time {
 	switch year := t.Year(); {
 	case year < 1800, year > 9999, t.YearDay() == 1 && (year == 1904 || year == 1970 || year == 1980 || year == 2000):
 		return time.Time{}

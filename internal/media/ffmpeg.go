@@ -40,6 +40,7 @@ type process struct {
 	output io.Reader
 	wait   func() error
 	kill   context.CancelFunc
+	log    *tail // to be read only after wait
 }
 
 // start runs ffmpeg until its input ends, ctx is done or stop is called.
@@ -61,7 +62,7 @@ func (d demuxer) start(ctx context.Context, input io.Reader, outputOptions ...st
 		return nil, systemError{fmt.Errorf("start ffmpeg: %w", err)}
 	}
 	wait := sync.OnceValue(func() error { return log.failure(cmd.Wait()) })
-	return &process{bufio.NewReaderSize(output, 64<<10), wait, kill}, nil
+	return &process{bufio.NewReaderSize(output, 64<<10), wait, kill, &log}, nil
 }
 
 func (p *process) Read(buffer []byte) (int, error) {
@@ -101,6 +102,7 @@ func (d demuxer) decodeStream(ctx context.Context, r io.Reader) (track, error) {
 		return track{}, err
 	}
 	decoded.stop = p.stop
+	decoded.skipped = func() bool { return p.wait() == nil && len(*p.log) > 0 } // it prints nothing but errors
 	return decoded, nil
 }
 

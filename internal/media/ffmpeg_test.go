@@ -92,6 +92,19 @@ func TestAGlitchIsPassedOverAndDamageIsNot(t *testing.T) {
 	if got := len(loadSamples(t, tagged(patched(memo, first, "\x11\x90\xff\xff"))[len(emptyID3):])); got < 7*SampleRate {
 		t.Errorf("got %d samples", got)
 	}
+	for want, file := range map[bool][]byte{false: memo, true: patched(memo, first, "\x11\x90\xff\xff")} {
+		f, err := open(file)
+		if err != nil {
+			t.Fatal(err)
+		}
+		r, err := f.Samples(t.Context())
+		for buffer := make([]float32, SampleRate); err == nil; {
+			_, err = r.Read(buffer)
+		}
+		if !errors.Is(err, io.EOF) || r.Skipped() != want || r.Close() != nil {
+			t.Errorf("ended with %v, and want skipped to be %v", err, want)
+		}
+	}
 	for _, file := range [][]byte{memo, note} {
 		wantFileRefused(t, patched(file, len(file)/3, strings.Repeat("\x55", len(file)/20)), "damaged")
 	}

@@ -54,7 +54,7 @@ func mp4Tags(r *io.SectionReader) tags {
 	}
 	f := fieldsOf(headers[0])
 	version := f.int(4) >> 24
-	created := setClock(time.Unix(epoch+int64(f.int(4+4*version)), 0).UTC())
+	created := SetClock(time.Unix(epoch+int64(f.int(4+4*version)), 0).UTC())
 	if created.Unix() < 0 { // not set, or counted from 1970 by mistake
 		return tags{}
 	}

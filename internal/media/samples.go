@@ -29,6 +29,8 @@ var errNoSamples = memory.Invalid("the audio has no samples")
 // reaches it, in place of [io.EOF].
 type SampleReader interface {
 	Read(samples []float32) (int, error)
+	// Skipped reports, after the end, whether packets that could not be decoded were left out.
+	Skipped() bool
 	Close() error
 }
 
@@ -114,6 +116,8 @@ type track struct {
 	next func() ([]float32, error)
 	// stop, if set, releases the decoder.
 	stop func()
+	// skipped, if set, is [SampleReader.Skipped].
+	skipped func() bool
 }
 
 func checkLayout(rate, channels int) error {
@@ -171,6 +175,10 @@ func (s *stream) convert() ([]float32, error) {
 	}
 	s.taken += int64(len(block))
 	return s.resampler.push(s.mixer.mix(block)), nil
+}
+
+func (s *stream) Skipped() bool {
+	return errors.Is(s.err, io.EOF) && s.track.skipped != nil && s.track.skipped()
 }
 
 func (s *stream) Close() error {

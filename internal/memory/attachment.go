@@ -39,10 +39,18 @@ type Span struct {
 // Spoken reports whether m has a transcript.
 func (m *Memory) Spoken() bool { return m.Media != nil && len(m.Media.Cues) > 0 }
 
+// Caption returns m's text without any transcript.
+func (m *Memory) Caption() string {
+	if !m.Spoken() {
+		return m.Text
+	}
+	return m.Text[:max(m.Media.Cues[0].Start-1, 0)] // less the line break
+}
+
 // Exhibit returns the hash of the picture or sound that m shows. It is empty for
 // text and for speech, which say all that they have to say in words.
 func (m *Memory) Exhibit() string {
-	if m.Media == nil || m.Spoken() {
+	if m.Media == nil || m.Modality == Text || m.Spoken() {
 		return ""
 	}
 	return m.Media.SHA256

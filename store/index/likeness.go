@@ -9,7 +9,8 @@ import (
 
 // Alike returns the n selected memories whose pictures or sounds are nearest to
 // a vector, the nearest first. With an empty vector, they are the last written.
-// The source's codes must be those of the media.
+// What was overheard crowds out nothing: n more of that follow the rest. The
+// source's codes must be those of the media.
 //
 // It measures every one. That takes a tenth of a microsecond each, so even among
 // 100,000 pictures it costs less than the model that made the vector.
@@ -17,10 +18,19 @@ func (v *View) Alike(src Source, of memory.Selection, to memory.Vector, n int) (
 	defer catch(&err)
 	s := v.newSearch(src, of)
 	defer s.release()
+	heard := s.overheard()
+	return append(s.alike(s.without(heard), to, n), s.alike(heard, to, n)...), nil
+}
+
+func (s *search) overheard() selection {
+	return s.having([]uint64{facetTerm(memory.Facet{Field: memory.WasOverheard})})
+}
+
+func (s *search) alike(among selection, to memory.Vector, n int) (alike []memory.Likeness) {
 	cosines := map[place]float32{}
-	best := s.selected.newest
+	best := among.newest
 	if len(to.Code) > 0 {
-		all := s.selected.newest(s.selected.count())
+		all := among.newest(among.count())
 		measured := s.likenesses(all, to)
 		best = func(n int) []place {
 			list := newShortlist(n)
@@ -36,7 +46,7 @@ func (v *View) Alike(src Source, of memory.Selection, to memory.Vector, n int) (
 	for _, p := range s.distinct(n, best) {
 		alike = append(alike, memory.Likeness{Card: s.card(p), Cosine: cosines[p]})
 	}
-	return alike, nil
+	return alike
 }
 
 // likenesses returns the cosine of each place's picture or sound to a vector.

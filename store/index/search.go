@@ -116,7 +116,7 @@ func (v *View) Search(src Source, r Request) (pool *memory.Pool, err error) {
 		quotas = append(quotas, quota{named, namedSeeds, lesserBudget, namedSeeds / 2})
 	}
 	// So do notes, among what was overheard.
-	if heard := s.having([]uint64{facetTerm(memory.Facet{Field: memory.WasOverheard})}); heard.count() > 0 {
+	if heard := s.overheard(); heard.count() > 0 {
 		quotas = append(quotas, quota{s.without(heard), namedSeeds, lesserBudget, 0})
 	}
 	byWords, byVector := make([][]place, len(quotas)), make([][]place, len(quotas))

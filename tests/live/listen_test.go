@@ -4,6 +4,8 @@ package live_test
 
 import (
 	"bytes"
+	"errors"
+	"io"
 	"math"
 	"os"
 	"path/filepath"
@@ -11,6 +13,8 @@ import (
 	"strings"
 	"testing"
 	"time"
+
+	"golang.org/x/sys/unix"
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/capture"
@@ -100,6 +104,23 @@ func TestAReplayIsWholeAndTimedByItsPlace(t *testing.T) {
 		if m == nil || !says(*m, words[i]) || m.Time.Sub(want).Abs() > time.Second/2 || math.Abs(e.Offset-60*float64(i+1)) > 0.5 || m.Media.Bytes == 0 {
 			t.Errorf("at %v s, stored %+v", e.Offset, m)
 		}
+	}
+}
+
+func TestAFullDiskLosesNothingOnceThereIsRoom(t *testing.T) {
+	h := newHome(t)
+	heard, said := io.Pipe()
+	listen := h.start(heard, "listen")
+	limit := func(bytes uint64) {
+		h.check(unix.Prlimit(listen.cmd.Process.Pid, unix.RLIMIT_FSIZE, &unix.Rlimit{Cur: bytes, Max: unix.RLIM_INFINITY}, nil))
+	}
+	limit(1)
+	_, err := said.Write(slices.Concat(h.speech(note), hush(2), h.speech(question), hush(2)))
+	h.check(errors.Join(err, said.Close()))
+	listen.await("trying again")
+	limit(unix.RLIM_INFINITY)
+	if listen.wait(); len(h.memories()) != 2 {
+		t.Errorf("printed %q", listen.seen)
 	}
 }
 
