@@ -34,6 +34,7 @@ type Quote struct {
 type Block struct {
 	budget, used int
 	compact      bool
+	verbatim     bool // relative dates are left as they are
 	overflowed   bool
 	items        []item
 	ids          []int64

@@ -59,7 +59,10 @@ func (b *Block) excerpt(q *Question, from Quote, allowance int) string {
 
 // worded returns some text that was said at a time, as it is shown.
 func (b *Block) worded(text string, said time.Time) string {
-	if text = withDates(text, said); b.compact {
+	if b.verbatim {
+		return text
+	}
+	if text = withDates(text, said, bracketed); b.compact {
 		return prose.Compact(text)
 	}
 	return text

@@ -103,13 +103,13 @@ func namesFence(text string) bool {
 }
 
 // withDates follows each relative date in some prose, such as "tomorrow", with the date that it meant.
-func withDates(text string, said time.Time) string {
+func withDates(text string, said time.Time, name func(dates.Span) string) string {
 	var b strings.Builder
 	for part, code := range prose.Parts(text) {
 		done := 0
 		for _, m := range dates.Find(part, said) {
 			if !code && m.Start >= done && isRelative(part, m) {
-				fmt.Fprintf(&b, "%s [%s]", part[done:m.End], spanName(m.Span))
+				fmt.Fprintf(&b, "%s %s", part[done:m.End], name(m.Span))
 				done = m.End
 			}
 		}
@@ -126,6 +126,8 @@ func isRelative(text string, m dates.Mention) bool {
 		(before == "" || strings.ContainsAny(before[len(before)-1:], " \n(\"*")) && (after == "" || after[0] == ' ' || after[0] == '\n') &&
 		!strings.Contains(words, strconv.Itoa(m.From.Year())) && !strings.Contains(words, strings.ToLower(m.From.Format("Jan")))
 }
+
+func bracketed(s dates.Span) string { return "[" + spanName(s) + "]" }
 
 // spanName returns a day, a month, a year, or a first and a last day.
 func spanName(s dates.Span) string {

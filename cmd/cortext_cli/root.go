@@ -33,13 +33,13 @@ Flags go anywhere. Without a command, it starts the repl.`,
 			root.AddCommand(cmd)
 		}
 	}
-	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newContextCommand(a), newProcessCommand(a), newReplCommand(a), newEmbedCommand(a))
+	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newAskCommand(a), newContextCommand(a), newProcessCommand(a), newReplCommand(a), newEmbedCommand(a))
 	group("Documents", newIndexCommand(a))
 	group("Agents", newInstallCommand(a), newUninstallCommand(a), newDoctorCommand(a), newHookCommand(a), newMCPCommand(a))
 	group("Live", newListenCommand(a), newCameraCommand(a))
 	group("Browse", newGetCommand(a), newListCommand(a), newTimelineCommand(a), newHistoryCommand(a), newLinksCommand(a),
 		newFacetsCommand(a), newStatsCommand(a))
-	group("Topics", newAliasCommand(a))
+	group("Topics", newTopicsCommand(a), newGraphCommand(a), newAliasCommand(a))
 	group("Correct", newFeedbackCommand(a), newUnlinkCommand(a), newForgetCommand(a), newConsolidateCommand(a))
 	group("Maintain", newExportCommand(a), newImportCommand(a), newCheckCommand(a), newReindexCommand(a), newModelsCommand(a))
 

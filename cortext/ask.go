@@ -1,0 +1,209 @@
+package cortext
+
+import (
+	"cmp"
+	"context"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cortext/cortext/internal/llm"
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/operations"
+	"github.com/cortext/cortext/store"
+)
+
+// MaxQuestionBytes is the limit of a [Question], which is a sentence or two.
+const MaxQuestionBytes = 2000
+
+// candidatesExamined is how far down a recall an answer is looked for.
+const candidatesExamined = 20
+
+// A Question is something to ask, in English. Only Text or Media is required.
+type Question struct {
+	Text string `json:"text"`
+	// Media is a recording of the question.
+	Media *Media `json:"-"`
+	Filter
+	// Time, Asker and AsOf are as in a [Query].
+	Time  time.Time `json:"time,omitzero"`
+	Asker string    `json:"asker,omitempty"`
+	AsOf  time.Time `json:"as_of,omitzero"`
+}
+
+// An Answer is the reply to a [Question].
+type Answer struct {
+	// Text is nil if no memory answers. Otherwise it is one line, fit to be read aloud.
+	Text *string `json:"answer"`
+	// IDs are that of the current memory, and then those of older ones that are quoted beside it.
+	IDs []int64 `json:"ids"`
+	// Overheard says that nobody vouches for the answer, and Passed that its date is over. Text says so too.
+	Overheard bool `json:"overheard,omitempty"`
+	Passed    bool `json:"passed,omitempty"`
+	// Worded says that Text is the LLM's wording, and not the memory's own.
+	Worded bool `json:"worded,omitempty"`
+	// Heard is the transcript of a spoken question.
+	Heard string `json:"heard,omitempty"`
+	// Scope, Warning and TotalMS are as in a [Result].
+	Scope   string  `json:"scope"`
+	Warning string  `json:"warning,omitempty"`
+	TotalMS float64 `json:"total_ms"`
+}
+
+// Ask returns one answer or none: the current memory in its own words, with who
+// said it and when. It keeps silent rather than offer a memory about another
+// person, thing or day. It changes nothing.
+func (e *Engine) Ask(ctx context.Context, q Question) (Answer, error) {
+	start, answer := time.Now(), Answer{IDs: []int64{}, Scope: q.Scope.String()}
+	err := e.use(ctx, q.Filter, func(s memory.Selection) error {
+		query := Query{
+			Text: q.Text, Media: q.Media, Filter: q.Filter, Time: q.Time, Asker: q.Asker, AsOf: q.AsOf,
+			Top: candidatesExamined, MinScore: new(0.0),
+		}
+		if err := e.admitQuestion(ctx, &query); err != nil || query.Text == "" {
+			return err
+		}
+		if q.Media != nil {
+			answer.Heard = query.Text
+		}
+		enc, err := e.encoder(ctx)
+		if err != nil {
+			return err
+		}
+		r, err := e.newRecall(enc, &query, nil, s)
+		if err != nil {
+			return err
+		}
+		var said []operations.Utterance
+		err = e.store.View(ctx, func(tx *store.Tx) error {
+			said, err = r.examine(ctx, tx, enc, newComposer(&Prompt{AsOf: q.AsOf}, s))
+			return err
+		})
+		if answer.Warning = r.warning; err == nil && said != nil {
+			e.reply(ctx, r, said, &answer)
+		}
+		return err
+	})
+	answer.TotalMS = millisecondsSince(start)
+	return answer, err
+}
+
+// admitQuestion checks a question, and turns its speech into text.
+func (e *Engine) admitQuestion(ctx context.Context, q *Query) error {
+	if err := q.admit(); err != nil {
+		return err
+	}
+	switch sample, err := e.hear(ctx, q); {
+	case err != nil:
+		return err
+	case sample != nil && sample.modality == Image:
+		return memory.Invalid("a question is text or speech, and this is a picture")
+	case len(q.Text) > MaxQuestionBytes:
+		return memory.Invalid("the question is %d bytes long, and the limit is %d", len(q.Text), MaxQuestionBytes)
+	}
+	return nil
+}
+
+// examine returns what answers the question, or nil.
+func (r *recall) examine(ctx context.Context, tx *store.Tx, enc *encoder, c *composer) ([]operations.Utterance, error) {
+	hits, err := r.run(ctx, tx, func(text string) (memory.Vector, error) { return enc.vector(ctx, text) })
+	if err != nil {
+		return nil, err
+	}
+	aliases, err := tx.Aliases(r.selection)
+	if err != nil {
+		return nil, err
+	}
+	r.Passages, c.searches[r.question] = true, r
+	words := wordVectors{known: map[string][]float32{}}
+	x := r.question.Examiner(aliases, func(word string, others []string) float32 { return words.likeness(ctx, enc, word, others) })
+	var candidates []operations.Candidate
+	var entries []operations.Entry // of each candidate: itself, or what corrects it
+	for _, h := range hits {
+		var k operations.Candidate
+		if k.Quote, k.Prior, err = c.setting(tx, r.found[h.ID], r.question); err != nil {
+			return nil, err
+		}
+		if k.Fit = x.Weigh(k); k.Fit == 0 {
+			continue
+		}
+		current, err := c.entries(tx, []offer{{k.Memory, r.question, h}})
+		if err != nil {
+			return nil, err
+		}
+		if len(current) > 0 {
+			k.Memory = current[0].Memory
+			candidates, entries = append(candidates, k), append(entries, current[0])
+		}
+	}
+	best := x.Choose(candidates)
+	if best < 0 || words.err != nil {
+		return nil, words.err
+	}
+	entry := entries[best]
+	for _, other := range entries {
+		if other.ID == entry.ID && entry.Outdated == nil {
+			entry.Outdated = other.Outdated
+		}
+	}
+	entry.Quote, entry.Prior, err = c.setting(tx, entry.Memory, r.question)
+	return r.question.Utterances(entry), err
+}
+
+// setting returns the part of a memory that bears on a question, and the turn before it.
+func (c *composer) setting(tx *store.Tx, m *Memory, q *operations.Question) (operations.Quote, *Memory, error) {
+	quote, err := c.quote(tx, m, q)
+	if err != nil {
+		return quote, nil, err
+	}
+	prior, err := c.prior(tx, m)
+	return quote, prior, err
+}
+
+const answerTask = `The subject is a question, from somebody who may be easily confused. Answer it in one or two short, kind sentences.
+The first note is the current one. Where another differs from it, the other is out of date.`
+
+// reply words an answer. The LLM chooses nothing, and may not leave out the current memory.
+func (e *Engine) reply(ctx context.Context, r *recall, said []operations.Utterance, a *Answer) {
+	var sources []llm.Source
+	for _, u := range said {
+		a.IDs, sources = append(a.IDs, u.ID), append(sources, sourceOf(u.Memory, strings.TrimSpace(u.Asked+" "+u.Said)))
+	}
+	a.Text, a.Overheard, a.Passed = new(r.question.Reply(said)), said[0].Overheard, said[0].Passed
+	lines, warning := e.word(ctx, answerTask, r.Text, sources)
+	a.Warning = cmp.Or(a.Warning, warning)
+	if a.Worded = lines != nil && slices.Contains(lines[0].IDs, said[0].ID); a.Worded {
+		var sentences []string
+		for _, line := range lines {
+			sentences = append(sentences, line.Text)
+		}
+		a.Text = new(r.question.Vouch(strings.Join(sentences, " "), said[0]))
+	} else if lines != nil {
+		a.Warning = "these are the memories' own words, because the LLM did not begin with the current one"
+	}
+}
+
+// wordVectors embeds each word of one call once, and keeps the first failure.
+type wordVectors struct {
+	known map[string][]float32
+	err   error
+}
+
+func (v *wordVectors) likeness(ctx context.Context, enc *encoder, word string, others []string) (best float32) {
+	fresh := slices.DeleteFunc(append([]string{word}, others...), func(w string) bool { return v.known[w] != nil })
+	encoded, err := enc.Encode(ctx, fresh)
+	if v.err = cmp.Or(v.err, err); err != nil {
+		return 0
+	}
+	for i, w := range fresh {
+		v.known[w], _ = pooled(encoded[i])
+	}
+	for _, other := range others {
+		var cosine float32
+		for i, x := range v.known[word] {
+			cosine += x * v.known[other][i]
+		}
+		best = max(best, cosine)
+	}
+	return best
+}

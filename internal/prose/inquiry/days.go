@@ -1,0 +1,179 @@
+package inquiry
+
+import (
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cortext/cortext/internal/dates"
+)
+
+type partOfDay int
+
+const (
+	anyPart partOfDay = iota
+	morning
+	afternoon
+	evening
+)
+
+func (t token) partOfDay() partOfDay {
+	switch {
+	case t.in("even", "bed"):
+		return anyPart
+	case t.is("morning"), t.clock && t.in("am"):
+		return morning
+	case t.is("midday"):
+		return afternoon
+	case t.is("evening"):
+		return evening
+	}
+	return anyPart
+}
+
+func partAt(t time.Time) partOfDay {
+	switch hour := t.Hour(); {
+	case hour < 4 || hour >= 17:
+		return evening
+	case hour < 12:
+		return morning
+	}
+	return afternoon
+}
+
+func (t token) weekday() (time.Weekday, bool) {
+	for day := time.Sunday; day <= time.Saturday; day++ {
+		if strings.EqualFold(strings.TrimSuffix(t.text, "s"), day.String()) {
+			return day, true
+		}
+	}
+	return 0, false
+}
+
+func isBareWeekday(all tokens) bool {
+	_, ok := all.at(0).weekday()
+	return ok && !all.has(token.figure) && !all.hasWord("last", "ago", "before")
+}
+
+// wholeDays widens a span to midnights. A night belongs to the day on which it began.
+func wholeDays(s dates.Span) dates.Span {
+	y, m, d := s.From.Date()
+	from := time.Date(y, m, d, 0, 0, 0, 0, s.From.Location())
+	if s.To.Sub(s.From) < 23*time.Hour {
+		s.To = from.AddDate(0, 0, 1)
+	}
+	return dates.Span{From: from, To: s.To}
+}
+
+func overlap(a, b dates.Span) bool { return a.From.Before(b.To) && b.From.Before(a.To) }
+
+// isDeed reports whether the note tells what happened, or did not, as against what will or what always does.
+func isDeed(all tokens) bool {
+	for i, t := range all {
+		switch before := all.at(i - 1); {
+		case t.is("plan") && !t.past() && !t.stop || t.in("will", "must", "should", "might", "ll", "'ll") && t.stop:
+			return false
+		case t.past() && !t.named() && !before.in("is", "are", "be", "to", "get", "gets") && !isArticle(before):
+			return true
+		}
+	}
+	return false
+}
+
+// onTheDay reports whether the note holds for the day, and the part of it, that the question is about.
+func (r *reading) onTheDay() bool {
+	days, deed := r.days, isDeed(r.words)
+	if days == nil && deed && r.all.hasClass("routine") && !r.all.hasWord("last", "ever") && (r.want == yesOrNo || r.past && r.want != aReason && r.want != aPlace && r.want != aTime && !r.all.hasClass("role")) {
+		days = []dates.Span{{From: r.now, To: r.now}}
+	}
+	return r.inThePart(deed) && (days == nil || slices.ContainsFunc(days, func(s dates.Span) bool { return r.holdsOn(wholeDays(s), deed) }))
+}
+
+func (r *reading) inThePart(deed bool) bool {
+	i := slices.IndexFunc(r.all, func(t token) bool { return t.partOfDay() != anyPart && !t.is("routine") })
+	switch {
+	case i < 0:
+		return true
+	case r.words.has(func(t token) bool { return t.partOfDay() != anyPart }):
+		return r.words.has(func(t token) bool { return t.partOfDay() == r.all[i].partOfDay() })
+	case r.words.has(func(t token) bool { return t.clock }):
+		return !r.words.hasWord("pm") || r.all[i].partOfDay() != morning
+	}
+	return deed && partAt(r.Time) == r.all[i].partOfDay() || !deed && r.mentions != nil
+}
+
+func (r *reading) holdsOn(day dates.Span, deed bool) bool {
+	if len(r.needs) == 0 && deed != r.past { // "what is happening today?"
+		return false
+	}
+	for _, m := range r.mentions {
+		if overlap(wholeDays(m.Span), day) {
+			return true
+		}
+	}
+	recurs, weekdays := r.words.hasClass("often"), false
+	for i, t := range r.words {
+		weekday, ok := t.weekday()
+		if weekdays = weekdays || ok || t.in("weekdays", "weekends"); !ok && !t.in("weekdays", "weekends") {
+			continue
+		}
+		// A weekday with no date comes round again, and one that was named today is the one asked about.
+		again := !t.dated && !r.past || r.all.has(t.same) && !r.all.hasWord("next", "last") && !r.words.at(i-1).in("next", "last") && r.now.Sub(r.Time) < 12*time.Hour
+		for d := day.From; again && d.Before(day.To) && d.Sub(day.From) < 7*24*time.Hour; d = d.AddDate(0, 0, 1) {
+			if weekend := d.Weekday() == time.Saturday || d.Weekday() == time.Sunday; ok && d.Weekday() == weekday || !ok && weekend == t.in("weekends") {
+				return len(r.needs) > 0 || ok && day.To.Sub(day.From) < 3*24*time.Hour
+			}
+		}
+	}
+	if weekdays || r.mentions != nil {
+		return false
+	}
+	daily := recurs && !r.words.hasWord("week", "weekly", "month", "monthly", "year") || r.words.has(func(t token) bool { return t.partOfDay() != anyPart })
+	return len(r.needs) > 0 && daily && !deed && !r.past || overlap(day, dates.Span{From: r.Time, To: r.Time.Add(1)}) && (len(r.needs) > 0 || deed)
+}
+
+// inTense reports whether the note tells of a deed where the question asks about one.
+func (r *reading) inTense() bool {
+	switch {
+	case !r.past || isDeed(r.words) || r.asked != nil:
+		return true
+	case r.want == yesOrNo, r.all.hasClass("routine"), r.all.hasWord("last") && r.days == nil:
+		return r.words.hasWord("not", "no") && r.words.hasWord("yet", "today") || r.all.hasWord("say", "tell", "mention")
+	}
+	return !r.words.has(func(t token) bool { return t.is("plan") && !t.in("to", "do", "have", "of", "about", "be", "not") }) || r.all.hasWord("say", "tell", "decide", "agree", "want")
+}
+
+// saysWhen reports whether the note has a time that fits the question's tense.
+func (r *reading) saysWhen() bool {
+	deed := isDeed(r.words)
+	switch {
+	case r.past && deed:
+		return true // if nothing else, the note's own time
+	case deed && !r.words.hasWord("born", "married") && !r.words.hasWord("to", "for", "until", "is", "are"):
+		return slices.ContainsFunc(r.mentions, func(m dates.Mention) bool { return m.From.After(r.Time) })
+	}
+	for i, t := range r.words {
+		if t.timely() && !r.all.has(t.same) || t.is("often") && !t.stop || t.in("every", "each") || t.partOfDay() != anyPart && !r.all.has(t.same) ||
+			t.is("span") && r.words.at(i-1).number() || t.in("th", "st", "nd", "rd") && r.words.at(i-1).figure() || t.in("after", "before", "whenever") {
+			return true
+		}
+	}
+	return r.days != nil && r.mentions != nil
+}
+
+// Passed reports whether all that a note looked forward to, when it was said, is over by now.
+func Passed(text string, said, now time.Time) bool {
+	mentions := dates.Find(text, said)
+	all := tokenize(text, mentions)
+	if all.hasWord("birthday", "anniversary", "from", "since") && !all.hasWord("to", "until", "party") {
+		return false // it comes round again, or has only begun
+	}
+	deed, passed := isDeed(all), false
+	for _, m := range mentions {
+		if m.To.After(now) {
+			return false
+		}
+		passed = passed || m.From.After(said) || !deed && m.To.After(said)
+	}
+	return passed
+}

@@ -1,0 +1,257 @@
+package inquiry
+
+import (
+	"slices"
+	"strings"
+)
+
+// A want is the sort of answer that a question asks for.
+type want int
+
+const (
+	aThing want = iota
+	yesOrNo
+	aTime
+	aClockTime
+	aDuration
+	aFrequency
+	aPlace
+	anAddress
+	aPerson
+	aName
+	aNumber
+	aPrice
+	anAge
+	aPhoneNumber
+	anEmail
+	aReason
+	aWay
+)
+
+// readWant sets what the question wants. It returns the places of the words
+// that only say so, and of those that name the sort of thing.
+func (q *Inquiry) readWant() (spent, slots map[int]bool) {
+	spent, slots = map[int]bool{}, map[int]bool{}
+	at := slices.IndexFunc(q.all, func(t token) bool {
+		return t.in("what", "whats", "which", "when", "whens", "where", "wheres", "who", "whos", "whose", "whom", "why", "how")
+	})
+	first := slices.IndexFunc(q.all, func(t token) bool { return !t.is("idle") && !t.in("and", "so", "but") })
+	if opening := q.all.at(first); opening.stop && (opening.is("verb") || opening.in("am", "could", "would", "shall", "may", "if", "whether", "isn", "doesn", "didn", "don")) {
+		q.want = yesOrNo
+		return spent, slots
+	}
+	word, next := q.all.at(at), q.all.at(at+1)
+	switch word.text {
+	case "when", "whens":
+		q.want = aTime
+	case "where", "wheres":
+		q.want = aPlace
+	case "who", "whos", "whose", "whom":
+		q.want = aPerson
+	case "why":
+		q.want = aReason
+	case "how":
+		q.want, spent[at+1] = q.howWant(next)
+	case "what", "which":
+		for i := at + 1; !word.owns && (!q.all.at(i).stop || q.all.at(i).in("of") && q.all.at(i-1).is("idle")); i++ {
+			if slots[i] = !isVerb(q.all[i]) || q.all.at(i+1).is("verb") || q.all.at(i+1).in("am"); !slots[i] {
+				break
+			}
+		}
+	}
+	spent[at] = true
+	for i := range q.all {
+		if w, n := q.attributeAt(i, slots[i]); n > 0 && (q.want == aThing || q.want == w || q.want == aWay && w == aPhoneNumber || q.want == aNumber && w == aPrice) {
+			for q.want = w; n > 0; n-- {
+				spent[i+n-1] = true
+			}
+		}
+	}
+	return spent, slots
+}
+
+// howWant returns what "how" and the next word ask for, and whether that word says no more.
+func (q *Inquiry) howWant(next token) (want, bool) {
+	switch next.text {
+	case "long":
+		return aDuration, true
+	case "often", "frequently":
+		return aFrequency, true
+	case "old":
+		return anAge, true
+	case "soon", "early":
+		return aTime, true
+	case "late":
+		return aClockTime, false
+	case "many":
+		if q.all.hasWord("times") {
+			return aFrequency, true
+		}
+		return aNumber, true
+	case "much":
+		if after := q.all.at(slices.IndexFunc(q.all, next.same) + 1); after.in("is", "are", "was", "were") && !q.all.hasClass("drug", "routine") {
+			return aPrice, true
+		}
+		return aNumber, true
+	case "far", "big", "large", "high", "wide", "deep":
+		return aNumber, true
+	case "come":
+		return aReason, true
+	}
+	if !next.stop {
+		return aNumber, false // "how heavy"
+	}
+	return aWay, false
+}
+
+// attributeAt returns the want that some words name, from the one at i, and how many they are.
+func (q *Inquiry) attributeAt(i int, slot bool) (want, int) {
+	t, before, next := q.all[i], q.all.at(i-1), q.all.at(i+1)
+	ends := next.stop || next.timely() || next.is("idle")
+	switch {
+	case t.in("time") && slot:
+		return aClockTime, 1
+	case t.in("day", "days", "date", "month", "year", "night") && slot, t.in("date", "time") && ends && !next.in("of", "off") && !t.dated:
+		return aTime, 1
+	case t.in("phone", "mobile", "telephone", "cell", "contact") && next.in("number"):
+		return aPhoneNumber, 2
+	case t.in("number") && (before.owns || before.in("my") || next.in("for") && before.stop), t.in("phone", "mobile") && before.owns && ends,
+		t.in("ring", "call", "phone", "reach", "contact") && before.in("i", "we"):
+		return aPhoneNumber, 1
+	case t.in("email") && next.in("address"):
+		return anEmail, 2
+	case t.in("email") && ends:
+		return anEmail, 1
+	case t.in("address") && !before.in("ip", "web", "mac", "email", "server"):
+		return anAddress, 1
+	case t.in("number") && !q.all.at(i-1).in("phone", "mobile") && ends, t.in("version", "amount"):
+		return aNumber, 1
+	case t.in("cost", "costs", "price", "charge", "charges", "fee", "money"), t.in("pay", "paid", "spend", "spent") && q.want == aNumber, t.in("rate") && before.owns:
+		return aPrice, 1
+	case t.in("age"):
+		return anAge, 1
+	case t.in("name", "names", "called", "named") && !before.in("who"):
+		return aName, 1
+	case t.in("for") && i == len(q.all)-1 && q.all.hasWord("is", "are") && !q.all.hasWord("time"), t.in("reason"):
+		return aReason, 1
+	}
+	return aThing, 0
+}
+
+var (
+	phoneNumber = pattern(`\d([ ()-]{0,2}\d){6,}|\b(ext|extension)\.? ?\d`)
+	isoDate     = pattern(`\d{4}-\d\d-\d\d`)
+	email       = pattern(`\w@\w`)
+	age         = pattern(`(?i)\b(years?|months?|weeks?)[ -]old\b|\b(aged?|turn(s|ed|ing)?) \w|\b(is|am|was|'m|'s) (now )?(\d\d?|two|three|four|five|six|seven|eight|nine|ten)( now)?([,.]|$| and)|\bborn\b`)
+)
+
+// holdsWant reports whether the note has an answer of the sort that is wanted.
+func (r *reading) holdsWant() bool {
+	quantity := func(t token) bool { return t.number() && !t.timely() }
+	switch r.want {
+	case yesOrNo:
+		return true
+	case aTime:
+		return r.saysWhen() || r.words.hasClass("gone") && !r.past
+	case aClockTime:
+		return r.words.has(func(t token) bool {
+			return t.clock || t.partOfDay() != anyPart && r.all.hasWord("take") && !r.asks(t)
+		}) ||
+			r.past && isDeed(r.words) && r.mentions == nil
+	case aDuration:
+		return r.spare.hasClass("span") && r.words.has(func(t token) bool { return t.is("span") && !t.dated }) || r.words.hasWord("until", "till", "words", "pages", "metres", "meters", "cm", "miles", "km") ||
+			r.words.hasWord("since", "from") && r.mentions != nil
+	case aFrequency:
+		return r.words.has(func(t token) bool {
+			return t.is("often") && !t.in("a") || t.timely() && !t.dated && !t.clock || t.in("times", "once")
+		})
+	case aPlace:
+		return r.saysWhere() || r.words.hasClass("gone")
+	case anAddress:
+		return r.saysWhere() && r.spare.hasClass("venue") || r.words.hasWord("address", "lives", "live")
+	case aPerson, aName:
+		return r.saysWho()
+	case aNumber:
+		return r.spare.has(quantity)
+	case aPrice:
+		return r.saysPrice()
+	case anAge:
+		return age().MatchString(r.Text)
+	case aPhoneNumber:
+		return phoneNumber().MatchString(isoDate().ReplaceAllString(r.kept(), ""))
+	case anEmail:
+		return email().MatchString(r.kept())
+	case aReason:
+		return r.words.has(func(t token) bool { return t.is("because") && !t.in("to") }) || len(clausesOf(r.words, r.Text)) > 1 || strings.ContainsAny(r.Text, ",:;—")
+	case aThing, aWay:
+	}
+	return r.spare.has(func(t token) bool {
+		return !t.timely() || r.days == nil && r.all.hasWord("deadline", "birthday", "schedule", "hours") && !r.all.hasWord("do", "does")
+	}) && (!r.negated || r.words.hasClass("forbid") || r.words.hasWord("hates", "dislikes"))
+}
+
+// kept returns the text from the first word that concerns the question to the last.
+func (r *reading) kept() string { return r.Text[r.words.at(0).start:r.words.at(len(r.words)-1).end] }
+
+// object returns the place of the first word after i that is no article.
+func (r *reading) object(i int) int {
+	for i++; i < len(r.words) && r.words[i].stop && isArticle(r.words[i]); i++ {
+		continue
+	}
+	return i
+}
+
+func (r *reading) saysWhere() bool {
+	for i, t := range r.words {
+		object := r.words.at(r.object(i))
+		placed := !object.stop && !object.timely() && !object.is("span", "often") && !r.all.has(object.same) && object.partOfDay() == anyPart
+		switch {
+		case t.in("in", "at", "on", "under", "behind", "near", "beside", "inside", "into", "above", "below", "opposite", "between", "underneath") && placed,
+			t.in("to", "from", "by") && placed && !object.figure() && !object.is("kin") && (object.named() || object.is("venue") || r.object(i) > i+1 || r.words.at(i-1).in("next", "moved")),
+			t.in("with") && placed && r.words.at(i-1).in("is", "are", "now"),
+			t.in("has") && i == 1 && r.words[0].capital && r.words.at(2).in("the", "my", "our", "your"),
+			t.is("venue") && !r.all.has(t.same) && (t.named() || t.in("upstairs", "downstairs", "outside", "online", "room", "door")),
+			t.in("address") && !r.words.at(i-1).in("email"):
+			return true
+		}
+	}
+	return false
+}
+
+func (r *reading) saysWho() bool {
+	somebody := slices.ContainsFunc(r.needs, func(w need) bool { return !w.capital && !r.isPerson(w.token) || w.is("kin", "pet") })
+	if !somebody && len(r.needs) > 0 { // "who is Dot?"
+		return r.spare.hasClass("kin", "pet", "role") || r.words.at(slices.IndexFunc(r.words, r.asks)+1).in("is", "from") && !r.words.has(token.timely)
+	}
+	place := false // within "at the General Hospital"
+	for i, t := range r.words {
+		place = t.in("at", "in", "on", "near") || place && (t.capital || isArticle(t))
+		switch {
+		case place && r.want == aPerson, t.owns, r.all.has(t.same), t.timely(), (r.self || r.mine) && r.isAsker(t):
+		case t.named(), t.capital && isSubjectAt(r.words, i) && !r.asks(t):
+			return true
+		case r.want == aName && t.in("called", "named", "name"), r.want == aPerson && t.is("kin", "role") && !r.asks(t) && !r.words.at(i-1).in("the"):
+			return true
+		case r.want == aPerson && t.is("kin", "role") && !r.asks(t) && isVerb(r.words.at(i+1)):
+			return true
+		}
+	}
+	return r.want == aPerson && r.speaks && (r.Speaker != "" || r.words.at(0).in("i")) && slices.ContainsFunc(r.needs, func(w need) bool { return w.verb || isVerb(w.token) || r.days != nil })
+}
+
+// saysPrice reports whether the note has a sum: a number with a currency, or one that counts nothing else.
+func (r *reading) saysPrice() bool {
+	for i, t := range r.words {
+		before, next := r.words.at(i-1), r.words.at(i+1)
+		if !t.number() || t.timely() || r.all.has(t.same) {
+			continue
+		}
+		if head := strings.TrimSpace(r.Text[:t.start]); next.is("currency") || slices.ContainsFunc([]string{"£", "$", "€", "¥", "₹"}, func(sign string) bool { return strings.HasSuffix(head, sign) }) ||
+			t.figure() && t.text[0] != '0' && len(t.hashes) == 1 && (next.stop || next.in("per", "now") || next.timely()) &&
+				(before.in("is", "was", "are", "to", "costs", "cost", "paid", "pay", "charges", "now", "about", "me", "us") || r.asks(before) && !before.capital) &&
+				!r.words.hasWord("code", "pin", "number", "combination", "size") {
+			return true
+		}
+	}
+	return r.words.hasWord("free") && !r.all.hasWord("free")
+}

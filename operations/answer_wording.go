@@ -1,0 +1,121 @@
+package operations
+
+import (
+	"cmp"
+	"strings"
+	"time"
+
+	"github.com/cortext/cortext/internal/dates"
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/prose/inquiry"
+)
+
+// An Utterance is a memory as an answer quotes it: on one line, with its relative dates resolved.
+type Utterance struct {
+	*memory.Memory
+	Said, Asked string
+	// Passed says that the date that it looked forward to is over.
+	Passed bool
+}
+
+// Utterances returns what an answer quotes of an entry: the current memory, then what that has not replaced.
+func (q *Question) Utterances(e Entry) []Utterance {
+	all := []Utterance{q.utterance(e.Quote, e.Prior)}
+	for _, old := range e.Outdated {
+		if u := q.utterance(old, nil); u.Said != "" {
+			all = append(all, u)
+		}
+	}
+	return all
+}
+
+func (q *Question) utterance(from Quote, prior *memory.Memory) Utterance {
+	said, asked := q.said(from, prior)
+	resolved := func(text string, at time.Time) string {
+		return strings.Join(printableLines(withDates(text, at, func(s dates.Span) string { return "(" + q.spokenSpan(s) + ")" })), " ")
+	}
+	u := Utterance{Memory: from.Memory, Said: resolved(said, from.Time), Passed: inquiry.Passed(said, from.Time, q.now)}
+	if asked != "" {
+		u.Asked = resolved(asked, prior.Time)
+	}
+	return u
+}
+
+// Reply returns utterances as sentences that are fit to be read aloud.
+func (q *Question) Reply(all []Utterance) string {
+	var b strings.Builder
+	for i, u := range all {
+		if i > 0 {
+			b.WriteString(" An older note, which is partly out of date: ")
+		}
+		b.WriteString(q.attribution(u) + ": “" + u.Said + "”")
+		if i == 0 && u.Passed {
+			b.WriteString(" " + passedRemark)
+		}
+	}
+	return b.String()
+}
+
+const passedRemark = "That date has passed."
+
+// Vouch adds to a language model's wording of utterances what must not be left to it.
+func (q *Question) Vouch(wording string, u Utterance) string {
+	if wording += " (" + q.attribution(u) + ".)"; u.Passed {
+		wording += " " + passedRemark
+	}
+	return wording
+}
+
+// attribution says who said something and when.
+func (q *Question) attribution(u Utterance) string {
+	who, when := plainName(u.Speaker), q.spokenMoment(u.Time)
+	switch {
+	case u.Overheard:
+		when = "Overheard " + when + cmp.Or(strings.TrimSuffix(" from "+who, " from "), "") + ", and not confirmed"
+	case who == "":
+		when = "Noted " + when
+	case strings.EqualFold(u.Speaker, q.asker):
+		when = "You said " + when
+	case u.ByAssistant():
+		when = "The assistant said " + when
+	default:
+		when = who + " said " + when
+	}
+	if u.Asked != "" {
+		when += ", in reply to “" + u.Asked + "”"
+	}
+	return when
+}
+
+func (q *Question) spokenMoment(t time.Time) string {
+	switch t = t.In(q.now.Location()); day(t) {
+	case day(q.now):
+		return t.Format("today at 3:04 pm")
+	case day(q.now.AddDate(0, 0, -1)):
+		return t.Format("yesterday at 3:04 pm")
+	}
+	return "on " + q.spokenDay(t)
+}
+
+func (q *Question) spokenDay(t time.Time) string {
+	if t.Year() != q.now.Year() {
+		return t.Format("Monday 2 January 2006")
+	}
+	return t.Format("Monday 2 January")
+}
+
+// spokenSpan is [spanName] for the ear.
+func (q *Question) spokenSpan(s dates.Span) string {
+	switch name := spanName(s); len(name) {
+	case len("2006"):
+		return name
+	case len("2006-01"):
+		return s.From.Format("January 2006")
+	case len(time.DateOnly):
+		if name == day(q.now) {
+			return q.spokenDay(s.From) + ", which is today"
+		}
+		return q.spokenDay(s.From)
+	}
+	return q.spokenDay(s.From) + " to " + q.spokenDay(s.To.Add(-time.Nanosecond))
+}
