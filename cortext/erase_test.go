@@ -338,3 +338,38 @@ func TestPrivateTextReachesNoByte(t *testing.T) {
 		t.Errorf("a private query got %v, error %v", result.Hits, err)
 	}
 }
+
+func TestForgetLeavesNothingOfATopic(t *testing.T) {
+	const name, alias, noun, wording = "Zorblatt", "Quuxley", "snorkelwurst", "gribblesome"
+	path := newPath(t)
+	e := openAt(t, path, Options{LLM: llmSaying(t, func() string { return "A " + wording + " person. [#1]" })})
+	rememberAll(t, e, append([]Note{{Text: "Dr " + name + " likes " + noun + "."}, {Text: "The " + noun + " is cold."}}, carersNotes()...))
+	aliasID := addAlias(t, e, Scope{}, "Dr "+name, alias).ID
+	if names := strings.Join(topicNames(t, e, Filter{}), ";"); !strings.Contains(names, name) || !strings.Contains(names, noun[1:]) {
+		t.Fatalf("the topics are %s", names)
+	}
+	if page := pageOf(t, e, alias); len(page.Worded) != 1 {
+		t.Fatalf("the page is %+v", page)
+	}
+	traces := map[string][]byte{}
+	err := e.store.View(t.Context(), func(tx *store.Tx) error {
+		mentions, err := tx.MentionsBy([]int64{2})
+		for _, m := range mentions {
+			traces[fmt.Sprint("the topic ", m.Topic)] = binary.BigEndian.AppendUint64(nil, uint64(m.Topic))
+		}
+		return err
+	})
+	s := secret{traces: traces}
+	if found := s.tracesIn(onDisk(t, path)); err != nil || len(found) == 0 {
+		t.Fatalf("before forgetting, the file has %q, error %v", found, err)
+	}
+	if _, err := e.Forget(t.Context(), Filter{}, 1, 2, aliasID); err != nil {
+		t.Fatal(err)
+	}
+	for _, word := range []string{name, alias, noun, wording} {
+		traces[word] = []byte(word[1:]) // with a capital or without
+	}
+	if found := s.tracesIn(onDisk(t, path)); found != nil {
+		t.Errorf("the file still has %q", found)
+	}
+}

@@ -25,6 +25,7 @@ type Question struct {
 	Dates []dates.Span
 
 	text    string
+	asker   string
 	terms   []words.Term // of the text, in order
 	words   map[uint64]queryWord
 	now     time.Time
@@ -43,7 +44,7 @@ type queryWord struct {
 // Ask reads a query that the asker, who may be unknown, puts at time now.
 // Legible is the share of the text that the model can read.
 func Ask(text, asker string, now time.Time, legible float32) *Question {
-	q := &Question{text: text, now: now, asks: prose.AsksOf(text), words: map[uint64]queryWord{}}
+	q := &Question{text: text, asker: asker, now: now, asks: prose.AsksOf(text), words: map[uint64]queryWord{}}
 	// A stray foreign name costs nothing. Where half is illegible the vector says only which script it is.
 	q.trust = min(max((legible-0.5)/0.3, 0), 1)
 	mentions := dates.Find(text, now)

@@ -46,6 +46,7 @@ func (tx *Tx) Check() (problems []string, err error) {
 		"SELECT format('the edge from %d to %d crosses scopes, runs backwards or lacks standing', e.old, e.new) FROM edges e WHERE " + strayEdge,
 		"SELECT format('the link from %d to %d crosses scopes or lacks an end', l.older, l.newer) FROM links l WHERE " + strayLink,
 		"SELECT format('memory %d has no edge to the next version of its key', old) " + unchained,
+		"SELECT format('a mention of a topic by memory %d is not one that it can have', x.id) FROM mentions x WHERE " + strayMention,
 		"SELECT format('memory %d was forgotten', m.id) FROM tombstones JOIN memories m USING (uid)",
 		"SELECT format('the media of memory %d lack their row, original or vector', m.id) FROM memories m WHERE " + badMedia,
 		"SELECT format('the original %.12s belongs to no memory', p.hash) FROM payloads p WHERE " + unused,
@@ -114,7 +115,7 @@ func (tx *Tx) staleDigests() (map[int64]int64, error) {
 }
 
 // Mend rebuilds SQLite's indexes, the digests and the edges of keys. It drops rows
-// that belong to no memory, and the families, which consolidation finds again.
+// that belong to no memory, and the families and mentions, which consolidation finds again.
 // It returns the memories that need [Tx.SetPassages].
 func (tx *Tx) Mend() (unembeddedIDs []int64, err error) {
 	tx = tx.slow()
@@ -127,6 +128,7 @@ func (tx *Tx) Mend() (unembeddedIDs []int64, err error) {
 		DELETE FROM appearances WHERE id NOT IN (SELECT id FROM memories);
 		DELETE FROM media WHERE id NOT IN (SELECT id FROM memories);
 		DELETE FROM families;
+		DELETE FROM mentions;
 		DELETE FROM passes;
 		DELETE FROM unrevised WHERE id NOT IN (SELECT id FROM memories);
 		DELETE FROM restatements WHERE id NOT IN (SELECT id FROM memories)`)

@@ -40,18 +40,23 @@ func (tx *Tx) SetLoop(scope string, state any) error {
 }
 
 // Grouped returns the ID up to which consolidation has grouped the memories of a scope.
-func (tx *Tx) Grouped(scope string) (id int64, err error) {
-	covering := []int64{tx.Pseudonym(memory.Root)}
+func (tx *Tx) Grouped(scope string) (int64, error) { return tx.passed(scope, "") }
+
+// passed returns the ID up to which a stage has been through a scope.
+func (tx *Tx) passed(scope, stage string) (id int64, err error) {
+	covering := []int64{tx.Pseudonym(memory.Root + stage)}
 	for above := range memory.Lineage(scope) {
-		covering = append(covering, tx.Pseudonym(above))
+		covering = append(covering, tx.Pseudonym(above+stage))
 	}
 	err = tx.row("SELECT coalesce(max(last_id), 0) FROM passes WHERE scope IN (SELECT value FROM json_each(?))", idList(covering)).Scan(&id)
 	return id, err
 }
 
 // SetGrouped notes that a scope and those below it are grouped up to an ID.
-func (tx *Tx) SetGrouped(scope string, id int64) error {
-	return tx.exec("INSERT INTO passes VALUES (?, ?) ON CONFLICT DO UPDATE SET last_id = max(last_id, excluded.last_id)", tx.Pseudonym(scope), id)
+func (tx *Tx) SetGrouped(scope string, id int64) error { return tx.setPassed(scope, "", id) }
+
+func (tx *Tx) setPassed(scope, stage string, id int64) error {
+	return tx.exec("INSERT INTO passes VALUES (?, ?) ON CONFLICT DO UPDATE SET last_id = max(last_id, excluded.last_id)", tx.Pseudonym(scope+stage), id)
 }
 
 // After returns the IDs of the selected memories that were written after one, in order.

@@ -12,6 +12,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/history"
 )
 
@@ -48,6 +49,9 @@ func runImport(ctx context.Context, a *app, o importOptions, path string) error 
 	}
 	if _, err := os.Stat(path); err != nil && path != "-" {
 		return err // before a mistyped name leaves a new store
+	}
+	if cortext.IsMarkdownExport(path) {
+		return a.importMarkdown(ctx, o, path)
 	}
 	im, err := a.importer(ctx, o.dryRun)
 	if err != nil {

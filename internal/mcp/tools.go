@@ -39,6 +39,11 @@ func (t *tools) addTo(s *sdk.Server) {
 		Description: "Read memories in full. To read on in a long one, pass its next_offset as offset.",
 		InputSchema: object("ids", idsSchema+`, "offset": {"type": "integer", "minimum": 0}`),
 	})
+	add(s, t.loader, &t.loader.store, t.topics, &sdk.Tool{
+		Name: "topics", Annotations: reads,
+		Description: "List the pages on people, things and themes, or read one's current facts. The page \"profile\" has preferences, decisions and projects.",
+		InputSchema: json.RawMessage(`{"type": "object", "properties": {"name": {"type": "string"}}, "additionalProperties": false}`),
+	})
 	if t.ReadOnly {
 		return
 	}

@@ -79,6 +79,12 @@ func TestMethods(t *testing.T) {
 		{"forget", `{"ids": [4]}`, `^{"ids":\[4\]`},
 		{"forget_all", `{"scope": ["users", 7]}`, `^{"ids":\[3\]`},
 		{"stats", `{}`, `^{"memories":2,"superseded":1,`},
+		{"add_alias", `{"name": "Ana", "other": "Mum"}`, `^{"id":5,"scope":"personal","name":"Ana","other":"Mum"}`},
+		{"aliases", `{}`, `^{"aliases":\[{"id":5,`},
+		{"topics", `{"limit": 1}`, `{"name":"York","kind":"place"`},
+		{"topic", `{"name": "mum"}`, `^{"pages":\[{"name":"Ana",.*"text":"Ana lives in York."`},
+		{"graph", `{"name": "York"}`, `^{"nodes":\[.*"neighbours":\[{"name":"Ana"`},
+		{"remove_alias", `{"name": "Mum"}`, `^{"ids":\[5\]`},
 	} {
 		s.run(t, e, nil)
 	}

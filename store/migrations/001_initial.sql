@@ -43,6 +43,7 @@ CREATE TABLE memories (
 CREATE INDEX memories_by_time   ON memories (scope, time);
 CREATE INDEX memories_by_key    ON memories (scope, key, time) WHERE key <> '';
 CREATE INDEX memories_by_digest ON memories (digest, coalesce(claimed, time));
+CREATE INDEX memories_aliases   ON memories (scope) WHERE kind = 'alias';
 
 CREATE TABLE passages (
     id     INTEGER PRIMARY KEY, -- memory id << 20 | passage number
@@ -125,6 +126,18 @@ CREATE TABLE families (
 
 CREATE INDEX families_by_name ON families (family);
 
+-- The topics that each memory bears on. A topic is a salted hash of its scope and
+-- its name, and a page reads its words from the memories.
+CREATE TABLE mentions (
+    id         INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    topic      INTEGER NOT NULL,
+    role       INTEGER NOT NULL, -- a memory.Role
+    importance REAL    NOT NULL,
+    PRIMARY KEY (id, topic)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX mentions_by_topic ON mentions (topic);
+
 -- These two name a scope by a salted hash, and hold only IDs and figures, so
 -- that forgetting a memory need not touch them.
 CREATE TABLE loops (
@@ -132,7 +145,7 @@ CREATE TABLE loops (
     state TEXT    NOT NULL -- JSON
 ) STRICT;
 
--- The memories of a scope, and of those below it, are grouped up to last_id.
+-- The memories of a scope, and of those below it, have been through a stage up to last_id.
 CREATE TABLE passes (
     scope   INTEGER PRIMARY KEY,
     last_id INTEGER NOT NULL

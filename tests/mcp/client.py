@@ -14,7 +14,7 @@ from mcp import Client, StdioServerParameters
 from mcp.types import TextContent
 
 CLI = str(Path(os.environ.get("CORTEXT_CLI", "bin/cortext_cli")).resolve())
-TOOLS = {"recall", "timeline", "get", "remember", "forget"}
+TOOLS = {"recall", "timeline", "get", "topics", "remember", "forget"}
 
 
 async def call(client: Client, tool: str, **arguments: object) -> Any:

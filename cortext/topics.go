@@ -1,0 +1,196 @@
+package cortext
+
+import (
+	"cmp"
+	"context"
+	"fmt"
+	"slices"
+	"strings"
+	"time"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/operations"
+	"github.com/cortext/cortext/store"
+)
+
+// The number of topics of each kind in a list, and of lines on a page or in a section of a profile.
+const (
+	defaultTopics = 12
+	defaultLines  = 40
+)
+
+// A TopicKind is "profile", "latest", "person", "place", "thing" or "theme".
+type TopicKind = operations.TopicKind
+
+// A Topic is something that has a page. It belongs to exactly one scope.
+type Topic struct {
+	Name  string    `json:"name"`
+	Kind  TopicKind `json:"kind"`
+	Scope string    `json:"scope"`
+	// Aliases are its other names.
+	Aliases []string `json:"aliases,omitempty"`
+	// Memories counts the current ones that bear on it. It is 0 for the profile and the latest.
+	Memories int `json:"memories,omitempty"`
+}
+
+// A TopicList is the result of [Engine.Topics].
+type TopicList struct {
+	// Topics are in order of scope, then of kind, and then the weightiest first.
+	Topics []Topic `json:"topics"`
+	// Warning says why some statements may be out of date.
+	Warning string `json:"warning,omitempty"`
+	// DistilMS is the part of TotalMS that went on memories which no pass had seen.
+	DistilMS float64 `json:"distil_ms"`
+	TotalMS  float64 `json:"total_ms"`
+}
+
+// A TopicPage is what is currently known of a topic, in the memories' own words.
+type TopicPage struct {
+	Topic
+	// Lines are the newest first, within their sections.
+	Lines []Line `json:"lines"`
+	// More counts the memories that found no room.
+	More int `json:"more,omitempty"`
+	// Worded is the page in a language model's words, if one is configured and did well.
+	Worded  []WordedLine `json:"worded,omitempty"`
+	Warning string       `json:"warning,omitempty"`
+}
+
+// A Line quotes a current memory.
+type Line struct {
+	ID      int64     `json:"id"`
+	Time    time.Time `json:"time"`
+	Speaker string    `json:"speaker,omitempty"`
+	Text    string    `json:"text"`
+	// Section is, in a profile, "Preferences", "Decisions", "Projects" or "Noted by an assistant".
+	Section   string `json:"section,omitempty"`
+	Overheard bool   `json:"overheard,omitempty"`
+	// Undated says that Time is a guess.
+	Undated bool `json:"undated,omitempty"`
+	// PartlyCorrects lists the notes that this one corrects, and that say more than it does.
+	PartlyCorrects []int64 `json:"partly_corrects,omitempty"`
+
+	uid        string
+	start, end int // of Text in the memory's
+}
+
+// Citation returns who said it and when, its ID, and its marks: "Tom, 2026-03-04, overheard, #12".
+func (l Line) Citation() string {
+	var parts []string
+	if speaker := strings.Join(strings.Fields(l.Speaker), " "); speaker != "" {
+		parts = append(parts, speaker)
+	}
+	if parts = append(parts, l.Time.Format(time.DateOnly)); l.Undated {
+		parts = append(parts, "date guessed")
+	}
+	if l.Overheard {
+		parts = append(parts, "overheard")
+	}
+	for _, id := range l.PartlyCorrects {
+		parts = append(parts, fmt.Sprintf("corrects part of #%d", id))
+	}
+	return strings.Join(append(parts, fmt.Sprint("#", l.ID)), ", ")
+}
+
+// Topics lists the pages of the selected memories: for each scope its profile, its
+// latest statements, and up to limit (12 if zero) each of people, places, things and
+// themes. Like [Engine.Topic] and [Engine.Graph], it first distils any
+// memories that [Engine.Consolidate] has not.
+func (e *Engine) Topics(ctx context.Context, f Filter, limit int) (TopicList, error) {
+	start, list := time.Now(), TopicList{Topics: []Topic{}}
+	err := e.readTopics(ctx, f, limit, func(r *topicReader) error {
+		list.Warning, list.DistilMS = r.warning, r.distilMS
+		found, err := r.list(cmp.Or(limit, defaultTopics))
+		for _, t := range found {
+			list.Topics = append(list.Topics, t.Topic)
+		}
+		return err
+	})
+	list.TotalMS = millisecondsSince(start)
+	return list, err
+}
+
+// Topic returns the page with a name, in any letter case, from each scope that has one.
+// The name may also be "profile" or "latest". A page has up to limit lines (40 if
+// zero), and a profile as many in each section. If there is none, the error is [ErrNotFound].
+//
+// If [Options.LLM] is set, it also words each page. That is done anew on every call, and never stored.
+func (e *Engine) Topic(ctx context.Context, f Filter, name string, limit int) ([]TopicPage, error) {
+	pages, err := e.QuoteTopic(ctx, f, name, limit)
+	if err != nil || !e.options.LLM.On() {
+		return pages, err
+	}
+	worded := e.wordPages(ctx, pages)
+	// That took long enough for a memory to be corrected or forgotten.
+	if pages, err = e.QuoteTopic(ctx, f, name, limit); err != nil {
+		return nil, err
+	}
+	for i, page := range pages {
+		if j := slices.IndexFunc(worded, page.quotesTheSame); j >= 0 {
+			pages[i] = worded[j]
+		}
+	}
+	return pages, nil
+}
+
+// QuoteTopic is [Engine.Topic] in the memories' own words alone, whether or not an LLM is set.
+func (e *Engine) QuoteTopic(ctx context.Context, f Filter, name string, limit int) (pages []TopicPage, err error) {
+	err = e.readNamed(ctx, f, name, limit, func(r *topicReader, t *topic) error {
+		page, err := r.page(t, cmp.Or(limit, defaultLines))
+		pages = append(pages, page)
+		return err
+	})
+	return pages, err
+}
+
+// readTopics calls read for each scope that has selected memories, all in one snapshot.
+func (e *Engine) readTopics(ctx context.Context, f Filter, limit int, read func(*topicReader) error) error {
+	if limit < 0 || limit > maxPage {
+		return memory.Invalid("the limit is %d, and must be from 1 to %d", limit, maxPage)
+	}
+	return e.use(ctx, f, func(s memory.Selection) error {
+		start := time.Now()
+		if err := e.catchUpTopics(ctx, f); err != nil {
+			return err
+		}
+		shared := topicReader{knobs: e.knobs, now: e.options.Now(), distilMS: millisecondsSince(start)}
+		return e.store.View(ctx, func(tx *store.Tx) (err error) {
+			shared.tx, s = tx, tx.Stated(s)
+			if shared.aliases, err = tx.Aliases(s); err != nil {
+				return err
+			}
+			unrevised, err := tx.Unrevised(s)
+			if err != nil {
+				return err
+			}
+			if len(unrevised) > 0 {
+				shared.warning = fmt.Sprintf("corrections have yet to be looked for in %d of the memories; consolidate does that", len(unrevised))
+			}
+			scopes, err := tx.Scopes(s)
+			for i := 0; err == nil && i < len(scopes); i++ {
+				r := shared
+				r.scope, r.selection = scopes[i], s.With(memory.Facet{Field: memory.InScope, Value: scopes[i]})
+				err = read(&r)
+			}
+			return err
+		})
+	})
+}
+
+// readNamed calls read for the topic with a name in each scope that has one.
+func (e *Engine) readNamed(ctx context.Context, f Filter, name string, limit int, read func(*topicReader, *topic) error) error {
+	name, err := publicInput("name", name, maxLabelBytes, false)
+	if err != nil {
+		return err
+	}
+	missing := fmt.Errorf("the topic in scope %s: %w", f.Scope, ErrNotFound)
+	err = e.readTopics(ctx, f, limit, func(r *topicReader) error {
+		t, err := r.find(strings.Join(strings.Fields(name), " "))
+		if t == nil || err != nil {
+			return err
+		}
+		missing = nil
+		return read(r, t)
+	})
+	return cmp.Or(err, missing)
+}

@@ -1,0 +1,91 @@
+package store
+
+import (
+	"database/sql"
+	"encoding/hex"
+	"encoding/json"
+
+	"github.com/cortext/cortext/internal/memory"
+)
+
+const (
+	isSuperseded = "EXISTS (SELECT 1 FROM edges e WHERE e.old = m.id AND NOT e.undone)"
+	// strayMention is true of a row x of mentions that should not exist.
+	strayMention = "x.role NOT BETWEEN 1 AND 6 OR NOT EXISTS (SELECT 1 FROM memories m WHERE m.id = x.id AND m.kind <> '" + memory.KindPassage + "')"
+	// distilling sets the marks of that stage apart in passes. No scope has a control character.
+	distilling = "\x00distil"
+)
+
+// Topic returns the number that stands for a key within one scope.
+func (tx *Tx) Topic(scope, key string) int64 { return tx.Pseudonym(scope + "\x00\x00" + key) }
+
+// Distilled returns the ID up to which the memories of a scope have their mentions.
+func (tx *Tx) Distilled(scope string) (int64, error) { return tx.passed(scope, distilling) }
+
+// SetDistilled notes that a scope and those below it have their mentions up to an ID.
+func (tx *Tx) SetDistilled(scope string, id int64) error { return tx.setPassed(scope, distilling, id) }
+
+// SetMentions replaces the mentions of some memories. It leaves out those of memories that are gone.
+func (tx *Tx) SetMentions(ids []int64, mentions []memory.Mention) error {
+	rows := make([][4]any, len(mentions))
+	for i, m := range mentions {
+		rows[i] = [...]any{m.ID, m.Topic, m.Role, m.Importance}
+	}
+	list, err := json.Marshal(rows)
+	if err != nil {
+		return err
+	}
+	if err := tx.exec("DELETE FROM mentions WHERE id IN (SELECT value FROM json_each(?))", idList(ids)); err != nil {
+		return err
+	}
+	return tx.exec(`INSERT INTO mentions SELECT m.id, value ->> 1, value ->> 2, value ->> 3
+		FROM json_each(?) CROSS JOIN memories m ON m.id = value ->> 0`, string(list))
+}
+
+const selectMention = "SELECT x.id, x.topic, x.role, x.importance, " + useColumns + ", " + isSuperseded + " FROM json_each(?) CROSS JOIN mentions x ON "
+
+// Mentions returns those of some topics by selected memories, the latest first.
+func (tx *Tx) Mentions(s memory.Selection, topics ...int64) ([]memory.Mention, error) {
+	return tx.mentions("x.topic", s, topics)
+}
+
+// MentionsBy returns all those of some memories, the latest first.
+func (tx *Tx) MentionsBy(ids []int64) ([]memory.Mention, error) {
+	return tx.mentions("x.id", memory.Selection{}, ids)
+}
+
+func (tx *Tx) mentions(by string, s memory.Selection, values []int64) ([]memory.Mention, error) {
+	condition, args := where(s)
+	return collect(tx.slow(), func(rows *sql.Rows) (m memory.Mention, err error) {
+		err = rows.Scan(&m.ID, &m.Topic, &m.Role, &m.Importance, &m.Use.Strength, &m.Use.Time, &m.Use.Count, &m.Superseded)
+		return m, err
+	}, selectMention+by+" = value CROSS JOIN memories m ON m.id = x.id LEFT JOIN uses u ON u.id = x.id WHERE "+condition+
+		" ORDER BY m.time DESC, m.id DESC", append([]any{idList(values)}, args...)...)
+}
+
+// Tallies returns one for each topic that a selected, current memory mentions, by scope.
+func (tx *Tx) Tallies(s memory.Selection) ([]memory.Tally, error) {
+	condition, args := where(s)
+	return collect(tx.slow(), func(rows *sql.Rows) (t memory.Tally, err error) {
+		r := &t.Roles
+		err = rows.Scan(&t.Topic, &t.Scope, &t.Weight, &r[memory.AsPerson], &r[memory.AsPlace], &r[memory.AsThing], &r[memory.AsOpening], &r[memory.AsNoun], &r[memory.InProfile])
+		return t, err
+	}, `SELECT x.topic, m.scope, total(x.importance * (1 + coalesce(u.strength, 0))),
+			sum(role = 1), sum(role = 2), sum(role = 3), sum(role = 4), sum(role = 5), sum(role = 6)
+		FROM memories m LEFT JOIN uses u ON u.id = m.id CROSS JOIN mentions x ON x.id = m.id
+		WHERE `+condition+" AND NOT "+isSuperseded+" GROUP BY m.scope, x.topic ORDER BY m.scope, min(m.id), x.topic", args...)
+}
+
+// Scopes returns those of the selected memories, in order.
+func (tx *Tx) Scopes(s memory.Selection) ([]string, error) {
+	condition, args := where(s)
+	return collect(tx.slow(), column[string], "SELECT DISTINCT m.scope FROM memories m WHERE "+condition+" ORDER BY m.scope", args...)
+}
+
+// LastID returns the ID of the last memory that was in the store when the transaction began.
+func (tx *Tx) LastID() int64 { return tx.state.lastID }
+
+// DerivedUID returns a UID that is always the same for one name in this store, and means nothing in another.
+func (tx *Tx) DerivedUID(name string) string {
+	return hex.EncodeToString(tx.salted("\x00uid " + name)[:uidBytes])
+}
