@@ -1,0 +1,61 @@
+// A memory in a list, with what it replaced or what has replaced it.
+
+import { call } from "./api.js";
+import { openDetail } from "./detail.js";
+import { h } from "./dom.js";
+import { excerpt, marked } from "./excerpt.js";
+import { shortDate } from "./format.js";
+import { icon } from "./icons.js";
+import { marksOf } from "./marks.js";
+import { mediaOf } from "./media.js";
+import { reasonsFor } from "./reasons.js";
+
+const previewPixels = 640;
+
+/** @param {Memory[]} memories @param {Visit} visit @param {AbortSignal} signal */
+export const correctionsOf = async (memories, { scope }, signal) =>
+  memories.length > 0 ? call("corrections", { scope, ids: memories.map((m) => m.id) }, { signal }) : { memories: [], edges: [] };
+
+/** @param {Memory} memory @param {Lineage} corrections */
+export const replacedBy = (memory, { memories, edges }) =>
+  memories.filter((old) => edges.some((edge) => edge.old === old.id && edge.new === memory.id));
+
+/** @param {string} className @param {string} label @param {Memory} other */
+const quoted = (className, label, other) =>
+  h("blockquote", { class: className },
+    h("p", { class: "label" }, `${label} `, marksOf({ speaker: other.speaker, overheard: other.overheard })),
+    h("p", { class: "words", dir: "auto" }, excerpt(other) || "A picture or a recording"));
+
+/**
+ * Returns a row of a list. All of it opens on a click, but not while text is selected or a player used.
+ * @param {{time: string, when: string, name: string, outdated?: boolean, open: () => void}} options
+ * @param {import("./dom.js").Child[]} children
+ */
+export function row({ time, when, name, outdated, open }, ...children) {
+  /** @param {MouseEvent} event */
+  function onclick({ target }) {
+    if (target instanceof Element && !target.closest("button, audio") && getSelection()?.isCollapsed) open();
+  }
+  return h("article", { class: outdated ? "entry outdated" : "entry", onclick },
+    h("time", { datetime: time }, when),
+    h("div", { class: "body" }, children),
+    h("button", { type: "button", class: "round", "aria-label": `Open: ${name.slice(0, 60)}`, onclick: open }, icon("open")));
+}
+
+/**
+ * @param {Hit} hit
+ * @param {Lineage} corrections those that touch it, among others
+ * @param {Visit} visit
+ * @param {string} when its time of day or its date, whichever the list's headings do not give
+ */
+export function entry(hit, corrections, visit, when) {
+  const successor = corrections.memories.find((m) => m.id === hit.superseded_by);
+  const text = excerpt(hit);
+  return row({ time: hit.time, when, name: text || hit.modality, outdated: Boolean(hit.superseded_by), open: () => openDetail(hit, visit) },
+    marksOf(hit, visit.scope),
+    mediaOf(hit, previewPixels),
+    text && h("p", { class: "words", dir: "auto" }, marked(text, hit.explain?.words ?? [])),
+    successor && quoted("successor", `Corrected on ${shortDate(successor.time)} to`, successor),
+    replacedBy(hit, corrections).map((old) => quoted("replaced", `Replaces, from ${shortDate(old.time)}`, old)),
+    reasonsFor(hit));
+}
