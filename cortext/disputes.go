@@ -15,7 +15,7 @@ const (
 	revisedNeighbours = 3
 	// revisedPassages is how many of a long memory's passages look for neighbours.
 	revisedPassages = 8
-	// maxDisputes bounds the passes of the judge for one memory.
+	// maxDisputes bounds the passes of the judge for one memory, among notes and again among what was overheard.
 	maxDisputes = 3
 )
 
@@ -35,7 +35,32 @@ func disputesOf(tx *store.Tx, id int64) ([]dispute, error) {
 		return nil, err
 	}
 	m := &found[0]
-	earlier := writtenBefore(m.Scope, m.ID)
+	notes, heard, err := byStanding(tx, writtenBefore(m.Scope, m.ID))
+	if err != nil {
+		return nil, err
+	}
+	disputes, err := disputesAmong(tx, notes, m)
+	if err == nil && heard != nil {
+		var more []dispute
+		more, err = disputesAmong(tx, *heard, m)
+		disputes = append(disputes, more...)
+	}
+	slices.SortStableFunc(disputes, func(a, b dispute) int { return cmp.Compare(b.edges[0].Old, a.edges[0].Old) })
+	return disputes, err
+}
+
+// byStanding splits from a selection what was overheard, if anything was. The
+// two are searched apart, so that talk of a change cannot crowd out the note that it outdates.
+func byStanding(tx *store.Tx, s memory.Selection) (notes memory.Selection, heard *memory.Selection, err error) {
+	heard = new(s.With(memory.Facet{Field: memory.WasOverheard}))
+	if n, err := tx.Count(*heard); n == 0 {
+		return s, nil, err
+	}
+	return s.With(memory.Facet{Field: memory.Vouched}), heard, nil
+}
+
+// disputesAmong returns the disputes between m and some of the memories written before it.
+func disputesAmong(tx *store.Tx, earlier memory.Selection, m *Memory) ([]dispute, error) {
 	neighbours, err := neighboursOf(tx, earlier, m)
 	if err != nil {
 		return nil, err
@@ -70,9 +95,7 @@ func disputesOf(tx *store.Tx, id int64) ([]dispute, error) {
 		add(corrects, from)
 		add(corrected, to)
 	}
-	disputes = disputes[:min(len(disputes), maxDisputes)]
-	slices.SortStableFunc(disputes, func(a, b dispute) int { return cmp.Compare(b.edges[0].Old, a.edges[0].Old) })
-	return disputes, nil
+	return disputes[:min(len(disputes), maxDisputes)], nil
 }
 
 // subjectOf returns the ID of the selected memory to which a follow-up announces a change, or 0.

@@ -129,3 +129,32 @@ func TestSupersededPictureIsNotRaised(t *testing.T) {
 		}
 	}
 }
+
+func TestCameraLeavesAConversationAlone(t *testing.T) {
+	e := openEquipped(t, Options{})
+	note := remember(t, e, Note{Text: "The dentist appointment is on Monday at 10am."})
+	asked := passOn(t, e, Signal{Note: Note{Text: "When is the dentist appointment?"}})
+	for i := range 30 {
+		passOn(t, e, Signal{Note: Note{Media: swatch(250, byte(i), 0), Source: "camera"}, Unfiltered: true})
+	}
+	p := passOn(t, e, Signal{Note: Note{Text: "It has moved to Tuesday."}})
+	if p.Anchor != note.ID {
+		t.Errorf("the change follows up %d, want the note", p.Anchor)
+	}
+	if len(p.Working) != 3 || p.Working[0].ID != asked.Stored.ID || p.Working[1].ID != p.Stored.ID-1 {
+		t.Errorf("working memory holds %d, want the talk and the last picture", len(p.Working))
+	}
+}
+
+func TestCorrectionFindsItsNoteAmongWhatWasOverheard(t *testing.T) {
+	e := open(t, Options{})
+	note := remember(t, e, Note{Text: "Mum's dentist appointment is on Monday at 10am."})
+	var heard []Note
+	for i := range 40 {
+		heard = append(heard, Note{Text: fmt.Sprintf("The dentist appointment has moved to Friday at 3:%02dpm.", i+10), Overheard: true, NoRevise: true})
+	}
+	rememberAll(t, e, heard)
+	if r := remember(t, e, Note{Text: "The dentist appointment has moved to Friday at 4pm."}); !slices.Contains(r.Supersedes, note.ID) {
+		t.Errorf("it supersedes %v, and not the note", r.Supersedes)
+	}
+}

@@ -25,7 +25,13 @@ func restating(tx *store.Tx, m *Memory, before int64) ([]Memory, error) {
 	if err != nil {
 		return nil, err
 	}
-	earlier := writtenBefore(m.Scope, before)
+	earlier, heard, err := byStanding(tx, writtenBefore(m.Scope, before))
+	if err != nil {
+		return nil, err
+	}
+	if m.Overheard && heard != nil {
+		earlier = *heard
+	}
 	nearest, err := tx.Nearest(earlier, vectors[m.ID], restatedNeighbours)
 	var near []int64
 	for _, n := range nearest {

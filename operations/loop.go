@@ -49,9 +49,10 @@ type event struct {
 type Stream struct {
 	Source int64   `json:"source"`
 	Last   int64   `json:"last"`
-	Unit   int64   `json:"unit"`   // the open one, or 0
-	Length int     `json:"length"` // of the open unit, in memories
-	Recent []int64 `json:"recent"` // since the last pause, the oldest first
+	Unit   int64   `json:"unit"`           // the open one, or 0
+	Length int     `json:"length"`         // of the open unit, in memories
+	Recent []int64 `json:"recent"`         // since the last pause, the oldest first
+	Shown  int64   `json:"shown,omitzero"` // its last picture or sound that was overheard and has no words
 
 	Cadence  float64 `json:"cadence"` // the usual seconds between signals, or 0 if unknown
 	Novelty  spread  `json:"novelty"`
@@ -114,8 +115,11 @@ func (l *Loop) Step(in Signal, recent []Heard, hits []Hit, k Knobs) (d Decision)
 	}
 
 	if in.Text == "" { // a picture or a sound neither answers a question nor changes the topic
+		offered := l.Offered
 		d.Unit = l.join(s, u.time)
-		d.Hits, d.Interrupt = l.interrupt(u, hits, k)
+		if d.Hits, d.Interrupt = l.interrupt(u, hits, k); !d.Interrupt {
+			l.Offered = offered
+		}
 		d.Boundary = d.Boundary.or(s.end(in.Close, k))
 		return d
 	}
@@ -151,6 +155,10 @@ func (l *Loop) Hold(m *memory.Memory) {
 		return
 	}
 	s := &l.Streams[len(l.Streams)-1]
+	if m.Text == "" && m.Overheard { // a camera takes one slot, or it would soon have them all
+		l.Working = slices.DeleteFunc(l.Working, func(id int64) bool { return id == s.Shown })
+		s.Shown = m.ID
+	}
 	if l.Working = push(l.Working, m.ID, WorkingSlots); m.Text == "" {
 		return
 	}

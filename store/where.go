@@ -50,6 +50,8 @@ func has(f memory.Facet) (string, []any) {
 		return "m.text <> ''", nil
 	case memory.WasOverheard:
 		return "m.overheard", nil
+	case memory.Vouched:
+		return "NOT m.overheard", nil
 	case memory.Stated:
 		return "m.kind <> ?", []any{memory.KindPassage}
 	case memory.Defining:

@@ -71,6 +71,7 @@ const (
 	WasOverheard
 	Stated   // it is no passage of a file
 	Defining // it is a passage that defines this symbol
+	Vouched  // it was not overheard
 )
 
 // A Facet is one true statement about a memory, such as "its kind is todo".
@@ -171,6 +172,8 @@ func (m *Memory) AppendFacets(dst []Facet) []Facet {
 	}
 	if m.Overheard {
 		dst = append(dst, Facet{Field: WasOverheard})
+	} else {
+		dst = append(dst, Facet{Field: Vouched})
 	}
 	return m.appendLabels(m.appendDocumentFacets(dst))
 }
