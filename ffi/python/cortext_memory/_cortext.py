@@ -12,7 +12,22 @@ from typing import TYPE_CHECKING, Any, Literal, NoReturn, TypeVar
 
 from . import _library, _media, errors, results
 from ._decode import decode
-from .options import Content, Filter, Modality, Note, Options, Path, Prompt, Query, Remember, Sampled, Scoped, Signal
+from .options import (
+    Content,
+    Filter,
+    Modality,
+    Note,
+    Options,
+    OtherName,
+    Path,
+    Prompt,
+    Query,
+    Question,
+    Remember,
+    Sampled,
+    Scoped,
+    Signal,
+)
 
 if TYPE_CHECKING:
     from typing_extensions import Self, Unpack
@@ -61,6 +76,10 @@ class Cortext:
     def recall(self, content: Content, /, **query: Unpack[Query]) -> results.Result:
         """Find the memories that best answer a question, or resemble a picture or a sound."""
         return self._pass(results.Result, "recall", content, query)
+
+    def ask(self, content: Content, /, **question: Unpack[Question]) -> results.Answer:
+        """Answer a written or spoken question in a current memory's own words, or keep silent."""
+        return self._pass(results.Answer, "ask", content, question)
 
     def context(self, text: str = "", /, **prompt: Unpack[Prompt]) -> results.Block:
         """Return the current facts that bear on a prompt, as a block of text within a budget of tokens."""
@@ -116,10 +135,6 @@ class Cortext:
         """Return one step of `history` for each of some memories."""
         return decode(results.History, self._call("corrections", {"ids": ids, **where}))
 
-    def corrections(self, ids: Iterable[int], /, **where: Unpack[Filter]) -> results.History:
-        """Return what some memories directly supersede or are superseded by."""
-        return decode(results.History, self._call("corrections", {"ids": [*ids], **where}))
-
     def links(self, id: int, /, **where: Unpack[Filter]) -> builtins.list[results.Link]:
         """Return what joins a memory to others, apart from corrections."""
         return decode(list[results.Link], self._call("links", {"id": id, **where})["links"])
@@ -127,6 +142,32 @@ class Cortext:
     def facets(self, **where: Unpack[Filter]) -> results.Facets:
         """Count memories by each of their labels."""
         return decode(results.Facets, self._call("facets", where))
+
+    def topics(self, *, limit: int | None = None, **where: Unpack[Filter]) -> results.TopicList:
+        """List the pages for people, places, things and themes, up to the limit of each."""
+        return decode(results.TopicList, self._call("topics", {"limit": limit, **where}))
+
+    def topic(
+        self, name: str, *, limit: int | None = None, **where: Unpack[Filter]
+    ) -> builtins.list[results.TopicPage]:
+        """Return the page with a name, or "profile" or "latest", from each scope that has one."""
+        return decode(list[results.TopicPage], self._call("topic", {"name": name, "limit": limit, **where})["pages"])
+
+    def graph(self, name: str, *, limit: int | None = None, **where: Unpack[Filter]) -> builtins.list[results.Node]:
+        """Return a topic with the entities that are mentioned with it, from each scope that has it."""
+        return decode(list[results.Node], self._call("graph", {"name": name, "limit": limit, **where})["nodes"])
+
+    def aliases(self, **where: Unpack[Filter]) -> builtins.list[results.Alias]:
+        """List the names that mean the same."""
+        return decode(list[results.Alias], self._call("aliases", where)["aliases"])
+
+    def add_alias(self, name: str, other: str, **where: Unpack[Scoped]) -> results.Alias:
+        """Make either of two names find both."""
+        return decode(results.Alias, self._call("add_alias", {"name": name, "other": other, **where}))
+
+    def remove_alias(self, name: str, **which: Unpack[OtherName]) -> results.Forgotten:
+        """Erase the alias between a name and another, or with no other, all of that name's."""
+        return decode(results.Forgotten, self._call("remove_alias", {"name": name, **which}))
 
     def stats(self, **where: Unpack[Filter]) -> results.Stats:
         """Sum up the selected memories."""

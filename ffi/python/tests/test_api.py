@@ -73,7 +73,6 @@ def test_a_correction_from_write_to_erasure(memory: Cortext) -> None:
     assert [m.id for m in memory.get_all([new.id, old.id])] == [new.id, old.id]
     assert [m.id for m in memory.timeline(old.id, around=1)] == [old.id, new.id]
     assert [(e.old, e.new, e.origin) for e in memory.history(new.id).edges] == [(old.id, new.id, "key")]
-    assert memory.corrections([new.id]) == memory.history(new.id)
     assert memory.corrections(old.id).edges == memory.history(new.id).edges
     page = memory.list(limit=1)
     assert [m.id for m in page.memories + memory.list(cursor=page.next).memories] == [new.id, old.id]
@@ -90,6 +89,20 @@ def test_a_hit_brings_its_neighbours(memory: Cortext) -> None:
     memory.remember_all({"text": text, "session": "s"} for text in ("Good morning.", OLD, "See you then."))
     hit = memory.recall("When is the vet appointment?", around=1)[0]
     assert [m.id for m in (*hit.before, hit, *hit.after)] == [1, 2, 3]
+
+
+def test_answers_topics_and_aliases(memory: Cortext) -> None:
+    ann = scope("users", "ann")
+    memory.remember_all({"text": text, "scope": ann} for text in (NEW, "I met Tom Reed in Oslo."))
+    assert "July 14" in (memory.ask("When is the vet appointment?", scope=ann).answer or "")
+    assert memory.ask("When is the vet appointment?").answer is None
+
+    alias = memory.add_alias("Tom Reed", "Tommy", scope=ann)
+    assert (memory.aliases(scope=ann), memory.aliases()) == ([alias], [])
+    assert "Tom Reed" in [topic.name for topic in memory.topics(scope=ann, limit=5).topics]
+    assert [line.id for line in memory.topic("Tommy", scope=ann)[0].lines] == [2]
+    assert memory.graph("Tommy", scope=ann)[0].neighbours[0].name == "Oslo"
+    assert memory.remove_alias("Tommy", scope=ann).ids == [alias.id]
 
 
 def test_unlink(memory: Cortext) -> None:
@@ -192,6 +205,7 @@ def test_numpy_numbers_are_numbers(memory: Cortext) -> None:
         ("recall", [OLD], {"scope": "users/"}, "empty segment"),
         ("export", [], {"scope": None}, "scope"),
         ("import_", ["all.jsonl"], {}, "Path"),
+        ("remove_alias", ["Ann"], {"other": None}, "other"),
         ("forget_all", [], {}, "filter"),
         ("forget_all", [], {"session": None, "kind": "todo"}, "session"),
     ],
