@@ -73,16 +73,16 @@ CORTEXT_API void cortext_free(cortext_handle h);
  *   method        request                                   reply
  *   remember      NOTE                                      RECEIPT, once it is on disk
  *   remember_all  notes: [NOTE]                             receipts: [RECEIPT or FAILURE]
- *   recall        text, MEDIA, FILTER, time, asker, top,    hits: [MEMORY + score, count, passage, explain],
- *                 min_score, as_of, mode, exact,            scope, warning, total_ms
- *                 passages, explain
+ *   recall        text, MEDIA, FILTER, time, asker, top,    hits: [MEMORY + score, count, passage, explain,
+ *                 min_score, as_of, mode, exact,            before, after], scope, warning, total_ms
+ *                 passages, around, explain
  *   ask           text, MEDIA, FILTER, time, asker, as_of   answer (or null), ids, overheard, passed,
  *                                                           heard, scope, warning, total_ms
  *   context       text or digest, FILTER, budget, compact,  text (the block, or ""), tokens, ids, scope,
  *                 known_ids, known_session, known_since,    warning, total_ms
  *                 time, asker, min_score, as_of
- *   process       NOTE, retention, include_embedding,       the packet of docs/loop.md
- *                 unfiltered
+ *   process       NOTE, retention, include_embedding,       the packet of docs/loop.md, transcript, warning
+ *                 unfiltered (audio is whole utterances)
  *   flush, reset  scope                                     {}
  *   embed         text, MEDIA                               embedding, modality, transcript, tokens, encode_ms
  *   embed_all     inputs: [{text, file}]                    embeddings: [as for embed, or FAILURE]
@@ -118,7 +118,7 @@ CORTEXT_API void cortext_free(cortext_handle h);
  *   FILTER   scope, inherit, kind, source, speaker, session, modality, tags, since, until, path, meta
  *   MEMORY   id, uid, key, scope, time, source, speaker, session, kind, tags, meta, modality, text,
  *            media, overheard, unit, natural, superseded_by
- *   RECEIPT  id, key, replayed, supersedes, superseded_by, private, warning
+ *   RECEIPT  id, key, replayed, supersedes, superseded_by, private, forgotten, warning
  *   EDGE     old, new, origin, confidence, undone
  *   FAILURE  error, kind
  *
@@ -138,7 +138,7 @@ CORTEXT_API char *cortext_call(cortext_handle h, const char *method, const char 
                                size_t *reply_size);
 
 /* Is cortext_call, but gives up soon after another thread or a signal handler sets *stop to other
- * than 0. It then fails, or its remaining items do, and what it had committed stays. */
+ * than 0. It or its remaining items then fail with the kind "failed". What it had committed stays. */
 CORTEXT_API char *cortext_call_until(cortext_handle h, const char *method, const char *request, const void *data,
                                      size_t size, size_t *reply_size, const volatile int *stop);
 

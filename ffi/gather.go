@@ -18,6 +18,9 @@ const (
 	maxGap = 5 * time.Second
 	// maxStreams is how many sources are held. One more finishes them all.
 	maxStreams = 256
+	// hush is the silence that a stream is taken to begin with. Without it, a first
+	// word that comes at once would be taken for the room's noise, and dropped.
+	hush = media.SampleRate / 10
 )
 
 // A gatherer joins the chunks of audio that programs for 1.x send into the whole
@@ -29,9 +32,8 @@ type gatherer struct {
 
 type stream struct {
 	detect.Endpointer
-	signal cortext.Signal // of the last chunk, without its media
+	signal cortext.Signal // of the last chunk, with its time and without its media
 	keep   bool           // whether its originals are kept
-	heard  time.Time
 }
 
 // add takes a signal's samples and returns the signals that are now due. A
@@ -43,27 +45,28 @@ func (g *gatherer) add(s cortext.Signal, samples []float32, keep bool, now time.
 	g.mu.Lock()
 	defer g.mu.Unlock()
 	open := g.streams[s.Source]
-	if open != nil && (now.Sub(open.heard) > maxGap || open.keep != keep) {
+	if open != nil && (now.Sub(open.signal.Time) > maxGap || open.keep != keep) {
 		due, open = g.take(s.Source), nil
 	} else if open == nil && len(g.streams) == maxStreams {
 		due = g.take(slices.Sorted(maps.Keys(g.streams))...)
 	}
 	if open == nil {
 		open = &stream{keep: keep}
+		open.Add(make([]float32, hush))
 	}
-	s.Media = nil
-	open.signal, open.heard = s, now
+	s.Media, s.Time = nil, now
+	open.signal = s
 
 	if s.Retention != cortext.Natural || len(samples) > maxChunk {
 		delete(g.streams, s.Source)
-		return append(due, open.signalOf(slices.Concat(open.Held(), samples))), nil
+		return append(due, open.signalOf(slices.Concat(unhushed(open.Held()), samples))), nil
 	}
 	if g.streams == nil {
 		g.streams = map[string]*stream{}
 	}
 	g.streams[s.Source] = open
 	for _, u := range open.Add(samples) {
-		due = append(due, open.signalOf(u.Samples))
+		due = append(due, open.signalOf(unhushed(u.Samples)))
 	}
 	return due, nil
 }
@@ -86,7 +89,7 @@ func (g *gatherer) take(sources ...string) (due []cortext.Signal) {
 	for _, source := range sources {
 		if open := g.streams[source]; open != nil {
 			for _, u := range open.Flush() {
-				due = append(due, open.signalOf(u.Samples))
+				due = append(due, open.signalOf(unhushed(u.Samples)))
 			}
 			delete(g.streams, source)
 		}
@@ -94,8 +97,21 @@ func (g *gatherer) take(sources ...string) (due []cortext.Signal) {
 	return due
 }
 
+// unhushed returns samples without the zeros that they begin with.
+func unhushed(samples []float32) []float32 {
+	for len(samples) > 0 && samples[0] == 0 {
+		samples = samples[1:]
+	}
+	return samples
+}
+
+// signalOf returns the signal of an utterance. With no samples, it only closes its unit.
 func (s *stream) signalOf(samples []float32) cortext.Signal {
 	signal := s.signal
+	if len(samples) == 0 {
+		signal.Retention = cortext.Boundary
+		return signal
+	}
 	if signal.Media = cortext.Samples(samples); !s.keep {
 		signal.Media = signal.Media.Keeping(nil, "")
 	}

@@ -13,10 +13,7 @@ import (
 
 func TestWhatEndsAStreamReturnsItsUtterance(t *testing.T) {
 	// Half a second of quiet, and a tone that has not stopped.
-	sound := make([]float32, media.SampleRate)
-	for i := range len(sound) / 2 {
-		sound[len(sound)/2+i] = float32(math.Sin(float64(i) / 5))
-	}
+	sound := append(make([]float32, media.SampleRate/2), tone(media.SampleRate/2)...)
 	start := time.Unix(0, 0)
 	add := func(g *gatherer, source string, samples []float32, keep bool, now time.Time) []cortext.Signal {
 		due, err := g.add(cortext.Signal{Note: cortext.Note{Source: source}, Retention: cortext.Natural}, samples, keep, now)
@@ -47,4 +44,34 @@ func TestWhatEndsAStreamReturnsItsUtterance(t *testing.T) {
 			t.Errorf("%s gave %+v and left %+v", name, due, left)
 		}
 	}
+}
+
+func TestAnUtteranceHasTheTimeAtWhichItWasHeard(t *testing.T) {
+	var g gatherer
+	heard, natural := time.Unix(1000, 0), cortext.Signal{Retention: cortext.Natural}
+	_, _ = g.add(natural, tone(media.SampleRate/2), true, heard)
+	due, err := g.add(natural, nil, true, heard.Add(time.Hour))
+	if err != nil || len(due) != 1 || !due[0].Time.Equal(heard) {
+		t.Errorf("got %+v, %v", due, err)
+	}
+}
+
+func TestSteadyNoiseFromTheStartIsNoUtterance(t *testing.T) {
+	var g gatherer
+	for chunk := range slices.Chunk(tone(5*media.SampleRate), 320) {
+		if due, err := g.add(cortext.Signal{Retention: cortext.Natural}, chunk, true, time.Unix(1000, 0)); due != nil || err != nil {
+			t.Fatalf("got %+v, %v", due, err)
+		}
+	}
+	if left := g.finishAll(); left != nil {
+		t.Errorf("left %+v", left)
+	}
+}
+
+func tone(length int) []float32 {
+	samples := make([]float32, length)
+	for i := range samples {
+		samples[i] = float32(math.Sin(float64(i) / 5))
+	}
+	return samples
 }

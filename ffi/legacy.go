@@ -171,6 +171,7 @@ func goConsolidate(number C.uintptr_t, wantsPacket bool) C.outcome {
 		}
 		p, err := h.engine.Process(ctx, cortext.Signal{Retention: cortext.Ephemeral}) // an empty signal only reads the gauges
 		p.Dropped, p.Boundary, p.BoundaryScore = "", "", 0
+		p.ProcessMS, p.TotalMS = p.ProcessMS+report.TotalMS, p.TotalMS+report.TotalMS
 		return struct {
 			packet.JSON
 			Report cortext.Consolidation `json:"consolidation"`

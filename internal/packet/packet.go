@@ -3,7 +3,7 @@ package packet
 
 import "github.com/cortext/cortext/cortext"
 
-// JSON is a packet as it is sent. Every key is present, but for the embedding.
+// JSON is a packet as it is sent. Every key of Cortext 1.x is present, but for the embedding.
 type JSON struct {
 	Retrieved       []Memory `json:"retrieved_memory"`
 	Working         []Memory `json:"working_memory"`
@@ -15,6 +15,8 @@ type JSON struct {
 	Consolidation   string   `json:"consolidation_state"`
 	Output          Output   `json:"output"`
 
+	Transcript string    `json:"transcript,omitempty"`
+	Warning    string    `json:"warning,omitempty"`
 	Embedding  []float32 `json:"embedding,omitempty"`
 	Dimensions int       `json:"embedding_dimension,omitempty"`
 
@@ -90,7 +92,7 @@ func From(p cortext.Packet) JSON {
 			Focus:   p.Effective.Focus, Sensitivity: p.Effective.Sensitivity, Coherence: p.Coherence,
 			Filter: filterOf(p),
 		},
-		Embedding: p.Embedding, Dimensions: len(p.Embedding),
+		Transcript: p.Transcript, Warning: p.Warning, Embedding: p.Embedding, Dimensions: len(p.Embedding),
 		EncodeMS: p.EncodeMS, ProcessMS: p.ProcessMS, HydrateMS: p.HydrateMS, TotalMS: p.TotalMS,
 	}
 	if p.Stored != nil {

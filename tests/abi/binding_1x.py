@@ -92,7 +92,9 @@ class Binding(unittest.TestCase):
         self.assertIsNone(asked["output"]["stored_memory_id"])
         self.assertNotIn("embedding", asked)
 
-        self.assertTrue(self.engine.consolidate()["consolidation"]["done"])
+        packet = self.engine.consolidate()
+        self.assertTrue(packet["consolidation"]["done"])
+        self.assertGreater(packet["total_ms"], packet["consolidation"]["total_ms"])
         self.engine.flush()
         self.engine.reset()
         again = say("When is the vet appointment?", "chat", retention=EPHEMERAL)
@@ -162,10 +164,27 @@ class Binding(unittest.TestCase):
                     (hit["modality"], hit["mimetype"], content(hit)[0][:4]), ("audio", "audio/wav", b"RIFF")
                 )
 
+    def test_speech_that_begins_its_stream_is_kept_whole(self) -> None:
+        for words in "Oh", "Mary will arrive on Monday.":
+            said = speech(words)
+            loud = [i for i, sample in enumerate(said) if abs(sample) >= 0.01]
+            said = said[loud[0] : loud[-1]]
+            for at in range(0, len(said), 320):
+                self.engine.process_audio(said[at : at + 320], "mic")
+            self.engine.flush()
+            held = self.engine.process_text("", "chat", retention=EPHEMERAL)["working_memory"][-1]
+            self.assertTrue(content(held)[0][44:] == array("h", (round(s * 32768) for s in said)).tobytes(), words)
+
+    def test_no_samples_close_a_unit(self) -> None:
+        for retention in BOUNDARY, DURABLE:
+            packet = self.engine.process_audio([], "mic", retention=retention)
+            self.assertEqual((packet["at_boundary"], packet["output"]["stored_memory_id"]), (True, None))
+
     def test_a_whole_utterance_is_answered_at_once(self) -> None:
         self.engine.process_text("The doctor is coming on Monday.", "chat")
         packet = self.engine.process_audio(speech("Please tell me, when is the doctor coming?"), "mic")
         self.assertEqual(packet["retrieved_memory"][0]["id"], 1)
+        self.assertIn("doctor", packet["transcript"])
 
     def test_object_callbacks(self) -> None:
         shelf, jpeg = Shelf(), b"the camera's own file"
