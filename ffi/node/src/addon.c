@@ -1,4 +1,4 @@
-// A Node-API addon that runs the calls of cortext.h on libuv's thread pool.
+// A Node-API addon that runs the calls of cortext.h on threads of its own.
 // Only native.ts calls it. It keeps nothing in statics that belongs to one
 // thread's JavaScript, so any worker may load it.
 
@@ -40,10 +40,9 @@ static void load(void) {
     if (!(loaded FUNCTIONS(RESOLVE))) library.failure = strdup(dlerror());
 }
 
-// A job is one call on its way to the pool and back.
+// A job is one call on its way to a thread and back.
 typedef struct job {
     void (*run)(struct job *);
-    napi_async_work work;
     napi_deferred promise;
     napi_ref arguments; // keeps the store, the data and the stop flag alive
 
@@ -71,14 +70,63 @@ static void run_read(job *j) {
     run_call(j);
 }
 
-static void execute(napi_env env, void *data) {
-    (void)env;
-    job *j = data;
-    j->run(j);
-    if (library.last_error_kind()) { // which is this thread's
-        j->kind = strdup(library.last_error_kind());
-        j->message = strdup(library.last_error());
+// A thread runs one job at a time, for the JavaScript thread that made it. Those
+// of libuv's pool take turns, so each call would start on a cold one.
+typedef struct {
+    pthread_t id;
+    napi_threadsafe_function done; // keeps the event loop alive only while there is a job
+
+    pthread_mutex_t lock; // of the rest
+    pthread_cond_t changed;
+    job *job;
+    bool ending;
+} thread;
+
+// Returns a thread's next job, or NULL when it is to end.
+static job *next_job(thread *t) {
+    pthread_mutex_lock(&t->lock);
+    while (!t->job && !t->ending) pthread_cond_wait(&t->changed, &t->lock);
+    job *j = t->job;
+    pthread_mutex_unlock(&t->lock);
+    return j;
+}
+
+static void set_job(thread *t, job *j) {
+    pthread_mutex_lock(&t->lock);
+    t->job = j;
+    pthread_mutex_unlock(&t->lock);
+    pthread_cond_signal(&t->changed);
+}
+
+static void *work(void *argument) {
+    thread *t = argument;
+    for (job *j; (j = next_job(t));) {
+        j->run(j);
+        if (library.last_error_kind()) { // which is this thread's
+            j->kind = strdup(library.last_error_kind());
+            j->message = strdup(library.last_error());
+        }
+        set_job(t, NULL);
+        napi_call_threadsafe_function(t->done, j, napi_tsfn_nonblocking); // its queue has no limit, and outlives t
     }
+    return NULL;
+}
+
+// Stops a thread's job if that can be stopped, and waits for it. It runs as the
+// JavaScript thread ends, before anything that the job refers to is freed.
+static void end_thread(void *argument) {
+    thread *t = argument;
+    pthread_mutex_lock(&t->lock);
+    t->ending = true;
+    if (t->job && t->job->stop) __atomic_store_n((int *)t->job->stop, 1, __ATOMIC_SEQ_CST);
+    pthread_mutex_unlock(&t->lock);
+    pthread_cond_signal(&t->changed);
+    pthread_join(t->id, NULL);
+}
+
+static void free_thread(napi_env env, void *t, void *hint) {
+    (void)env, (void)hint;
+    free(t);
 }
 
 // Closes a store that was dropped, or whose thread is ending. No job holds it by then.
@@ -96,15 +144,23 @@ static napi_value error_of(napi_env env, const char *kind, const char *message) 
 }
 
 static void discard(napi_env env, job *j) {
-    if (j->work) napi_delete_async_work(env, j->work);
-    if (j->arguments) napi_delete_reference(env, j->arguments);
+    if (env && j->arguments) napi_delete_reference(env, j->arguments);
     library.string_free(j->reply);
     free(j->name), free(j->json), free(j->kind), free(j->message), free(j);
 }
 
-// Settles the promise. In a worker that is being terminated, each step may fail.
-static void complete(napi_env env, napi_status status, void *data) {
+// Settles the promise. In a worker that is being terminated, each step may fail, and at the last there is no env.
+static void complete(napi_env env, napi_value function, void *context, void *data) {
+    (void)function;
     job *j = data;
+    if (!env) {
+        library.free(j->opened);
+        discard(env, j);
+        return;
+    }
+    napi_unref_threadsafe_function(env, ((thread *)context)->done);
+
+    napi_status status = napi_ok;
     napi_value value = NULL;
     if (j->opened) {
         status = napi_create_external(env, j->opened, finalize, NULL, &value);
@@ -136,12 +192,36 @@ static char *string_of(napi_env env, napi_value value) {
     return text;
 }
 
-// Takes one list, [store, name, json, data, stop], of which any may be undefined. Returns a promise.
+// Returns a new thread, which lasts as long as the calling one.
+static napi_value new_thread(napi_env env, napi_callback_info info) {
+    (void)info;
+    napi_value label, value;
+    thread *t = malloc(sizeof *t);
+    if (!t) napi_fatal_error("cortext", NAPI_AUTO_LENGTH, "out of memory", NAPI_AUTO_LENGTH);
+    *t = (thread){.lock = PTHREAD_MUTEX_INITIALIZER, .changed = PTHREAD_COND_INITIALIZER};
+
+    if (napi_create_external(env, t, NULL, NULL, &value) != napi_ok ||
+        napi_create_string_latin1(env, "cortext", NAPI_AUTO_LENGTH, &label) != napi_ok ||
+        napi_create_threadsafe_function(env, NULL, NULL, label, 0, 1, t, free_thread, t, complete, &t->done) != napi_ok) {
+        free(t);
+    } else if (pthread_create(&t->id, NULL, work, t) != 0) {
+        napi_release_threadsafe_function(t->done, napi_tsfn_release);
+    } else {
+        napi_unref_threadsafe_function(env, t->done);
+        napi_add_env_cleanup_hook(env, end_thread, t); // which runs before those that were added earlier
+        return value;
+    }
+    napi_throw_error(env, "failed", "cannot start a thread");
+    return NULL;
+}
+
+// Takes one list, [idle thread, store, name, json, data, stop], of which all but the first may be undefined.
+// Returns a promise.
 static napi_value start(napi_env env, napi_callback_info info) {
-    enum { STORE, NAME, JSON, DATA, STOP, COUNT };
-    napi_value list, item[COUNT] = {0}, label, promise;
+    enum { THREAD, STORE, NAME, JSON, DATA, STOP, COUNT };
+    napi_value list, item[COUNT] = {0}, promise;
     size_t one = 1;
-    void *run;
+    void *run, *t;
     job *j = calloc(1, sizeof *j);
     if (!j) napi_fatal_error("cortext", NAPI_AUTO_LENGTH, "out of memory", NAPI_AUTO_LENGTH);
 
@@ -157,10 +237,11 @@ static napi_value start(napi_env env, napi_callback_info info) {
             j->data = ""; // empty, which is not the same as none
         }
     }
-    if (ok && napi_create_reference(env, list, 1, &j->arguments) == napi_ok &&
-        napi_create_string_latin1(env, "cortext", NAPI_AUTO_LENGTH, &label) == napi_ok &&
-        napi_create_async_work(env, NULL, label, execute, complete, j, &j->work) == napi_ok &&
-        napi_create_promise(env, &j->promise, &promise) == napi_ok && napi_queue_async_work(env, j->work) == napi_ok) {
+    if (ok && napi_get_value_external(env, item[THREAD], &t) == napi_ok &&
+        napi_create_reference(env, list, 1, &j->arguments) == napi_ok &&
+        napi_create_promise(env, &j->promise, &promise) == napi_ok) {
+        napi_ref_threadsafe_function(env, ((thread *)t)->done);
+        set_job(t, j);
         return promise;
     }
     discard(env, j);
@@ -192,6 +273,7 @@ NAPI_MODULE_INIT() {
         return NULL;
     }
     const napi_property_descriptor functions[] = {
+        {.utf8name = "thread", .method = new_thread},
         {.utf8name = "open", .method = start, .data = run_open},
         {.utf8name = "call", .method = start, .data = run_call},
         {.utf8name = "read", .method = start, .data = run_read},

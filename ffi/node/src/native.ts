@@ -1,13 +1,18 @@
 // The calls of cortext.h, by way of addon.c.
 
+import { availableParallelism } from "node:os";
+
 import * as errors from "./errors.js";
 
 /** An open store. It is closed when it is collected. */
 export type Handle = { readonly store: unique symbol };
 
-type Job = [store?: Handle, name?: string, json?: string, data?: Uint8Array, stop?: Int32Array];
+type Thread = { readonly thread: unique symbol };
+
+type Job = [idle: Thread, store?: Handle, name?: string, json?: string, data?: Uint8Array, stop?: Int32Array];
 
 interface Addon {
+  thread(): Thread;
   open(job: Job): Promise<Handle>;
   call(job: Job): Promise<string>;
   read(job: Job): Promise<Buffer>;
@@ -41,57 +46,58 @@ function translate(thrown: unknown): errors.CortextError {
   return errorOf(code, message);
 }
 
-// Calls take their turns here, so that one of the pool's threads stays free for the program's files and DNS.
-let freeThreads = Math.max(1, (Number(process.env["UV_THREADPOOL_SIZE"]) || 4) - 1);
-const waiting: (() => void)[] = [];
+// The thread that was used last is used next, since its caches are warm.
+const idle: Thread[] = [];
+const waiting: ((thread: Thread) => void)[] = [];
+let unstarted = Math.max(4, availableParallelism());
 
-async function run<T>(start: () => Promise<T>): Promise<T> {
-  if (freeThreads > 0) freeThreads--;
-  else await new Promise<void>((resume) => waiting.push(resume));
+/** Starts a thread, or else waits for one. */
+async function anotherThread(): Promise<Thread> {
+  if (unstarted === 0) return new Promise((resume) => waiting.push(resume));
+  const thread = addon().thread();
+  unstarted--;
+  return thread;
+}
+
+async function run<T>(start: (thread: Thread) => Promise<T>): Promise<T> {
+  let thread = idle.pop();
   try {
-    return await start();
+    return await start((thread ??= await anotherThread()));
   } catch (thrown) {
     throw translate(thrown);
   } finally {
-    const next = waiting.shift();
-    if (next) next();
-    else freeThreads++;
+    if (thread && waiting.length > 0) waiting.shift()!(thread);
+    else if (thread) idle.push(thread);
   }
 }
 
 export function open(path: string | undefined, options: string): Promise<Handle> {
-  return run(() => addon().open([undefined, path, options]));
+  return run((thread) => addon().open([thread, undefined, path, options]));
 }
 
 export function close(store: Handle): Promise<void> {
-  return run(() => addon().close([store]));
+  return run((thread) => addon().close([thread, store]));
 }
 
 /** Calls a method that replies with JSON. */
 export function call(store: Handle, method: string, request: string, data?: Uint8Array, stop?: Int32Array) {
-  return run(() => addon().call([store, method, request, data, stop]));
+  return run((thread) => addon().call([thread, store, method, request, data, stop]));
 }
 
 /** Calls a method that replies with bytes. */
 export function read(store: Handle, method: string, request: string, stop?: Int32Array) {
-  return run(() => addon().read([store, method, request, undefined, stop]));
+  return run((thread) => addon().read([thread, store, method, request, undefined, stop]));
 }
 
-// Node cannot exit until the pool is idle, so long calls are stopped then.
-const stoppable = new Set<() => void>();
-process.once("exit", () => stoppable.forEach((stop) => stop()));
-
-/** Gives a long call the flag that stops it when the signal aborts or the process exits. */
+/** Gives a long call the flag that stops it when the signal aborts. */
 export async function until<T>(signal: AbortSignal | undefined, start: (stop: Int32Array) => Promise<T>): Promise<T> {
   signal?.throwIfAborted();
   const flag = new Int32Array(1);
   const stop = () => void Atomics.store(flag, 0, 1);
-  stoppable.add(stop);
   signal?.addEventListener("abort", stop);
   try {
     return await start(flag);
   } finally {
-    stoppable.delete(stop);
     signal?.removeEventListener("abort", stop);
     signal?.throwIfAborted(); // in place of whatever came of stopping
   }

@@ -17,8 +17,16 @@ const encodings = new Map([
   ["Int32Array", "s32le"],
 ]);
 
+/** Returns a call's options. It refuses those of which spreading would keep nothing, and so lose the scope. */
+export function plain<T extends object>(options: T): T {
+  const got = Object.prototype.toString.call(options);
+  if (got === "[object Object]") return options;
+  throw new InvalidError(`expected an object of options, such as { scope }, got ${got}`);
+}
+
 /** Returns the request for some content with other fields. Its data are a copy, so the caller may reuse a buffer. */
-export function withContent(content: Content, { sample_rate, channels, ...fields }: Sampled): Request {
+export function withContent(content: Content, options: Sampled): Request {
+  const { sample_rate, channels, ...fields } = plain(options);
   const encoding = types.isTypedArray(content) && encodings.get(content[Symbol.toStringTag]);
   if (encoding) {
     // At a guessed rate, speech is transcribed as words that nobody said.
@@ -41,6 +49,7 @@ function describe(content: Content): Request {
   if (typeof content === "object" && content !== null) {
     if ("file" in content) return [{ ...content, file: pathOf(content.file) }];
     if ("data" in content && (types.isUint8Array(content.data) || types.isUint8ClampedArray(content.data))) {
+      if ("scope" in content) throw new InvalidError("the scope belongs in the options, and not with the pixels");
       const { width, height, channels = 4 } = content;
       return [{ pixels: { width, height, channels } }, copy(content.data)];
     }

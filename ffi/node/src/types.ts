@@ -72,6 +72,10 @@ export interface Filter extends Labels {
   path?: string;
 }
 
+export interface Limited {
+  limit?: number;
+}
+
 /** Describes {@link Samples}. */
 export interface Sampled {
   /** In hertz. */
@@ -106,9 +110,7 @@ export interface Signal extends Note {
   unfiltered?: boolean;
 }
 
-interface Question extends Filter {
-  /** Replaces the floor that silences unrelated questions. Zero turns it off. */
-  min_score?: number;
+export interface Question extends Filter {
   /** The asker's now, which "yesterday" counts from. */
   time?: Time;
   /** Whom "I" means. */
@@ -117,7 +119,12 @@ interface Question extends Filter {
   as_of?: Time;
 }
 
-export interface Query extends Question {
+interface Search extends Question {
+  /** Replaces the floor that silences unrelated questions. Zero turns it off. */
+  min_score?: number;
+}
+
+export interface Query extends Search {
   text?: string;
   top?: number;
   mode?: "words" | "vectors";
@@ -128,7 +135,7 @@ export interface Query extends Question {
   explain?: boolean;
 }
 
-export interface Prompt extends Question {
+export interface Prompt extends Search {
   /** The most tokens of the whole block. */
   budget?: number;
   /** With an empty text, ask for what to know at the start of a conversation. */
@@ -151,6 +158,8 @@ export interface Span {
 /** The picture or recording that a memory was made from. */
 export interface Attachment {
   sha256: string;
+  /** The name of its file, if it came from one. */
+  name?: string;
   mimetype?: string;
   bytes?: number;
   seconds?: number;
@@ -212,6 +221,22 @@ export interface Result {
   total_ms: number;
 }
 
+/** The reply to a question. */
+export interface Answer {
+  /** One line, fit to be read aloud, or null if no memory answers. */
+  answer: string | null;
+  /** The current memory, and then any older ones that are quoted beside it. */
+  ids: number[];
+  overheard?: boolean;
+  /** Its date is over. */
+  passed?: boolean;
+  /** The transcript of a spoken question. */
+  heard?: string;
+  scope: string;
+  warning?: string;
+  total_ms: number;
+}
+
 /** Memories made ready for a prompt. */
 export interface Block {
   /** Empty if nothing is relevant. */
@@ -259,6 +284,9 @@ export interface Packet {
     effective_sensitivity: number;
     coherence: number;
   };
+  /** What is said in the signal's recording, whether or not that was stored. */
+  transcript?: string;
+  warning?: string;
   embedding?: number[];
   encode_ms: number;
   process_ms: number;
@@ -308,6 +336,64 @@ export type Facets = Partial<
   Record<"scope" | "source" | "speaker" | "session" | "kind" | "tag", { value: string; count: number }[]>
 >;
 
+/** Something that has a page, in one scope. */
+export interface Topic {
+  name: string;
+  kind: "profile" | "latest" | "person" | "place" | "thing" | "theme";
+  scope: string;
+  aliases?: string[];
+  /** How many current memories bear on it. */
+  memories?: number;
+}
+
+export interface TopicList {
+  topics: Topic[];
+  warning?: string;
+  distil_ms: number;
+  total_ms: number;
+}
+
+/** Quotes a current memory. */
+export interface Line {
+  id: number;
+  time: string;
+  text: string;
+  speaker?: string;
+  section?: string;
+  overheard?: boolean;
+  /** Its time is a guess. */
+  undated?: boolean;
+  /** The notes that it corrects, and that say more than it does. */
+  partly_corrects?: number[];
+}
+
+/** What is currently known of a topic, the newest first. */
+export interface TopicPage extends Topic {
+  lines: Line[];
+  /** How many memories found no room. */
+  more?: number;
+  warning?: string;
+}
+
+/** An entity, with the memories that tie it to a node. */
+export interface Neighbour extends Topic {
+  ids: number[];
+}
+
+/** A topic with the current memories that mention it, and the entities that those also name. */
+export interface Node extends Topic {
+  ids: number[];
+  neighbours: Neighbour[];
+}
+
+/** Two names that mean the same. */
+export interface Alias {
+  id: number;
+  scope: string;
+  name: string;
+  other: string;
+}
+
 export interface Stats {
   memories: number;
   superseded: number;
@@ -327,6 +413,8 @@ export interface Forgotten {
   ids: number[];
   restored: number[];
   copies: number[];
+  /** How many captured notes were dropped before they were stored. */
+  spooled?: number;
 }
 
 export interface Consolidation {

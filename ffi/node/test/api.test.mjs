@@ -41,7 +41,7 @@ for (const name of Object.getOwnPropertyNames(Cortext.prototype).filter((name) =
 test("every method of the library is offered, to import and to require alike", () => {
   const methods = [...source("internal/wire/methods.go").matchAll(/method\("(\w+)"/g)];
   assert.ok(methods.length > 20);
-  for (const [, name] of methods) assert.ok(name.replace("_all", "All") in Cortext.prototype, name);
+  for (const [, name] of methods) assert.ok(name.replace(/_(.)/g, (_, c) => c.toUpperCase()) in Cortext.prototype, name);
   for (const [name, value] of Object.entries(createRequire(import.meta.url)("cortext-memory"))) {
     assert.equal(cm[name], value);
   }
@@ -75,6 +75,21 @@ test("a correction, from write to erasure", async (t) => {
   assert.deepEqual((await memory.forget(current.id)).ids, [current.id]);
   assert.deepEqual((await memory.forgetAll({ tags: ["dog"] })).ids, [old.id]);
   assert.deepEqual((await memory.list()).memories, []);
+});
+
+test("answers, topics and aliases", async (t) => {
+  const memory = await open(t);
+  const ann = { scope: scope("users", "ann") };
+  await memory.rememberAll([NEW, "I met Tom Reed in Oslo."].map((text) => ({ text, ...ann })));
+  assert.ok((await memory.ask("When is the vet appointment?", ann)).answer.includes("July 14"));
+  assert.equal((await memory.ask("When is the vet appointment?")).answer, null);
+
+  const alias = await memory.addAlias("Tom Reed", "Tommy", ann);
+  assert.deepEqual([await memory.aliases(ann), await memory.aliases()], [[alias], []]);
+  assert.ok((await memory.topics({ ...ann, limit: 5 })).topics.some(({ name }) => name === "Tom Reed"));
+  assert.deepEqual(ids((await memory.topic("Tommy", ann))[0].lines), [2]);
+  assert.equal((await memory.graph("Tommy", ann))[0].neighbours[0].name, "Oslo");
+  assert.deepEqual((await memory.removeAlias("Tommy", ann)).ids, [alias.id]);
 });
 
 test("a stream", async (t) => {
@@ -190,7 +205,16 @@ test("bad input changes nothing", async (t) => {
     [/path/, "remember", { file: undefined }],
     [/list/, "rememberAll", OLD],
     [/path/, "rememberAll", [{ text: "A caption", file: undefined }]],
-    [/unknown/, "recall", OLD, "users/ann"],
+    [/scope/, "rememberAll", [OLD], { scope: "users/ann" }],
+    [/scope/, "import", Buffer.alloc(0), { scope: "users/ann" }],
+    [/scope/, "reindex", "text", { scope: "users/ann" }],
+    [/scope/, "remember", { ...circle(4), scope: "users/ann" }],
+    [/object/, "export", 42],
+    [/object/, "recall", OLD, Promise.resolve({ scope: "users/ann" })],
+    [/object/, "remember", OLD, new Map([["scope", "users/ann"]])],
+    [/object/, "forget", 1, 2],
+    [/other/, "removeAlias", "Ann", { other: undefined }],
+    [/object/, "recall", OLD, "users/ann"],
     [/scope/, "export", { scope: undefined }],
     [/bytes/, "import", "all.jsonl"],
     [/filter/, "forgetAll", {}],

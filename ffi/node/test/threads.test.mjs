@@ -1,4 +1,4 @@
-// The event loop, the thread pool, workers and exit.
+// The event loop, the addon's threads, workers and exit.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -62,8 +62,13 @@ test("a signal stops a long call", async (t) => {
   await memory.close();
 });
 
-test("exit stops a long call", async (t) => {
-  const script = `${prelude} (await Cortext.open("a.db")).rememberAll(["Tea"]); setTimeout(() => process.exit(), 200);`;
+test("exit waits for no call, and the end of a worker stops a long one", async (t) => {
+  const script = `${prelude} import { once } from "node:events";
+    import { Worker, isMainThread } from "node:worker_threads";
+    if (isMainThread) await once(new Worker(new URL(import.meta.url)), "exit");
+    const memory = await Cortext.open("a.db");
+    isMainThread ? memory.remember("Tea") : memory.rememberAll(["Tea"]);
+    setTimeout(() => process.exit(), 200);`;
   node(script, { cwd: (await locked(t)).cwd, timeout: 30_000 });
 });
 
