@@ -106,16 +106,17 @@ type mirror struct {
 	Document
 	drafts    []*draft
 	pieces    int // the drafts that it had before any was withheld
+	replaces  bool
 	forgotten bool
 	err       error
 }
 
-// A batch of files shares one commit. It is larger than a batch of notes, since
-// one that removes or moves a passage has to rebuild a segment of the index.
+// A batch of files shares one commit. It has batchBytes still to encode, or more
+// if it replaces passages, since it then has to rebuild segments of the index.
 const (
-	batchFiles     = 2048
-	batchPassages  = 8192
-	batchFileBytes = 4 * batchBytes // still to be encoded
+	batchFiles          = 2048
+	batchPassages       = 8192
+	replacingBatchBytes = 4 * batchBytes
 )
 
 // run reads one batch while it encodes the one before and stores the one before that.
@@ -171,15 +172,17 @@ func (x *indexing) run(ctx context.Context, documents []Document) error {
 
 // readBatch reads as many of the first documents as make a batch.
 func (x *indexing) readBatch(ctx context.Context, documents []Document) (batch []*mirror, err error) {
-	for passages, size := 0, 0; len(batch) < min(len(documents), batchFiles) && passages < batchPassages && size < batchFileBytes; {
+	for passages, size, room := 0, 0, batchBytes; len(batch) < min(len(documents), batchFiles) && passages < batchPassages && size < room; {
 		m := &mirror{Document: documents[len(batch)]}
 		if err := x.read(ctx, m); err != nil {
 			return nil, err
 		}
-		batch, passages = append(batch, m), passages+len(m.drafts)
+		if batch, passages = append(batch, m), passages+len(m.drafts); m.replaces {
+			room = replacingBatchBytes
+		}
 		for _, d := range m.drafts {
 			if d.media != nil {
-				size += batchFileBytes / batchMedia
+				size += batchBytes / batchMedia
 			} else if d.passages == nil {
 				size += len(d.Text)
 			}
@@ -206,7 +209,7 @@ func (x *indexing) read(ctx context.Context, m *mirror) error {
 	}
 	return x.store.View(ctx, func(tx *store.Tx) error {
 		held, err := tx.Document(x.scope.String(), m.Path)
-		if err == nil {
+		if m.replaces = len(held) > 0; err == nil {
 			m.drafts, err = unforgotten(tx, m.drafts, held)
 		}
 		for i := 0; err == nil && i < len(m.drafts); i++ {

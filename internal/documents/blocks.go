@@ -99,8 +99,8 @@ func assemble(blocks []block) (pieces []memory.Piece) {
 	var size int    // of that piece, less its headings
 	for i, b := range blocks {
 		if b.level > 0 {
-			above := slices.DeleteFunc(headings, func(h block) bool { return h.level >= b.level })
-			headings, last = append(above, b), nil
+			headings = slices.DeleteFunc(headings, func(h block) bool { return h.level >= b.level })
+			headings, last = append(headings, b), nil
 			// It needs a piece of its own only if no other will repeat it.
 			if i+1 < len(blocks) && len(b.Text) <= titleBytes && (blocks[i+1].level == 0 || blocks[i+1].level > b.level) {
 				continue

@@ -8,7 +8,6 @@ import (
 	"strings"
 	"unicode/utf8"
 
-	"golang.org/x/text/encoding"
 	"golang.org/x/text/encoding/charmap"
 	"golang.org/x/text/encoding/unicode"
 	"golang.org/x/text/transform"
@@ -36,7 +35,7 @@ func isBinary(head []byte) bool {
 // decode returns a file's text as UTF-8 with plain line ends. Without a byte
 // order mark, what is mostly not UTF-8 is taken for Windows-1252.
 func decode(raw []byte) ([]byte, error) {
-	var guess encoding.Encoding = unicode.UTF8
+	guess := unicode.UTF8
 	if valid := bytes.ToValidUTF8(raw, nil); len(raw)-len(valid) > len(valid)-utf8.RuneCount(valid) {
 		guess = charmap.Windows1252
 	}

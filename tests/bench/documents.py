@@ -20,7 +20,20 @@ from typing import Any
 
 from driver import Cortext
 
-PACKAGES = ["bufio", "bytes", "container", "context", "encoding/csv", "flag", "io", "log", "path", "sort", "strings", "sync"]
+PACKAGES = [
+    "bufio",
+    "bytes",
+    "container",
+    "context",
+    "encoding/csv",
+    "flag",
+    "io",
+    "log",
+    "path",
+    "sort",
+    "strings",
+    "sync",
+]
 DEFINITION = re.compile(r"^(?:func (?:\(\w+ \*?(\w+)[^)]*\) )?|type )([A-Za-z]\w*)")
 QUERIES = 300
 RERUNS = 15
@@ -76,7 +89,11 @@ def symbols(store: Cortext, folder: Path) -> None:
         for wording in ["{}", "{} it"]:  # a further word turns the rule off, and this one is not searched for
             answers = store.answers(["recall"], [{"text": wording.format(name), "top": 1} for name in names])
             right = [
-                any(hit["meta"]["path"] == file and line in hit["text"] for hit in a["hits"] for file, line in places[name])
+                any(
+                    hit["meta"]["path"] == file and line in hit["text"]
+                    for hit in a["hits"]
+                    for file, line in places[name]
+                )
                 for name, a in zip(names, answers, strict=True)
             ]
             shares.append(statistics.mean(right))
