@@ -40,6 +40,8 @@ type Options struct {
 	Objects Objects
 	// Threads bounds the cores that one call uses. Zero means all of them.
 	Threads int
+	// ReadOnly opens a store that exists and never writes to it. Calls that would are [ErrInvalid].
+	ReadOnly bool
 	// Offline forbids downloads: a model that is not in the cache is missing.
 	Offline bool
 	// Hurried is for a process that may be cut off within a second. It keeps the
@@ -116,9 +118,12 @@ func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 	if path == "" {
 		return e, nil
 	}
+	open := store.OpenReadOnly
+	if !o.ReadOnly {
+		open, e.spool = store.Open, SpoolOf(path)
+	}
 	var err error
-	if e.store, err = store.Open(ctx, path, o.sizes); err == nil {
-		e.spool = SpoolOf(path)
+	if e.store, err = open(ctx, path, o.sizes); err == nil {
 		if e.store.KeepOutside(o.Objects); o.Model != "" {
 			_, err = e.encoder(ctx)
 		}

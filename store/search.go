@@ -176,3 +176,10 @@ func (tx *Tx) open(spans []span, open []*index.Segment) (segments []*index.Segme
 	}
 	return segments, nil
 }
+
+// Release lets go of the index's cached blocks and vectors. Searches read again those that they touch.
+func (s *Store) Release() {
+	s.views.mu.Lock()
+	defer s.views.mu.Unlock()
+	s.views.latest = nil
+}

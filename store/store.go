@@ -48,6 +48,9 @@ type Store struct {
 	outside Objects      // nil if new originals are kept in the file
 	stalled atomic.Value // the stall of the last attempt to erase
 
+	readOnly bool
+	frozen   fs.FileInfo // the file as it was opened, if SQLite takes it never to change
+
 	grown   chan struct{} // tells the indexer that rows were added
 	indexer sync.WaitGroup
 }
@@ -59,8 +62,6 @@ const InMemory = ":memory:"
 // migrates it. A file that is not a store, or is from a newer version, is
 // refused untouched. Zero sizes are the defaults.
 func Open(ctx context.Context, path string, sizes Sizes) (_ *Store, err error) {
-	// A store in memory lives in its one connection, so no transaction may wait for another.
-	connections := 1
 	if path != InMemory {
 		if path, err = filepath.Abs(path); err != nil {
 			return nil, err
@@ -68,20 +69,28 @@ func Open(ctx context.Context, path string, sizes Sizes) (_ *Store, err error) {
 		if err := create(path); err != nil {
 			return nil, err
 		}
-		// More connections than this would only add page caches. Callers beyond it wait.
-		connections = 2*runtime.GOMAXPROCS(0) + 2
 	}
-	s := &Store{
-		db: sql.OpenDB(connector{path, "rw"}), path: path, sizes: sizes.orDefault(),
-		writer: make(chan struct{}, 1), grown: make(chan struct{}, 1),
-	}
-	s.db.SetMaxOpenConns(connections)
-	s.db.SetMaxIdleConns(connections)
+	s := newStore(connector{path, "rw"}, sizes)
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(err, s.closeRefused())
 	}
 	s.indexer.Go(s.keepIndexed)
 	return s, nil
+}
+
+func newStore(c connector, sizes Sizes) *Store {
+	s := &Store{
+		db: sql.OpenDB(c), path: c.path, sizes: sizes.orDefault(),
+		writer: make(chan struct{}, 1), grown: make(chan struct{}, 1),
+	}
+	// More connections than this would only add page caches. Callers beyond it wait.
+	connections := 2*runtime.GOMAXPROCS(0) + 2
+	if c.path == InMemory { // it lives in its one connection, so no transaction may wait for another
+		connections = 1
+	}
+	s.db.SetMaxOpenConns(connections)
+	s.db.SetMaxIdleConns(connections)
+	return s
 }
 
 // Close lets the indexer finish and closes the file. No other call may be running.
@@ -143,7 +152,7 @@ func create(path string) error {
 	return f.Close()
 }
 
-// A connector opens connections to the file at an absolute path, in the mode "rw" or "ro", or to [InMemory].
+// A connector opens connections to the file at an absolute path, in the mode "rw", "ro" or [frozenMode], or to [InMemory].
 type connector struct{ path, mode string }
 
 var loadVec = sync.OnceFunc(vec.Auto)

@@ -67,6 +67,9 @@ func (s *Store) Tidy(ctx context.Context, fn func(*Tx) error) error {
 }
 
 func (s *Store) write(ctx context.Context, synchronous string, fn func(*Tx) error) error {
+	if s.readOnly {
+		return errReadOnly
+	}
 	select {
 	case s.writer <- struct{}{}:
 		defer func() { <-s.writer }()
@@ -131,7 +134,8 @@ func (s *Store) connected(ctx context.Context, fn func(*Tx) error) error {
 		return explain(err)
 	}
 	defer tx.conn.Close()
-	return explain(fn(tx))
+	err = fn(tx)
+	return cmp.Or(s.thawed(), explain(err))
 }
 
 func (tx *Tx) readState() error {

@@ -23,7 +23,9 @@ type app struct {
 	json    bool
 	quiet   bool
 
-	capacity int // of process
+	capacity   int    // of process
+	readOnly   bool   // of serve
+	keysFolder string // of serve and keys
 	preferences
 
 	// out is stdout. It remembers a failed write, which flush then returns, so
@@ -54,7 +56,7 @@ func (a *app) close() error {
 }
 
 func (a *app) options() cortext.Options {
-	o := cortext.Options{Model: a.model, SpeechModel: a.speech, Threads: a.threads, Knobs: &a.knobs, Capacity: a.capacity, LLM: a.llm}
+	o := cortext.Options{ReadOnly: a.readOnly, Model: a.model, SpeechModel: a.speech, Threads: a.threads, Knobs: &a.knobs, Capacity: a.capacity, LLM: a.llm}
 	if a.showsProgress() {
 		o.Fetching, o.Progress = a.progress.fetching, a.progress.working
 	}

@@ -36,6 +36,7 @@ Flags go anywhere. Without a command, it starts the repl.`,
 	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newAskCommand(a), newContextCommand(a), newProcessCommand(a), newReplCommand(a), newEmbedCommand(a))
 	group("Documents", newIndexCommand(a))
 	group("Agents", newInstallCommand(a), newUninstallCommand(a), newDoctorCommand(a), newHookCommand(a), newMCPCommand(a))
+	group("Server", newServeCommand(a), newKeysCommand(a))
 	group("Live", newListenCommand(a), newCameraCommand(a))
 	group("Browse", newGetCommand(a), newListCommand(a), newTimelineCommand(a), newHistoryCommand(a), newLinksCommand(a),
 		newFacetsCommand(a), newStatsCommand(a))

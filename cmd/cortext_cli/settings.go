@@ -69,7 +69,7 @@ func (a *app) settingsFor(cmd *cobra.Command) []*settings.Setting {
 // what covers the whole store, nor gather all projects of an agent in one scope.
 func defaultsToPersonal(cmd *cobra.Command) bool {
 	group := topLevel(cmd).GroupID
-	return group != "Maintain" && group != "Agents" && !slices.Contains([]string{"stats", "consolidate"}, cmd.Name())
+	return group != "Maintain" && group != "Agents" && !slices.Contains([]string{"stats", "consolidate", "serve"}, cmd.Name())
 }
 
 func topLevel(cmd *cobra.Command) *cobra.Command {

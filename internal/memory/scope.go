@@ -42,6 +42,12 @@ func (s Scope) Or(fallback Scope) Scope {
 // String returns the path, which is [Personal] for the zero Scope.
 func (s Scope) String() string { return s.Or(ScopeOf(Personal)).path }
 
+// Covers reports whether other is s or lies below it.
+func (s Scope) Covers(other Scope) bool {
+	rest, ok := strings.CutPrefix(other.String(), s.String())
+	return s.String() == Root || ok && (rest == "" || rest[0] == '/')
+}
+
 // MarshalText implements [encoding.TextMarshaler].
 func (s Scope) MarshalText() ([]byte, error) { return []byte(s.String()), nil }
 

@@ -35,7 +35,10 @@ type Method struct {
 	// Request and Reply are the types that it decodes and encodes.
 	Request, Reply reflect.Type
 
-	call func(context.Context, *cortext.Engine, Message) (any, error)
+	// Decode returns a pointer to the request that a message holds.
+	Decode func(Message) (any, error)
+	// Answer returns the reply to a request from Decode.
+	Answer func(context.Context, *cortext.Engine, any) (any, error)
 }
 
 // Traits are what a front end needs to know to offer a method, or to withhold it.
@@ -45,10 +48,15 @@ type Traits uint8
 const (
 	// Writes marks a method that may change the store.
 	Writes Traits = 1 << iota
+	// Reads marks one that never does. A server withholds one with neither mark from confined and read-only keys.
+	Reads
 	// TakesData marks one that reads [Message.Data].
 	TakesData
-	// Unscoped marks one that no scope confines.
+	// Unscoped marks one that no scope confines. Any other keeps within the
+	// [cortext.Scope] fields of its request.
 	Unscoped
+	// Storeless marks one that neither reads nor changes the store, and so needs no scope.
+	Storeless
 )
 
 // Has reports whether t includes a trait.
@@ -64,13 +72,14 @@ type request[T any] interface {
 func method[T any, R request[T], Reply any](name, summary string, traits Traits, answer func(context.Context, *cortext.Engine, R) (Reply, error)) Method {
 	return Method{
 		Name: name, Summary: summary, Traits: traits, Request: reflect.TypeFor[T](), Reply: reflect.TypeFor[Reply](),
-		call: func(ctx context.Context, e *cortext.Engine, m Message) (any, error) {
-			r := R(new(T))
-			if err := decode(m, r); err != nil {
-				return nil, err
+		Decode: func(m Message) (any, error) {
+			if len(m.Data) > 0 && !traits.Has(TakesData) {
+				return nil, memory.Invalid("the method %s takes no data", name)
 			}
-			return answer(ctx, e, r)
+			r := R(new(T))
+			return r, decode(m, r)
 		},
+		Answer: func(ctx context.Context, e *cortext.Engine, r any) (any, error) { return answer(ctx, e, r.(R)) },
 	}
 }
 
@@ -92,13 +101,14 @@ func Decode(what string, object []byte, v any) error {
 // Call answers a message with the named method. The reply is for [Write].
 func Call(ctx context.Context, e *cortext.Engine, name string, m Message) (any, error) {
 	i := slices.IndexFunc(Methods, func(m Method) bool { return m.Name == name })
-	switch {
-	case i < 0:
+	if i < 0 {
 		return nil, memory.Invalid("there is no method %.80q", name)
-	case len(m.Data) > 0 && !Methods[i].Has(TakesData):
-		return nil, memory.Invalid("the method %s takes no data", name)
 	}
-	return Methods[i].call(ctx, e, m)
+	r, err := Methods[i].Decode(m)
+	if err != nil {
+		return nil, err
+	}
+	return Methods[i].Answer(ctx, e, r)
 }
 
 // A Stream is a reply of bytes, not JSON. Its work is done as it is written, and may fail then.

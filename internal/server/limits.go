@@ -1,0 +1,140 @@
+package server
+
+import (
+	"cmp"
+	"context"
+	"io"
+	"net"
+	"net/http"
+	"reflect"
+	"strings"
+	"sync"
+	"time"
+
+	"github.com/tidwall/gjson"
+	"golang.org/x/sync/semaphore"
+	"golang.org/x/time/rate"
+
+	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/wire"
+)
+
+// The limits, which docs/server.md lists.
+const (
+	maxJSONBytes   = 16 << 20
+	maxUploadBytes = 256 << 20
+	maxHeldBytes   = 2 * maxUploadBytes // of all the bodies in memory
+	maxHeaderBytes = 32 << 10
+	maxListItems   = 10_000
+	maxRequests    = 1024 // at once
+	maxStreams     = 256  // for one key
+
+	headerTime = 10 * time.Second
+	shortTime  = 2 * time.Minute
+	longTime   = time.Hour
+	// graceTime is for saying that the time is up.
+	graceTime = 5 * time.Second
+
+	// An address may offer so many wrong keys, and then one a second.
+	wrongKeys = 20
+	// addressBytes is about what it takes to count them.
+	addressBytes = 4 << 10
+	// decoders is how many pictures are decoded for previews at once. Each may take hundreds of megabytes.
+	decoders = 2
+)
+
+type limits struct {
+	requests, bytes, decoders *semaphore.Weighted
+
+	mu       sync.Mutex // so that an address gets one limiter
+	failures cache[string, *rate.Limiter]
+}
+
+func newLimits() *limits {
+	return &limits{requests: semaphore.NewWeighted(maxRequests), bytes: semaphore.NewWeighted(maxHeldBytes), decoders: semaphore.NewWeighted(decoders)}
+}
+
+var errBusy = refuse(busy, "the server has all the work that it can hold: try again in a second")
+
+// timeFor gives long to a method that goes through a whole scope. An upload gets it too.
+func timeFor(m wire.Method) time.Duration {
+	if m.Has(wire.Unscoped) || isStream(m) || m.Reply == reflect.TypeFor[cortext.Consolidation]() {
+		return longTime
+	}
+	return shortTime
+}
+
+func isStream(m wire.Method) bool { return m.Reply == reflect.TypeFor[wire.Stream]() }
+
+// working gives a handler a place and a deadline, and makes upkeep give way to it.
+func (s *Server) working(usual time.Duration, h privateHandler) privateHandler {
+	return func(w *response, r *http.Request, c *caller) error {
+		if !s.limits.requests.TryAcquire(1) {
+			return errBusy
+		}
+		defer s.limits.requests.Release(1)
+		s.upkeep.begin()
+		defer s.upkeep.end()
+		limit := usual
+		if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
+			limit = longTime
+		}
+		if limit = cmp.Or(s.pace.patience, limit); limit != shortTime {
+			allow(w, limit)
+		}
+		ctx, cancel := context.WithTimeout(r.Context(), limit)
+		defer cancel()
+		return h(w, r.WithContext(ctx), c)
+	}
+}
+
+// allow says how long a client has to send its request and take the reply.
+func allow(w http.ResponseWriter, limit time.Duration) {
+	control, deadline := http.NewResponseController(w), time.Now().Add(limit)
+	_ = control.SetReadDeadline(deadline.Add(graceTime / 2)) // these fail only where there is no connection
+	_ = control.SetWriteDeadline(deadline.Add(graceTime))
+}
+
+// forgive counts a wrong key, and reports whether its sender is within the limit.
+func (l *limits) forgive(remote string) bool {
+	address, _, _ := net.SplitHostPort(remote)
+	l.mu.Lock()
+	defer l.mu.Unlock()
+	limiter, ok := l.failures.get(address)
+	if !ok {
+		limiter = rate.NewLimiter(1, wrongKeys)
+		l.failures.put(address, limiter, addressBytes)
+	}
+	return limiter.Allow()
+}
+
+// A metered body counts towards [maxHeldBytes] as it arrives.
+type metered struct {
+	io.ReadCloser
+	limits *limits
+	held   int64
+}
+
+func (m *metered) Read(buffer []byte) (int, error) {
+	n, err := m.ReadCloser.Read(buffer)
+	if !m.limits.bytes.TryAcquire(int64(n)) {
+		return 0, errBusy
+	}
+	m.held += int64(n)
+	return n, err
+}
+
+func (m *metered) release() { m.limits.bytes.Release(m.held) }
+
+// checkLists refuses a long list before decoding turns each "{}," into a whole note.
+func checkLists(object []byte) (err error) {
+	if len(object) > maxListItems {
+		gjson.ParseBytes(object).ForEach(func(name, value gjson.Result) bool {
+			if value.IsArray() && value.Get("#").Int() > maxListItems {
+				err = refuse(tooLarge, "field %.40q has more than %d items", name.Str, maxListItems)
+			}
+			return err == nil
+		})
+	}
+	return err
+}
