@@ -47,7 +47,7 @@ func (f *Filter) settle(m Message) error {
 }
 
 // conditions are the fields that narrow a request, apart from the scope, which checks itself.
-var conditions = []string{"kind", "source", "speaker", "session", "modality", "tags", "since", "until", "path", "meta", "as_of"}
+var conditions = []string{"kind", "source", "speaker", "session", "modality", "tags", "since", "until", "path", "meta", "as_of", "other"}
 
 // refuseEmpty refuses a request in which a condition is given but empty.
 // Decoding takes that for "not given", which would widen the filter.

@@ -105,6 +105,7 @@ func TestRefusals(t *testing.T) {
 		{"remember_all", `{"notes": [{"text": "a"}, {"text": "b", "scope": ["users", null]}]}`, `empty segment`},
 		{"forget_all", `{"scope": "users", "session": ""}`, `"session" is empty`},
 		{"forget_all", `{}`, `the filter is empty`},
+		{"remove_alias", `{"name": "Ana", "other": null}`, `"other" is empty`},
 		{"consolidate", `{"deadline_ms": -1}`, `"deadline_ms"`},
 		{"remember", `{"pixels": {"width": 1, "height": 1, "channels": 1}, "samples": {}}`, `one picture or recording`},
 

@@ -59,6 +59,8 @@ type Names struct {
 	InScope
 }
 
+func (*Names) settle(m Message) error { return refuseEmpty(m.JSON) }
+
 func addAlias(ctx context.Context, e *cortext.Engine, r *Names) (cortext.Alias, error) {
 	return e.AddAlias(ctx, r.Scope, r.Name, r.Other)
 }

@@ -17,8 +17,10 @@ from .errors import (
     OtherModelError,
     PartialError,
 )
-from .options import Content, Filter, Note, Options, Prompt, Query, Remember, Signal
+from .options import Content, Filter, Note, Options, Prompt, Query, Question, Remember, Signal
 from .results import (
+    Alias,
+    Answer,
     Attachment,
     Block,
     Check,
@@ -32,8 +34,11 @@ from .results import (
     History,
     Hit,
     Imported,
+    Line,
     Link,
     Memory,
+    Neighbour,
+    Node,
     Output,
     Packet,
     Page,
@@ -44,9 +49,14 @@ from .results import (
     Span,
     Stage,
     Stats,
+    Topic,
+    TopicList,
+    TopicPage,
 )
 
 __all__ = [
+    "Alias",
+    "Answer",
     "Attachment",
     "Block",
     "Check",
@@ -68,9 +78,12 @@ __all__ = [
     "Hit",
     "Imported",
     "InvalidError",
+    "Line",
     "Link",
     "Memory",
+    "Neighbour",
     "NoModelError",
+    "Node",
     "NotErasedError",
     "NotFoundError",
     "Note",
@@ -82,6 +95,7 @@ __all__ = [
     "PartialError",
     "Prompt",
     "Query",
+    "Question",
     "Reason",
     "Receipt",
     "Refusal",
@@ -91,5 +105,8 @@ __all__ = [
     "Span",
     "Stage",
     "Stats",
+    "Topic",
+    "TopicList",
+    "TopicPage",
     "scope",
 ]

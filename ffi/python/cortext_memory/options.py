@@ -42,6 +42,10 @@ class Scoped(TypedDict, total=False):
     """A path such as "work/acme", made by `scope`. None is refused."""
 
 
+class OtherName(Scoped, total=False):
+    other: str
+
+
 class _Labels(Scoped, total=False):
     source: str
     speaker: str
@@ -104,9 +108,7 @@ class Signal(Remember, total=False):
     """Let silence and an unchanged scene reach the models."""
 
 
-class _Question(Filter, total=False):
-    min_score: float
-    """Replaces the floor that silences unrelated questions. Zero turns it off."""
+class _Asked(Filter, total=False):
     time: Time
     """The asker's now, which "yesterday" counts from."""
     asker: str
@@ -115,7 +117,16 @@ class _Question(Filter, total=False):
     """Answer from what had been said by then."""
 
 
-class Query(_Question, Sampled, total=False):
+class Question(_Asked, Sampled, total=False):
+    """The keywords of `ask`."""
+
+
+class _Search(_Asked, total=False):
+    min_score: float
+    """Replaces the floor that silences unrelated questions. Zero turns it off."""
+
+
+class Query(_Search, Sampled, total=False):
     """The keywords of `recall`."""
 
     text: str
@@ -128,7 +139,7 @@ class Query(_Question, Sampled, total=False):
     explain: bool
 
 
-class Prompt(_Question, total=False):
+class Prompt(_Search, total=False):
     """The keywords of `context`."""
 
     budget: int

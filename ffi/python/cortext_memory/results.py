@@ -23,6 +23,8 @@ class Attachment:
     """The picture or recording that a memory was made from."""
 
     sha256: str
+    name: str = ""
+    """The name of its file, if it came from one."""
     mimetype: str = ""
     bytes: int = 0
     seconds: float = 0.0
@@ -108,6 +110,24 @@ class Result:
 
 
 @dataclass(kw_only=True)
+class Answer:
+    """The reply to a question."""
+
+    answer: str | None = None
+    """One line, fit to be read aloud, or None if no memory answers."""
+    ids: list[int] = field(default_factory=list)
+    """The current memory, and then any older ones that are quoted beside it."""
+    overheard: bool = False
+    passed: bool = False
+    """Its date is over."""
+    heard: str = ""
+    """The transcript of a spoken question."""
+    scope: str
+    warning: str = ""
+    total_ms: float
+
+
+@dataclass(kw_only=True)
 class Block:
     """Memories made ready for a prompt."""
 
@@ -165,6 +185,9 @@ class Packet:
     boundary_score: float
     consolidation_state: Literal["none", "recommended", "required"]
     output: Output
+    transcript: str = ""
+    """What is said in the signal's recording, whether or not that was stored."""
+    warning: str = ""
     embedding: list[float] | None = None
     encode_ms: float
     process_ms: float
@@ -241,6 +264,79 @@ class Facets:
 
 
 @dataclass(kw_only=True)
+class Topic:
+    """Something that has a page, in one scope."""
+
+    name: str
+    kind: Literal["profile", "latest", "person", "place", "thing", "theme"]
+    scope: str
+    aliases: list[str] = field(default_factory=list)
+    memories: int = 0
+    """How many current memories bear on it."""
+
+
+@dataclass(kw_only=True)
+class TopicList:
+    """The topics of some memories."""
+
+    topics: list[Topic] = field(default_factory=list)
+    warning: str = ""
+    distil_ms: float
+    total_ms: float
+
+
+@dataclass(kw_only=True)
+class Line:
+    """Quotes a current memory."""
+
+    id: int
+    time: datetime
+    text: str
+    speaker: str = ""
+    section: str = ""
+    overheard: bool = False
+    undated: bool = False
+    """Its time is a guess."""
+    partly_corrects: list[int] = field(default_factory=list)
+    """The notes that it corrects, and that say more than it does."""
+
+
+@dataclass(kw_only=True)
+class TopicPage(Topic):
+    """What is currently known of a topic, the newest first."""
+
+    lines: list[Line] = field(default_factory=list)
+    more: int = 0
+    """How many memories found no room."""
+    warning: str = ""
+
+
+@dataclass(kw_only=True)
+class Neighbour(Topic):
+    """An entity, with the memories that tie it to a node."""
+
+    ids: list[int] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class Node(Topic):
+    """A topic with the current memories that mention it, and the entities that those also name."""
+
+    ids: list[int] = field(default_factory=list)
+    neighbours: list[Neighbour] = field(default_factory=list)
+
+
+@dataclass(kw_only=True)
+class Alias:
+    """Two names that mean the same."""
+
+    id: int
+    scope: str
+    name: str
+    other: str
+
+
+@dataclass(kw_only=True)
 class Stats:
     """Sums over some memories."""
 
@@ -264,6 +360,8 @@ class Forgotten:
     ids: list[int] = field(default_factory=list)
     restored: list[int] = field(default_factory=list)
     copies: list[int] = field(default_factory=list)
+    spooled: int = 0
+    """How many captured notes were dropped before they were stored."""
 
 
 @dataclass(kw_only=True)
