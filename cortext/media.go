@@ -169,10 +169,13 @@ func (e *Engine) open(m *Media) (*specimen, error) {
 
 // mayOpen refuses a pipe, which would block, and the store itself, since to close that would drop its locks.
 func (e *Engine) mayOpen(path string) error {
+	if path == "" {
+		return nil
+	}
 	info, err := os.Stat(path)
 	switch {
-	case err != nil: // opening says why
-		return nil
+	case err != nil:
+		return err
 	case !info.Mode().IsRegular():
 		return memory.Invalid("it is not a regular file")
 	case e.store != nil && e.store.IsOwn(info):
