@@ -51,6 +51,9 @@ func (a *app) keys() (keys.Folder, error) {
 		return keys.Folder(a.keysFolder), nil
 	}
 	path, _, err := a.locate()
+	if path == cortext.InMemory {
+		return "", errors.New("a store in memory has no folder for keys: give --keys-folder")
+	}
 	return keys.Beside(path), err
 }
 
@@ -105,6 +108,9 @@ func runKeysAdd(ctx context.Context, a *app, key keys.Key, bases []string) error
 		return err
 	}
 	if err := a.create(ctx); err != nil {
+		return err
+	}
+	if _, err := folder.MakeToken(); err != nil { // so that serve --read-only need not
 		return err
 	}
 	if added.Secret, err = folder.Add(added.Key); err != nil {

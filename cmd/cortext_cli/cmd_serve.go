@@ -6,6 +6,7 @@ import (
 	"crypto/tls"
 	"errors"
 	"fmt"
+	"io/fs"
 	"log"
 	"net"
 	"os"
@@ -90,12 +91,9 @@ func originFlag(p *[]string) setter {
 	}
 }
 
-func runServe(ctx context.Context, a *app, o serveOptions) (err error) {
+func runServe(ctx context.Context, a *app, o serveOptions) error {
 	o.Scope, o.Log = a.scope, log.New(&escaper{w: os.Stderr}, "", log.LstdFlags)
 	o.Page = page.Handler()
-	if o.Keys, err = a.keys(); err != nil {
-		return err
-	}
 	open := a.create
 	if a.quiet, a.readOnly = true, o.ReadOnly; o.ReadOnly {
 		open = a.open
@@ -104,7 +102,8 @@ func runServe(ctx context.Context, a *app, o serveOptions) (err error) {
 		return err
 	}
 	// With no credentials yet, a server that may leave nothing behind keeps its own for as long as it runs.
-	if _, err := os.Stat(string(o.Keys)); a.keysFolder == "" && (a.path == cortext.InMemory || o.ReadOnly && err != nil) {
+	o.Keys = keys.Folder(cmp.Or(a.keysFolder, string(keys.Beside(a.path))))
+	if _, err := os.Stat(o.Keys.TokenFile()); a.keysFolder == "" && (a.path == cortext.InMemory || o.ReadOnly && errors.Is(err, fs.ErrNotExist)) {
 		folder, err := os.MkdirTemp("", "cortext-")
 		if err != nil {
 			return err

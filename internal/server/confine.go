@@ -46,38 +46,48 @@ func (c *caller) scopeIn(r *http.Request, fallback cortext.Scope) (cortext.Scope
 	return scope, err
 }
 
-// A finder visits every scope in a value, and says whether its filter inherits.
-type finder func(v reflect.Value, visit func(scope *cortext.Scope, inherit bool))
+// A visitor is given a scope, and told whether its filter inherits.
+type visitor func(scope *cortext.Scope, inherit bool)
 
-// scopeFinder returns the finder for a type, or nil if it holds no scope. Going by
-// the types means that no method can forget to have one of its scopes confined.
+// A finder visits every scope in a value.
+type finder func(reflect.Value, visitor)
+
+// scopeFinder returns the finder for a request's type. Going by the types means
+// that no method can forget to have one of its scopes confined. It is nil if the
+// type holds no scope, or holds one behind a pointer or in a map, where it could be absent.
 func scopeFinder(t reflect.Type) finder {
-	switch {
-	case t == reflect.TypeFor[cortext.Scope]():
-		return func(v reflect.Value, visit func(*cortext.Scope, bool)) {
-			visit(v.Addr().Interface().(*cortext.Scope), false)
-		}
-	case t.Kind() == reflect.Struct:
-		return fieldsFinder(t)
-	case t.Kind() != reflect.Slice:
-		return nil
+	elusive := false
+	if find := finderOf(t, &elusive); !elusive {
+		return find
 	}
-	find := scopeFinder(t.Elem())
-	if find == nil {
-		return nil
-	}
-	return func(list reflect.Value, visit func(*cortext.Scope, bool)) {
-		for _, item := range list.Seq2() {
-			find(item, visit)
-		}
-	}
+	return nil
 }
 
-func fieldsFinder(t reflect.Type) finder {
+func finderOf(t reflect.Type, elusive *bool) finder {
+	switch kind := t.Kind(); {
+	case t == reflect.TypeFor[cortext.Scope]():
+		return func(v reflect.Value, visit visitor) { visit(v.Addr().Interface().(*cortext.Scope), false) }
+	case kind == reflect.Struct:
+		return fieldsFinder(t, elusive)
+	case kind == reflect.Pointer, kind == reflect.Map:
+		*elusive = finderOf(t.Elem(), elusive) != nil || *elusive
+	case kind == reflect.Slice, kind == reflect.Array:
+		if find := finderOf(t.Elem(), elusive); find != nil {
+			return func(list reflect.Value, visit visitor) {
+				for _, item := range list.Seq2() {
+					find(item, visit)
+				}
+			}
+		}
+	}
+	return nil
+}
+
+func fieldsFinder(t reflect.Type, elusive *bool) finder {
 	finders := map[int]finder{}
 	for i := range t.NumField() {
 		if field := t.Field(i); field.IsExported() || field.Anonymous {
-			if find := scopeFinder(field.Type); find != nil {
+			if find := finderOf(field.Type, elusive); find != nil {
 				finders[i] = find
 			}
 		}
@@ -85,9 +95,9 @@ func fieldsFinder(t reflect.Type) finder {
 	if len(finders) == 0 {
 		return nil
 	}
-	flag, _ := t.FieldByName("Inherit")
-	return func(v reflect.Value, visit func(*cortext.Scope, bool)) {
-		inherits := flag.Index != nil && !v.FieldByIndex(flag.Index).IsZero()
+	flag, hasFlag := t.FieldByName("Inherit")
+	return func(v reflect.Value, visit visitor) {
+		inherits := hasFlag && !v.FieldByIndex(flag.Index).IsZero()
 		for i, find := range finders {
 			find(v.Field(i), func(scope *cortext.Scope, inherit bool) { visit(scope, inherit || inherits) })
 		}

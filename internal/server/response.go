@@ -1,12 +1,14 @@
 package server
 
 import (
+	"bytes"
 	"cmp"
 	"context"
 	"errors"
 	"fmt"
 	"net/http"
 	"os"
+	"strconv"
 
 	"github.com/cortext/cortext/internal/wire"
 )
@@ -72,8 +74,14 @@ func (w *response) Write(data []byte) (int, error) {
 }
 
 func (w *response) json(reply any) error {
+	var body bytes.Buffer
+	if err := wire.Write(&body, reply); err != nil {
+		return err
+	}
 	w.Header().Set("Content-Type", "application/json")
-	return wire.Write(w, reply)
+	w.Header().Set("Content-Length", strconv.Itoa(body.Len())) // which spares the client a read of the last chunk
+	_, err := body.WriteTo(w)
+	return err
 }
 
 func failureOf(err error) wire.Failure {
