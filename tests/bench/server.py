@@ -1,0 +1,123 @@
+"""Measures what HTTP adds to a recall, and 64 clients that read and write at once."""
+
+import argparse
+import json
+import random
+import socket
+import statistics
+import subprocess
+import tempfile
+import time
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+import texts
+from driver import Cortext
+
+CLIENTS = 64
+WRITE_SHARE = 0.2
+
+
+class Client:
+    """One kept-alive connection. It speaks HTTP itself, since http.client takes longer than the server does."""
+
+    def __init__(self, port: int, token: str) -> None:
+        self.socket = socket.create_connection(("127.0.0.1", port))
+        self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+        self.headers = f"Host: localhost\r\nAuthorization: Bearer {token}\r\n"
+
+    def call(self, method: str, request: object) -> tuple[Any, float]:
+        """Return the reply, and the milliseconds until all of it had arrived."""
+        body = json.dumps(request)
+        message = f"POST /v1/{method} HTTP/1.1\r\n{self.headers}Content-Length: {len(body)}\r\n\r\n{body}".encode()
+        start = time.perf_counter()
+        self.socket.sendall(message)
+        reply = b""
+        while not reply.endswith(b"}\n"):
+            if not (more := self.socket.recv(1 << 16)):
+                raise SystemExit(f"{method}: the connection was closed")
+            reply += more
+        milliseconds = 1000 * (time.perf_counter() - start)
+        if not reply.startswith(b"HTTP/1.1 200"):
+            raise SystemExit(f"{method} failed: {reply!r}")
+        return json.loads(reply.partition(b"\r\n\r\n")[2]), milliseconds
+
+
+@contextmanager
+def serving(store: Cortext) -> Iterator[tuple[int, str]]:
+    """Yield a server's port and token."""
+    command = [*store.command, "serve", "--listen", "127.0.0.1:0", "--json"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE) as child:
+        try:
+            assert child.stdout
+            at = json.loads(child.stdout.readline())
+            yield int(at["url"].rpartition(":")[2]), Path(at["token_file"]).read_text().strip()
+        finally:
+            child.terminate()
+
+
+def overhead(store: Cortext, client: Client, questions: list[str]) -> None:
+    """Ask each question of a process's own engine and of the server in turn, so that both meet the same noise."""
+    inside, outside = [], []
+    with store.talk("recall") as (recall, _):
+        for question in questions * 3:
+            inside.append(recall({"text": question})["total_ms"])
+            outside.append(client.call("recall", {"text": question})[1])
+    warm = len(questions)
+    direct, served = statistics.median(inside[warm:]), statistics.median(outside[warm:])
+    print(f"a recall: {direct:.3f} ms in process, {served:.3f} ms over HTTP, {served / direct - 1:+.0%}")
+
+
+def load(port: int, token: str, source: texts.Texts, seconds: float) -> None:
+    def work(number: int) -> tuple[dict[str, list[float]], dict[int, str]]:
+        client, dice = Client(port, token), random.Random(number)
+        times: dict[str, list[float]] = {"recall": [], "remember": []}
+        written = {}
+        while time.monotonic() < end:
+            if dice.random() < WRITE_SHARE:
+                text = f"{dice.choice(source.memories).strip()} ({number}.{len(written)})"
+                receipt, took = client.call("remember", {"text": text})
+                written[receipt["id"]] = text
+                times["remember"].append(took)
+            else:
+                times["recall"].append(client.call("recall", {"text": dice.choice(source.questions)})[1])
+        return times, written
+
+    start = time.monotonic()
+    end = start + seconds
+    with ThreadPoolExecutor(CLIENTS) as pool:
+        results = list(pool.map(work, range(CLIENTS)))
+    elapsed = time.monotonic() - start
+    for method in "recall", "remember":
+        all_times = [t for times, _ in results for t in times[method]]
+        cuts = statistics.quantiles(all_times, n=100)
+        print(f"{method}: {len(all_times) / elapsed:.0f} a second, median {cuts[49]:.0f} ms, p99 {cuts[98]:.0f} ms")
+    client = Client(port, token)
+    for _, written in results:
+        found = client.call("get", {"ids": list(written)})[0]["memories"]
+        assert {m["id"]: m["text"] for m in found} == written
+    assert client.call("check", {})[0]["ok"]
+    print(f"no error, and all {sum(len(written) for _, written in results)} writes are there")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--data", type=Path, required=True)
+    parser.add_argument("--size", type=int, default=10_000)
+    parser.add_argument("--seconds", type=float, default=60, help="of the 64 clients; 0 leaves them out")
+    args = parser.parse_args()
+    source = texts.load(args.data, args.size)
+    with tempfile.TemporaryDirectory() as folder:
+        store = Cortext(Path(folder, "memory.db"))
+        store.bulk(["remember", "--no-revise"], [{"text": text} for text in source.memories[: args.size]])
+        with serving(store) as (port, token):
+            overhead(store, Client(port, token), source.questions[:500])
+            if args.seconds:
+                load(port, token, source, args.seconds)
+
+
+if __name__ == "__main__":
+    main()
