@@ -124,7 +124,7 @@ func (r *recall) examine(ctx context.Context, tx *store.Tx, enc *encoder, c *com
 		if k.Quote, k.Prior, err = c.setting(tx, r.found[h.ID], r.question); err != nil {
 			return nil, err
 		}
-		if k.Fit = x.Weigh(k); k.Fit == 0 {
+		if k.Fit = x.Weigh(k); !k.Counts() {
 			continue
 		}
 		current, err := c.entries(tx, []offer{{k.Memory, r.question, h}})
@@ -136,7 +136,7 @@ func (r *recall) examine(ctx context.Context, tx *store.Tx, enc *encoder, c *com
 			candidates, entries = append(candidates, k), append(entries, current[0])
 		}
 	}
-	best := x.Choose(candidates)
+	best, change := x.Choose(candidates)
 	if best < 0 || words.err != nil {
 		return nil, words.err
 	}
@@ -146,8 +146,35 @@ func (r *recall) examine(ctx context.Context, tx *store.Tx, enc *encoder, c *com
 			entry.Outdated = other.Outdated
 		}
 	}
+	if change >= 0 {
+		entry = amended(entry, entries[change].Memory)
+	}
+	if entry, err = r.followedUp(tx, c, entry); entry.Memory == nil {
+		return nil, err
+	}
 	entry.Quote, entry.Prior, err = c.setting(tx, entry.Memory, r.question)
 	return r.question.Utterances(entry), err
+}
+
+// followedUp puts the last follow-up that changes an entry ahead of it: "make that four o'clock".
+// It returns no memory if the filter hides the last word.
+func (r *recall) followedUp(tx *store.Tx, c *composer, e operations.Entry) (operations.Entry, error) {
+	_, last, err := r.lastWord(tx, e.Memory)
+	if err == nil && last.SupersededBy != 0 {
+		_, last, err = c.corrections(tx, last)
+	}
+	if err != nil || last == nil {
+		return operations.Entry{}, err
+	}
+	return amended(e, last), nil
+}
+
+// amended returns an entry for a later memory, with an earlier one beneath it.
+func amended(e operations.Entry, later *Memory) operations.Entry {
+	if later.ID != e.ID {
+		e.Quote, e.Outdated = operations.Quote{Memory: later}, append([]operations.Quote{e.Quote}, e.Outdated...)
+	}
+	return e
 }
 
 // setting returns the part of a memory that bears on a question, and the turn before it.

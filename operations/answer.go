@@ -21,6 +21,11 @@ type Candidate struct {
 	Fit   inquiry.Fit
 }
 
+// Counts reports whether a weighed candidate answers, or may be a change to what does.
+func (c Candidate) Counts() bool {
+	return c.Fit >= inquiry.Loose || c.Fit == inquiry.Related && c.SupersededBy == 0
+}
+
 // An Examiner holds memories to a question.
 type Examiner struct {
 	question *Question
@@ -80,19 +85,22 @@ func (x *Examiner) Weigh(c Candidate) (best inquiry.Fit) {
 }
 
 // Choose returns which of some weighed candidates, in the order of their rank, answers, or -1.
-// What was overheard answers only where no note is even about the same.
-func (x *Examiner) Choose(all []Candidate) int {
+// What was overheard answers only where no note does. If a later note announces a change to
+// the same thing, though no edge joins the two, change is that note, and otherwise -1.
+func (x *Examiner) Choose(all []Candidate) (best, change int) {
 	noted := slices.ContainsFunc(all, func(c Candidate) bool { return !c.Overheard && c.Fit >= inquiry.Loose })
-	best := -1
+	best = -1
 	for i, c := range all {
-		if c.Fit < inquiry.Loose || c.Overheard && noted {
-			continue
-		}
-		if best < 0 || x.displaces(c, all[best]) {
+		if c.Fit >= inquiry.Loose && !(c.Overheard && noted) && (best < 0 || x.displaces(c, all[best])) {
 			best = i
 		}
 	}
-	return best
+	return best, slices.IndexFunc(all, func(c Candidate) bool { return best >= 0 && c.Fit < all[best].Fit && x.changes(c, all[best]) })
+}
+
+func (x *Examiner) changes(c, held Candidate) bool {
+	return memory.Chronological(*c.Memory, *held.Memory) > 0 && !x.question.asks.Earliest &&
+		MaySupersede(held.Memory, c.Memory) && prose.TraitsOf(c.Text).Change
 }
 
 // displaces reports whether a candidate is a better answer than one of higher rank.
@@ -102,7 +110,9 @@ func (x *Examiner) displaces(c, held Candidate) bool {
 		return false
 	}
 	over := func(c Candidate) float32 { return bit(q.asks.Upcoming && inquiry.Passed(c.Text, c.Time, q.now)) }
-	newer := memory.Chronological(*c.Memory, *held.Memory) > 0 && !q.asks.Earliest
-	return newer && prose.TraitsOf(c.Text).Change ||
-		cmp.Or(cmp.Compare(c.Fit, held.Fit), cmp.Compare(over(held), over(c)), cmp.Compare(bit(newer && q.asks.Latest), 0)) > 0
+	return cmp.Or(
+		cmp.Compare(c.Fit, held.Fit),
+		cmp.Compare(bit(x.changes(c, held)), bit(x.changes(held, c))),
+		cmp.Compare(over(held), over(c)),
+		cmp.Compare(bit(q.asks.Latest && memory.Chronological(*c.Memory, *held.Memory) > 0), 0)) > 0
 }

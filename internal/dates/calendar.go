@@ -107,6 +107,9 @@ func (p *parser) weekday() (Span, bool) {
 	alone := !p.isAbbreviated() || !isAny(&p.Scanner, "sat", "sun", "wed", "mon")
 	introduced, titled := p.after("on", "until", "till", "by", "since"), p.titled()
 	which := p.advance()
+	if isAny(&p.Scanner, "mornings", "afternoons", "evenings", "nights") {
+		return Span{}, false
+	}
 	afterName := p.cursor
 	p.accept(",", ".", "of")
 	p.accept("the")

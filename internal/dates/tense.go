@@ -109,7 +109,7 @@ func (c *clause) read(word string) {
 	case "is", "are", "am", "isn't", "aren't", "i'm", "we're", "you're", "they're",
 		"it's", "he's", "she's", "that's", "there's", "what's", "when's", "can", "should", "must":
 		c.tense, c.fixed = present, true
-	case "have", "has", "do", "does", "need", "needs", "want", "wants", "plan", "plans", "planning", "hope", "due",
+	case "have", "has", "do", "does", "need", "needs", "want", "wants", "plan", "plans", "planning", "hope", "due", "ready",
 		"starts", "begins", "ends", "opens", "closes", "leaves", "arrives", "expires":
 		if !c.fixed {
 			c.tense = present

@@ -71,7 +71,7 @@ func (e Endpoint) complete(ctx context.Context, system, user string) (string, er
 	if err != nil {
 		return "", err
 	}
-	if key != "" && base.Scheme != "https" && !isThisMachine(base.Hostname()) {
+	if key != "" && !keepsSecrets(base) {
 		return "", errors.New("a key goes to another machine only over https")
 	}
 	timeout := cmp.Or(e.Timeout, defaultTimeout)
@@ -96,9 +96,10 @@ func (e Endpoint) complete(ctx context.Context, system, user string) (string, er
 	return text, nil
 }
 
-func isThisMachine(host string) bool {
-	address, err := netip.ParseAddr(host)
-	return host == "localhost" || err == nil && address.IsLoopback()
+// keepsSecrets reports whether a request is encrypted, or stays on this machine.
+func keepsSecrets(base *url.URL) bool {
+	address, err := netip.ParseAddr(base.Hostname())
+	return base.Scheme == "https" || base.Hostname() == "localhost" || err == nil && address.IsLoopback()
 }
 
 // post returns the body of a successful reply. That of any other is left

@@ -19,13 +19,11 @@ const (
 
 func (t token) partOfDay() partOfDay {
 	switch {
-	case t.in("even", "bed"):
-		return anyPart
-	case t.is("morning"), t.clock && t.in("am"):
+	case t.in("morning", "mornings", "breakfast"), t.clock && t.in("am"):
 		return morning
-	case t.is("midday"):
+	case t.in("afternoon", "afternoons", "lunch", "lunchtime", "noon", "midday"):
 		return afternoon
-	case t.is("evening"):
+	case t.in("evening", "evenings", "night", "nights", "nightly", "tonight", "bedtime", "dinner", "supper", "teatime"):
 		return evening
 	}
 	return anyPart
@@ -83,10 +81,16 @@ func isDeed(all tokens) bool {
 // onTheDay reports whether the note holds for the day, and the part of it, that the question is about.
 func (r *reading) onTheDay() bool {
 	days, deed := r.days, isDeed(r.words)
-	if days == nil && deed && r.all.hasClass("routine") && !r.all.hasWord("last", "ever") && (r.want == yesOrNo || r.past && r.want != aReason && r.want != aPlace && r.want != aTime && !r.all.hasClass("role")) {
+	if days == nil && deed && r.meansToday() {
 		days = []dates.Span{{From: r.now, To: r.now}}
 	}
 	return r.inThePart(deed) && (days == nil || slices.ContainsFunc(days, func(s dates.Span) bool { return r.holdsOn(wholeDays(s), deed) }))
+}
+
+// meansToday reports whether a question with no date is about what is done every day: "have I had my tablets?"
+func (q *Inquiry) meansToday() bool {
+	return q.all.hasClass("routine") && !q.all.hasWord("last", "ever") && !q.all.hasClass("role") &&
+		(q.want == yesOrNo && (q.past || q.all.has(token.past)) || q.past && (q.want == aThing || q.want == aClockTime || q.want == aNumber))
 }
 
 func (r *reading) inThePart(deed bool) bool {
@@ -111,7 +115,7 @@ func (r *reading) holdsOn(day dates.Span, deed bool) bool {
 			return true
 		}
 	}
-	recurs, weekdays := r.words.hasClass("often"), false
+	recurs, weekdays := r.words.has(token.often), false
 	for i, t := range r.words {
 		weekday, ok := t.weekday()
 		if weekdays = weekdays || ok || t.in("weekdays", "weekends"); !ok && !t.in("weekdays", "weekends") {
@@ -134,8 +138,14 @@ func (r *reading) holdsOn(day dates.Span, deed bool) bool {
 
 // inTense reports whether the note tells of a deed where the question asks about one.
 func (r *reading) inTense() bool {
+	ahead := r.mentions != nil && !slices.ContainsFunc(r.mentions, func(m dates.Mention) bool { return !m.From.After(r.Time) })
 	switch {
-	case !r.past || isDeed(r.words) || r.asked != nil:
+	case !r.past || r.asked != nil:
+		return true
+	case ahead && (r.want == yesOrNo || r.want == aWay || r.want == aThing && !isDeed(r.words)):
+		// "booked for June" is a deed, but only that of booking
+		return r.words.has(func(t token) bool { return t.past() && r.asks(t) }) || r.all.hasWord("say", "tell", "mention", "decide", "agree")
+	case isDeed(r.words):
 		return true
 	case r.want == yesOrNo, r.all.hasClass("routine"), r.all.hasWord("last") && r.days == nil:
 		return r.words.hasWord("not", "no") && r.words.hasWord("yet", "today") || r.all.hasWord("say", "tell", "mention")
@@ -153,8 +163,8 @@ func (r *reading) saysWhen() bool {
 		return slices.ContainsFunc(r.mentions, func(m dates.Mention) bool { return m.From.After(r.Time) })
 	}
 	for i, t := range r.words {
-		if t.timely() && !r.all.has(t.same) || t.is("often") && !t.stop || t.in("every", "each") || t.partOfDay() != anyPart && !r.all.has(t.same) ||
-			t.is("span") && r.words.at(i-1).number() || t.in("th", "st", "nd", "rd") && r.words.at(i-1).figure() || t.in("after", "before", "whenever") {
+		if t.timely() && !r.all.has(t.same) || t.often() && !t.stop || t.in("every", "each") || t.in("until", "till") || t.partOfDay() != anyPart && !r.all.has(t.same) ||
+			t.is("span") && r.words.at(i-1).number() && r.words.at(i-2).in("in", "within", "to") || t.in("th", "st", "nd", "rd") && r.words.at(i-1).figure() || t.in("after", "before", "whenever") {
 			return true
 		}
 	}

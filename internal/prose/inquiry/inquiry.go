@@ -42,12 +42,15 @@ var framing = pattern(`(?i)\b((can|could|would|will) you( please)? |do you( happ
 	`|\b((can|could|do) you( happen to)?|does any(one|body)|i (need|want|would like) to|i'd like to) (know|remember|recall|check)\b` +
 	`|\bi('ve| have| keep|'m| am| was)? ((can'?t|cannot|don'?t|do not) (remember|recall|know)|forg[eo]t\w*|wonder\w*|not sure)\b|\bany idea\b|\bexcuse me\b|\bthank you\b`)
 
+var bareNegative = pattern(`(?i)\b(ca|wo|do|does|did|is|are|was|has|have|should|must)nt\b`)
+
 // lost matches a way of asking where something is.
 var lost = pattern(`(?i)\b(i (can'?t|cannot) find|i('ve| have)? lost|i'?m looking for|(have you|has any(one|body)) seen)\b`)
 
 // Read takes apart a question that is asked at the time now.
 func Read(question string, now time.Time) *Inquiry {
 	question = strings.ReplaceAll(question, "’", "'")
+	question = bareNegative().ReplaceAllString(question, "${1}n't")
 	question = lost().ReplaceAllString(framing().ReplaceAllString(question, ""), "where is")
 	mentions := dates.Find(question, now)
 	q := &Inquiry{all: tokenize(question, mentions), now: now}
@@ -66,11 +69,38 @@ func Read(question string, now time.Time) *Inquiry {
 		if t.stop || t.dated || t.partOfDay() != anyPart && !t.is("routine") || spent[i] || isIdle(q.all, i) {
 			continue
 		}
-		before := q.all.at(i - 1)
-		verb := before.in("i", "we", "you", "they", "he", "she", "to", "who", "been", "be") || t.past() && !q.all.at(i+1).is("kin") || strings.HasSuffix(t.text, "ing") && !isArticle(before)
-		q.needs = append(q.needs, need{t, slots[i], verb, q.all.at(i+1).stop || q.all.at(i+1).timely() || q.all.at(i+1).is("idle")})
+		t.noun = t.is("twofold") && isArticle(q.all.at(i-1)) && len(t.hashes) == 1
+		q.needs = append(q.needs, need{t, slots[i], !slots[i] && isVerbAt(q.all, i), endsPhrase(q.all, i)})
 	}
 	return q
+}
+
+func endsPhrase(all tokens, i int) bool {
+	next := all.at(i + 1)
+	return next.stop || next.timely() || next.is("idle")
+}
+
+// isVerbAt reports whether a word of a question is a verb, by its place and its ending.
+func isVerbAt(all tokens, i int) bool {
+	t, before := all[i], all.at(i-1)
+	switch {
+	case t.named() || isArticle(before):
+		return false
+	case before.in("i", "we", "you", "they", "he", "she", "who", "been", "be") && !before.owns:
+		return !all.at(i-2).in("am", "are", "is", "was", "were") || t.past() || strings.HasSuffix(t.text, "ing")
+	case before.in("to"):
+		return all.at(i-2).in("need", "have", "has", "want", "going", "supposed", "meant", "how")
+	case t.past() || strings.HasSuffix(t.text, "ing"):
+		return endsPhrase(all, i) || before.stop && all.at(i+1).capital
+	}
+	// After "does" the first phrase is the subject, and ends in the verb: "does the auth service talk to".
+	start := i
+	for start > 0 && (!all[start-1].stop || isArticle(all[start-1])) {
+		start--
+	}
+	person := before.named() || before.is("kin", "pet", "role")
+	return start < i && all.at(start-1).in("do", "does", "did", "will", "can", "should", "would") && (person || endsPhrase(all, i)) &&
+		!slices.ContainsFunc(all[start:i-1], func(t token) bool { return (t.named() || t.is("kin")) && !t.owns && !person })
 }
 
 func isArticle(t token) bool {
@@ -89,7 +119,7 @@ func isIdle(all tokens, i int) bool {
 	case t.in("go", "goes", "went", "gone"):
 		return false
 	}
-	return t.is("idle") && !t.named()
+	return t.is("idle") && (!t.named() || t.in("ok"))
 }
 
 func asksOfThePast(all tokens) bool {
@@ -129,13 +159,9 @@ type Fit int
 const (
 	Apart   Fit = iota // it is about something else
 	Related            // it is about the same, but does not hold the answer
-	Loose              // it answers, if a word is taken for a like one or left out
+	Loose              // it answers, if a word is taken for a like one or overlooked
 	Close              // it answers
 )
-
-// The least cosines at which a word that the note lacks is taken for one that it has.
-// Two things of one kind are much alike, so a noun needs most.
-const slotLikeness, verbLikeness, nounLikeness = 0.3, 0.45, 0.72
 
 // Weigh returns how a note fits the question.
 func (q *Inquiry) Weigh(n Note, like Likeness) Fit {
@@ -144,19 +170,18 @@ func (q *Inquiry) Weigh(n Note, like Likeness) Fit {
 	if things+people == 0 && (len(missing) > 0 || q.days == nil || q.want == yesOrNo) || !r.onTheDay() {
 		return Apart
 	}
-	fit := Close
 	missing = slices.DeleteFunc(missing, func(w need) bool { return r.implies(w, things) })
-	if len(missing) > things+people {
-		return Apart
+	if slices.ContainsFunc(missing, func(w need) bool { return !w.slot && !w.verb }) {
+		return Apart // word vectors cannot tell another name for a thing from another thing of its kind
 	}
 	answers := r.holdsWant() && r.inTense() && !r.isOfAPart()
-	for _, w := range missing {
-		if fit = Loose; !answers || !r.resembles(w, like) {
-			return Apart
-		}
-	}
-	if !answers {
+	switch {
+	case !answers && len(missing) == 0:
 		return Related
+	case !answers, slices.ContainsFunc(missing, func(w need) bool { return !r.resembles(w, things, like) }):
+		return Apart
+	case len(missing) > 0 || r.isNarrower():
+		return Loose
 	}
-	return fit
+	return Close
 }

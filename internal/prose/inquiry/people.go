@@ -49,7 +49,7 @@ func subjectOf(clause tokens) (token, bool) {
 		case isSubjectAt(clause, i):
 			return t, true
 		case !t.timely() && !t.in("on", "at", "in", "every", "and", "but", "so"):
-			return token{}, isArticle(t) && !t.in("his", "her", "their") || t.in("we", "you")
+			return token{}, !t.in("he", "she", "they", "his", "her", "their") && (t.opens || t.stop) && !isVerb(t)
 		}
 	}
 	return token{}, false
@@ -58,7 +58,7 @@ func subjectOf(clause tokens) (token, bool) {
 func isSubjectAt(all tokens, i int) bool {
 	t, next := all[i], all.at(i+1)
 	return t.in("i", "my") || t.is("kin", "pet") || t.named() ||
-		t.capital && !t.timely() && !t.listed() && !t.past() && (t.owns || isVerb(next) || next.in("the") || next.capital)
+		t.capital && !t.timely() && !t.listed() && !t.past() && (t.owns || isVerb(next) || next.in("the", "from") || next.capital)
 }
 
 func isVerb(t token) bool {
@@ -68,11 +68,11 @@ func isVerb(t token) bool {
 
 // isPerson reports whether a word of the question names somebody, as far as can be told.
 func (r *reading) isPerson(t token) bool {
-	if t.is("kin", "pet") || tokenize(r.Speaker, nil).has(t.same) {
+	if t.is("kin", "pet") || r.speaker.has(t.same) {
 		return true
 	}
 	i := slices.IndexFunc(r.words, t.same)
-	return i >= 0 && !t.listed() && r.words[i].capital && (r.words[i].owns || t.named() && r.words[i].opens)
+	return i >= 0 && !t.listed() && r.words[i].capital && strings.ToUpper(t.text) != r.Text[r.words[i].start:r.words[i].end] && (r.words[i].owns || t.named() && r.words[i].opens)
 }
 
 func (r *reading) isAsker(t token) bool {
@@ -84,7 +84,7 @@ func (r *reading) isAsker(t token) bool {
 
 // byAnother reports whether the note is known to be somebody else's than the asker's.
 func (r *reading) byAnother() bool {
-	return r.Speaker != "" && r.Asker != nil && !r.isAsker(tokenize(r.Speaker, nil).at(0))
+	return r.Speaker != "" && r.Asker != nil && !r.isAsker(r.speaker.at(0))
 }
 
 // namesSomebody reports whether the question has a name or a word for a relative or a pet.
@@ -95,13 +95,15 @@ func (q *Inquiry) namesSomebody() bool {
 // isAboutAnother reports whether a clause has a subject whom the question is not about, and leaves out whom it is about.
 func (r *reading) isAboutAnother(clause tokens, subject token, speaks bool) bool {
 	switch {
-	case r.want == aPerson, subject.text == "" && !speaks, r.asks(subject), speaks && tokenize(r.Speaker, nil).has(r.asks):
+	case r.want == aPerson, subject.text == "" && !speaks, r.asks(subject), speaks && r.speaker.has(r.asks):
 		return false
+	case len(r.needs) == 1 && r.namesSomebody() && (r.want == aPlace || r.want == anAge):
+		return !clause.has(func(t token) bool { return r.asks(t) && t.is("kin", "pet") }) && !r.asks(clause.at(2)) && !r.asks(clause.at(1))
 	case r.namesSomebody() && !(r.self && !r.all.hasClass("kin", "pet")):
-		names := slices.Concat(clause, tokenize(r.Speaker, nil))
-		return !speaks && !names[:len(clause)].has(func(t token) bool { return (t.capital || t.is("kin", "pet")) && r.asks(t) }) &&
-			!names[len(clause):].has(r.asks)
+		return !speaks && !clause.has(func(t token) bool { return (t.capital || t.is("kin", "pet")) && r.asks(t) }) && !r.speaker.has(r.asks)
 	case !r.self && !r.mine, r.want == aPlace && r.mine, clause.has(r.isAsker), r.isAsker(subject):
+		return false
+	case r.want != yesOrNo && actsOnAnother(clause, subject) && !clause.has(func(t token) bool { return t.past() && r.asks(t) }):
 		return false
 	case speaks:
 		return r.byAnother() && subject.text != ""
@@ -109,14 +111,35 @@ func (r *reading) isAboutAnother(clause tokens, subject token, speaks bool) bool
 	return !clause.hasWord("me", "my", "us") || r.byAnother()
 }
 
+// actsOnAnother reports whether a clause's subject did something that need not concern them: "Dr Rao raised the dose".
+func actsOnAnother(clause tokens, subject token) bool {
+	i := slices.IndexFunc(clause, subject.same)
+	if i < 0 || clause.hasWord("his", "her", "their", "my") {
+		return false
+	}
+	titled := clause.at(i - 1).is("title")
+	if clause.at(i+1).in("has", "have", "'ve") {
+		i++
+	}
+	verb := clause.at(i + 1)
+	return titled && !verb.is("verb") ||
+		verb.past() && !verb.in("had", "took", "taken", "got", "ate", "was", "went", "paid") && clause.at(i+2).in("the", "a", "some")
+}
+
 // isAnothers reports whether a word of the note belongs to somebody whom the
 // question is not about, as "Dad's glasses" do, or is only whose relative is meant.
 func (r *reading) isAnothers(i int) bool {
-	if next := r.words.at(i + 1); r.words[i].owns && next.is("kin", "pet") && !r.asks(next) && r.want != aPerson && !r.asks(r.words.at(i+2)) {
+	if next := r.words.at(i + 1); r.words[i].owns && next.is("kin", "pet") && !r.asks(next) && r.want != aPerson {
 		return true
 	}
 	if !r.self && !r.mine && !r.namesSomebody() || r.words[i].capital {
 		return false
+	}
+	for j := i - 1; j > 0 && !r.words[j].opens; j-- { // "Mum gave Dad his tablets"
+		if who := r.words[j-1]; r.words[j].in("his", "her", "to") && (who.is("kin", "pet") || who.named()) && !r.words.at(j-2).stop && j > 1 &&
+			!r.asks(who) && !r.isAsker(who) && r.want != aPerson {
+			return true
+		}
 	}
 	for i--; i >= 0 && !r.words[i].stop && !r.words[i].owns && !r.words[i].past(); i-- {
 		continue

@@ -23,6 +23,7 @@ type token struct {
 	opens   bool // its sentence
 	owns    bool // "'s" follows
 	dated   bool // part of a date
+	noun    bool // "the ring", which is no call
 	coded   bool // part of an identifier with an underscore
 	clock   bool // part of a time of day
 }
@@ -39,6 +40,9 @@ func pattern(expression string) func() *regexp.Regexp {
 }
 
 func tokenize(text string, mentions []dates.Mention) (all tokens) {
+	if text == "" {
+		return nil
+	}
 	terms, clocks := words.Append(nil, text), clockTime().FindAllStringIndex(text, -1)
 	var wholes []words.Term
 	for i, term := range terms {
@@ -57,7 +61,7 @@ func tokenize(text string, mentions []dates.Mention) (all tokens) {
 			dated: slices.ContainsFunc(mentions, func(m dates.Mention) bool { return m.Start <= start && start < m.End }),
 			clock: slices.ContainsFunc(clocks, func(c []int) bool { return c[0] <= start && start < c[1] }),
 		}
-		if term.Hash == hashOf("not") {
+		if t.stop && (t.text == "'t" || t.text == "’t") {
 			t.text = "not"
 		}
 		wholes = slices.DeleteFunc(wholes, func(w words.Term) bool { return w.End <= term.Start })
@@ -121,6 +125,9 @@ func (t token) same(other token) bool {
 
 // metBy reports whether a note's word says what a question's does, in the same words or in others.
 func (t token) metBy(other token) bool {
+	if t.noun {
+		return t.same(other)
+	}
 	if t.coded {
 		return slices.Contains(other.hashes, t.hashes[min(1, len(t.hashes)-1)])
 	}
@@ -140,6 +147,11 @@ func (t token) timely() bool {
 	_, weekday := t.weekday()
 	return t.dated || t.clock || weekday || t.in("morning", "mornings", "afternoon", "afternoons", "evening", "evenings", "night", "nights",
 		"bedtime", "weekdays", "weekends", "daily", "nightly", "weekly", "monthly")
+}
+
+// often reports whether the word says that something recurs.
+func (t token) often() bool {
+	return t.is("often") || t.in("hourly", "daily", "nightly", "weekly", "fortnightly", "monthly", "quarterly", "yearly", "annually")
 }
 
 // past reports whether the word may be a past tense or participle.

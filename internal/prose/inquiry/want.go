@@ -107,7 +107,7 @@ func (q *Inquiry) howWant(next token) (want, bool) {
 // attributeAt returns the want that some words name, from the one at i, and how many they are.
 func (q *Inquiry) attributeAt(i int, slot bool) (want, int) {
 	t, before, next := q.all[i], q.all.at(i-1), q.all.at(i+1)
-	ends := next.stop || next.timely() || next.is("idle")
+	ends := endsPhrase(q.all, i)
 	switch {
 	case t.in("time") && slot:
 		return aClockTime, 1
@@ -132,7 +132,7 @@ func (q *Inquiry) attributeAt(i int, slot bool) (want, int) {
 		return anAge, 1
 	case t.in("name", "names", "called", "named") && !before.in("who"):
 		return aName, 1
-	case t.in("for") && i == len(q.all)-1 && q.all.hasWord("is", "are") && !q.all.hasWord("time"), t.in("reason"):
+	case t.in("for") && i == len(q.all)-1 && q.all.hasWord("is", "are") && !q.all.hasWord("time"), t.in("reason", "cause"):
 		return aReason, 1
 	}
 	return aThing, 0
@@ -152,7 +152,7 @@ func (r *reading) holdsWant() bool {
 	case yesOrNo:
 		return true
 	case aTime:
-		return r.saysWhen() || r.words.hasClass("gone") && !r.past
+		return r.saysWhen() || r.isGone() && !r.past
 	case aClockTime:
 		return r.words.has(func(t token) bool {
 			return t.clock || t.partOfDay() != anyPart && r.all.hasWord("take") && !r.asks(t)
@@ -160,15 +160,15 @@ func (r *reading) holdsWant() bool {
 			r.past && isDeed(r.words) && r.mentions == nil
 	case aDuration:
 		return r.spare.hasClass("span") && r.words.has(func(t token) bool { return t.is("span") && !t.dated }) || r.words.hasWord("until", "till", "words", "pages", "metres", "meters", "cm", "miles", "km") ||
-			r.words.hasWord("since", "from") && r.mentions != nil
+			r.words.hasWord("since", "from", "to", "expires") && r.mentions != nil
 	case aFrequency:
 		return r.words.has(func(t token) bool {
-			return t.is("often") && !t.in("a") || t.timely() && !t.dated && !t.clock || t.in("times", "once")
+			return t.often() || t.timely() && !t.dated && !t.clock || t.in("times", "once")
 		})
 	case aPlace:
-		return r.saysWhere() || r.words.hasClass("gone")
+		return r.saysWhere() || r.isGone()
 	case anAddress:
-		return r.saysWhere() && r.spare.hasClass("venue") || r.words.hasWord("address", "lives", "live")
+		return r.saysWhere() && r.spare.hasClass("venue") || r.words.hasWord("address", "lives", "live", "url", "http", "https")
 	case aPerson, aName:
 		return r.saysWho()
 	case aNumber:
@@ -185,9 +185,24 @@ func (r *reading) holdsWant() bool {
 		return r.words.has(func(t token) bool { return t.is("because") && !t.in("to") }) || len(clausesOf(r.words, r.Text)) > 1 || strings.ContainsAny(r.Text, ",:;—")
 	case aThing, aWay:
 	}
+	return r.saysWhat()
+}
+
+func (r *reading) saysWhat() bool {
+	for i, t := range r.words { // "to the hospital" does not say which
+		if slices.ContainsFunc(r.needs, func(w need) bool { return w.slot && w.same(t) }) && r.words.at(i-1).in("the") && r.words.at(i-2).in("to", "at", "in") &&
+			r.words.at(i+1).stop && !r.words.at(i+2).named() {
+			return false
+		}
+	}
 	return r.spare.has(func(t token) bool {
 		return !t.timely() || r.days == nil && r.all.hasWord("deadline", "birthday", "schedule", "hours") && !r.all.hasWord("do", "does")
 	}) && (!r.negated || r.words.hasClass("forbid") || r.words.hasWord("hates", "dislikes"))
+}
+
+// isGone reports whether the note says that there is no place or time to give: "the car was sold".
+func (r *reading) isGone() bool {
+	return r.words.has(func(t token) bool { return t.is("gone") && t.past() }) || r.words.at(len(r.words)-1).in("off")
 }
 
 // kept returns the text from the first word that concerns the question to the last.
@@ -202,9 +217,13 @@ func (r *reading) object(i int) int {
 }
 
 func (r *reading) saysWhere() bool {
+	asked := slices.IndexFunc(r.words, r.asks) // what is in its pocket does not say where a jacket is
 	for i, t := range r.words {
+		if 0 < i && i < asked && !r.words[asked].opens && !r.words[i:asked].hasWord("for", "with", "and") && !strings.ContainsAny(r.Text[t.start:r.words[asked].start], ",.:") && !t.is("venue") {
+			continue
+		}
 		object := r.words.at(r.object(i))
-		placed := !object.stop && !object.timely() && !object.is("span", "often") && !r.all.has(object.same) && object.partOfDay() == anyPart
+		placed := !object.stop && !object.timely() && !object.is("span") && !object.often() && !r.all.has(object.same) && object.partOfDay() == anyPart
 		switch {
 		case t.in("in", "at", "on", "under", "behind", "near", "beside", "inside", "into", "above", "below", "opposite", "between", "underneath") && placed,
 			t.in("to", "from", "by") && placed && !object.figure() && !object.is("kin") && (object.named() || object.is("venue") || r.object(i) > i+1 || r.words.at(i-1).in("next", "moved")),
@@ -221,7 +240,8 @@ func (r *reading) saysWhere() bool {
 func (r *reading) saysWho() bool {
 	somebody := slices.ContainsFunc(r.needs, func(w need) bool { return !w.capital && !r.isPerson(w.token) || w.is("kin", "pet") })
 	if !somebody && len(r.needs) > 0 { // "who is Dot?"
-		return r.spare.hasClass("kin", "pet", "role") || r.words.at(slices.IndexFunc(r.words, r.asks)+1).in("is", "from") && !r.words.has(token.timely)
+		return r.spare.hasClass("kin", "pet", "role") || r.words.at(slices.IndexFunc(r.words, r.asks)+1).in("from") ||
+			r.words.at(slices.IndexFunc(r.words, r.asks)+1).in("is") && isArticle(r.words.at(slices.IndexFunc(r.words, r.asks)+2))
 	}
 	place := false // within "at the General Hospital"
 	for i, t := range r.words {
