@@ -58,6 +58,11 @@ func TestEitherNameFindsBoth(t *testing.T) {
 			}
 		}
 	}
+	for _, mode := range []Mode{ByWords, ByVectors} {
+		if got := firstText(t, e, Query{Text: "what is Peggy allergic to?", Mode: mode}); got != notes[0] {
+			t.Errorf("by %s: got %q", mode, got)
+		}
+	}
 	if gone, err := e.RemoveAlias(t.Context(), Scope{}, "mum", ""); err != nil || len(gone.IDs) != 2 {
 		t.Errorf("removed %v, error %v", gone.IDs, err)
 	}

@@ -33,10 +33,10 @@ func TestConsolidateGroupsNearDuplicates(t *testing.T) {
 	}
 	q := Query{Text: "blood pressure tablets", Top: 20}
 	before, export := ask(t, r.Engine, q), exportOf(t, r.Engine)
-	if c, counts := r.consolidate(Scope{}, time.Time{}); !c.Done || !slices.Equal(counts, []int{0, 3, 1}) {
+	if c, counts := r.consolidate(Scope{}, time.Time{}); !c.Done || !slices.Equal(counts, []int{0, 3, 7, 1}) {
 		t.Errorf("the first pass: %+v", c)
 	}
-	if c, counts := r.consolidate(Scope{}, time.Time{}); !c.Done || !slices.Equal(counts, []int{0, 0, 0}) {
+	if c, counts := r.consolidate(Scope{}, time.Time{}); !c.Done || !slices.Equal(counts, []int{0, 0, 0, 0}) {
 		t.Errorf("the second pass: %+v", c)
 	}
 	after := ask(t, r.Engine, q)

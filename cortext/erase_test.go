@@ -345,7 +345,7 @@ func TestForgetLeavesNothingOfATopic(t *testing.T) {
 	e := openAt(t, path, Options{LLM: llmSaying(t, func() string { return "A " + wording + " person. [#1]" })})
 	rememberAll(t, e, append([]Note{{Text: "Dr " + name + " likes " + noun + "."}, {Text: "The " + noun + " is cold."}}, carersNotes()...))
 	aliasID := addAlias(t, e, Scope{}, "Dr "+name, alias).ID
-	if names := strings.Join(topicNames(t, e, Filter{}), ";"); !strings.Contains(names, name) || !strings.Contains(names, noun[1:]) {
+	if names := strings.Join(topicNames(t, e), ";"); !strings.Contains(names, name) || !strings.Contains(names, noun[1:]) {
 		t.Fatalf("the topics are %s", names)
 	}
 	if page := pageOf(t, e, alias); len(page.Worded) != 1 {

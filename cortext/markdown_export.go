@@ -83,7 +83,11 @@ func (x *markdown) addScope(r *topicReader, asked Scope) error {
 	if err != nil {
 		return err
 	}
-	index := x.indexOf(asked, r.tx.LastID())
+	edition, err := r.tx.Edition()
+	if err != nil {
+		return err
+	}
+	index := x.indexOf(asked, edition)
 	index.Heading(2, r.scope, r.scope, "")
 	group := ""
 	for _, t := range topics {
@@ -112,7 +116,7 @@ func (x *markdown) addScope(r *topicReader, asked Scope) error {
 			count = fmt.Sprintf("(%d)", t.Memories)
 		}
 		index.Link(t.Name, name, count)
-		w := pages.NewWriter(name, t.Name, r.scope, r.tx.LastID())
+		w := pages.NewWriter(name, t.Name, r.scope, edition)
 		if t.Aliases != nil {
 			w.Remark("Also called " + strings.Join(t.Aliases, ", ") + ".")
 		}

@@ -56,7 +56,7 @@ type ImportedPages struct {
 
 // IsMarkdownExport reports whether path is a folder or a file that [Engine.ExportMarkdown] wrote.
 func IsMarkdownExport(path string) bool {
-	if filepath.Ext(path) != ".md" || isFolder(path) {
+	if !strings.EqualFold(filepath.Ext(path), ".md") || isFolder(path) {
 		path = filepath.Join(path, pages.Index)
 	}
 	_, err := pages.ReadFile(path)

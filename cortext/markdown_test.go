@@ -84,6 +84,8 @@ func TestEditsBecomeMemoriesOnce(t *testing.T) {
 	if err != nil || len(report.Removed) != 2 { // Dr Patel and the surgery
 		t.Errorf("removed %q, error %v", report.Removed, err)
 	}
+	c.edit("MEMORY.md", "- Mum likes", "- Oat milk only.\n$0") // in a later export, it is meant anew
+	c.imports("added 0 12;")
 }
 
 func TestAnOldCopyChangesNothing(t *testing.T) {

@@ -153,6 +153,10 @@ func seconds(d time.Duration) float64 { return math.Round(100*d.Seconds()) / 100
 
 // inform puts the perception in a record, whose text so far is its caption.
 func (p *perception) inform(r *store.Record) error {
+	for i := 0; r.Media.Captured && i < len(p.Segments); i++ {
+		p.Segments[i].Text = Redact(p.Segments[i].Text)
+	}
+	r.Media.Captured = false
 	r.Text, r.Media.Cues = p.transcript(r.Text)
 	r.Media.Seconds, r.Media.Pending, r.Percept = seconds(p.Duration), false, p.percept
 	if r.Spoken() {
@@ -180,15 +184,13 @@ func (e *Engine) behold(ctx context.Context, d *draft) (p perception, err error)
 	if d.Media, d.original, err = s.attach(); err != nil {
 		return p, s.blame(err)
 	}
+	d.Media.Captured = d.captured && s.modality == Audio
 	if err := admitTime(&d.Time); err != nil {
 		return p, s.blame(err)
 	}
 	if p, err = e.perceive(ctx, s, fromHub); err == nil {
 		if p.skipped {
 			d.receipt.Warning = "stored, but a part of the recording is damaged, so words may be missing"
-		}
-		for i := 0; d.captured && i < len(p.Segments); i++ {
-			p.Segments[i].Text = Redact(p.Segments[i].Text)
 		}
 		return p, s.blame(p.inform(&d.Record))
 	}
@@ -249,6 +251,6 @@ func (e *Engine) complete(ctx context.Context, id int64) error {
 		if err := tx.Complete(&r, passages[0]); err != nil {
 			return err
 		}
-		return distil(tx, r.ID) // a pass may have been by when it had no transcript
+		return tx.AddMentions(mentionsOf(tx, r.Memory)) // a pass may have been by when it had no transcript
 	})
 }

@@ -2,6 +2,8 @@ package cortext
 
 import (
 	"context"
+	"slices"
+	"strings"
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/operations"
@@ -9,7 +11,7 @@ import (
 )
 
 // stepDistilled is how many memories one step distils: a few hundredths of a second's work.
-const stepDistilled = 256
+const stepDistilled = 512
 
 // distil records the topics of the memories that are new since the last pass.
 // A memory's mentions depend on nothing else, so many small passes equal one large one.
@@ -22,9 +24,23 @@ func (p *pass) distil(ctx context.Context) (distilled int, err error) {
 		return tx.After(tx.Stated(p.selection), last)
 	}
 	err = p.inSteps(ctx, "distilling", stepDistilled, list, func(ids []int64) error {
+		var mentions []memory.Mention
+		err := p.store.View(ctx, func(tx *store.Tx) error { // so that no writer waits for the reading
+			for page := range slices.Chunk(ids, pageOfRows) {
+				memories, err := tx.Memories(memory.Selection{}, page...)
+				if err != nil {
+					return err
+				}
+				mentions = append(mentions, mentionsOf(tx, memories...)...)
+			}
+			return nil
+		})
+		if err != nil {
+			return err
+		}
 		distilled += len(ids)
 		return p.store.Tidy(ctx, func(tx *store.Tx) error {
-			if err := distil(tx, ids...); err != nil {
+			if err := tx.AddMentions(mentions); err != nil {
 				return err
 			}
 			return tx.SetDistilled(p.scope, ids[len(ids)-1])
@@ -33,27 +49,20 @@ func (p *pass) distil(ctx context.Context) (distilled int, err error) {
 	return distilled, err
 }
 
-func distil(tx *store.Tx, ids ...int64) error {
-	memories, err := tx.Memories(memory.Selection{}, ids...)
-	if err != nil {
-		return err
-	}
-	var mentions []memory.Mention
+func mentionsOf(tx *store.Tx, memories ...Memory) (mentions []memory.Mention) {
 	for _, m := range memories {
 		mentions = append(mentions, operations.Mentions(&m, func(key string) int64 { return tx.Topic(m.Scope, key) })...)
 	}
-	return tx.SetMentions(ids, mentions)
+	return mentions
 }
 
 // catchUpTopics distils what a read with the filter will see.
 func (e *Engine) catchUpTopics(ctx context.Context, f Filter) error {
-	p := &pass{Engine: e, scope: f.Scope.String(), selection: Filter{Scope: f.Scope}.Selection()}
-	for above := range memory.Lineage(p.scope) {
-		if f.Inherit && p.scope != memory.Root { // a mark covers a scope with all below it, so it has to be the topmost
-			p.scope, p.selection = above, Filter{Scope: ScopeOf(above)}.Selection()
-			break
-		}
+	scope := f.Scope.String()
+	if f.Inherit && scope != memory.Root {
+		scope, _, _ = strings.Cut(scope, "/") // a pass covers a scope with all below it
 	}
+	p := &pass{Engine: e, scope: scope, selection: Filter{Scope: ScopeOf(scope)}.Selection()}
 	_, err := p.distil(ctx)
 	return err
 }

@@ -1,6 +1,7 @@
 package cortext
 
 import (
+	"database/sql"
 	"errors"
 	"fmt"
 	"io"
@@ -25,9 +26,9 @@ func carersNotes() (notes []Note) {
 	return notes
 }
 
-func topicNames(t *testing.T, e *Engine, f Filter) (names []string) {
+func topicNames(t *testing.T, e *Engine) (names []string) {
 	t.Helper()
-	list, err := e.Topics(t.Context(), f, 0)
+	list, err := e.Topics(t.Context(), Filter{}, 0)
 	if err != nil {
 		t.Fatal(err)
 	}
@@ -61,7 +62,7 @@ func TestTopicsNeedNoPass(t *testing.T) {
 	addAlias(t, e, Scope{}, "Mum", "Margaret Hale")
 	want := []string{"profile Profile 0", "latest Latest 0", "person Mum 4", "person Dr Patel 1", "place Elm Road Surgery 1", "theme Blood pressure 2"}
 	for range 2 {
-		if got := topicNames(t, e, Filter{}); !slices.Equal(got, want) {
+		if got := topicNames(t, e); !slices.Equal(got, want) {
 			t.Errorf("got %q\nwant %q", got, want)
 		}
 		if err := e.Repair(t.Context()); err != nil {
@@ -136,8 +137,26 @@ func TestTopicsKeepToTheirScopes(t *testing.T) {
 			t.Errorf("%v: got %s, error %v", c.Filter, got, err)
 		}
 	}
-	if names := topicNames(t, e, Filter{}); names != nil {
+	if names := topicNames(t, e); names != nil {
 		t.Errorf("an empty scope has %q", names)
+	}
+}
+
+func TestRepairMendsMentions(t *testing.T) {
+	path := newPath(t)
+	e := openAt(t, path, Options{})
+	rememberAll(t, e, carersNotes())
+	before := topicNames(t, e)
+	db, err := sql.Open("sqlite3", path)
+	if err == nil {
+		_, err = db.ExecContext(t.Context(), "UPDATE mentions SET role = 99 WHERE id = 3")
+		err = errors.Join(err, db.Close())
+	}
+	if problems, checkErr := e.Check(t.Context()); len(problems) == 0 || err != nil || checkErr != nil {
+		t.Fatalf("check: %q, errors %v, %v", problems, err, checkErr)
+	}
+	if err := e.Repair(t.Context()); err != nil || !slices.Equal(topicNames(t, e), before) {
+		t.Errorf("after a repair: %q, error %v", topicNames(t, e), err)
 	}
 }
 
@@ -151,7 +170,7 @@ func TestPassesAddUp(t *testing.T) {
 			t.Fatalf("a pass after one memory read %d, error %v", count, err)
 		}
 	}
-	if a, b := topicNames(t, whole, Filter{}), topicNames(t, pieces, Filter{}); !reflect.DeepEqual(a, b) {
+	if a, b := topicNames(t, whole), topicNames(t, pieces); !reflect.DeepEqual(a, b) {
 		t.Errorf("one pass gives %q, and many %q", a, b)
 	}
 }

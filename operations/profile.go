@@ -47,18 +47,19 @@ func (s Statement) stillHolds(later []Statement) bool {
 	return s.tastes == nil || slices.ContainsFunc(s.tastes, func(taste []string) bool {
 		return !slices.ContainsFunc(later, func(l Statement) bool {
 			return l.ID != s.ID && strings.EqualFold(l.Speaker, s.Speaker) &&
-				(slices.ContainsFunc(l.former, func(f []string) bool { return 2*shared(f, taste) > min(len(f), len(taste)) && 2*shared(f, taste) >= len(f) }) ||
+				(slices.ContainsFunc(l.former, func(former []string) bool { return ends(former, taste) }) ||
 					slices.ContainsFunc(l.tastes, func(t []string) bool { return slices.Equal(t, taste) }))
 		})
 	})
 }
 
-// shared counts the words of a that b has.
-func shared(a, b []string) (n int) {
-	for _, word := range a {
-		n += int(bit(slices.Contains(b, word)))
+// ends reports whether a former taste is this one: they share most words of the shorter, and half of the former's.
+func ends(former, taste []string) bool {
+	shared := 0
+	for _, word := range former {
+		shared += int(bit(slices.Contains(taste, word)))
 	}
-	return n
+	return 2*shared > min(len(former), len(taste)) && 2*shared >= len(former)
 }
 
 // KindIn returns the kind that puts a person's note in a section, if there is one.

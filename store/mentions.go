@@ -25,8 +25,8 @@ func (tx *Tx) Distilled(scope string) (int64, error) { return tx.passed(scope, d
 // SetDistilled notes that a scope and those below it have their mentions up to an ID.
 func (tx *Tx) SetDistilled(scope string, id int64) error { return tx.setPassed(scope, distilling, id) }
 
-// SetMentions replaces the mentions of some memories. It leaves out those of memories that are gone.
-func (tx *Tx) SetMentions(ids []int64, mentions []memory.Mention) error {
+// AddMentions stores those of some mentions that are new, and whose memories are not gone.
+func (tx *Tx) AddMentions(mentions []memory.Mention) error {
 	rows := make([][4]any, len(mentions))
 	for i, m := range mentions {
 		rows[i] = [...]any{m.ID, m.Topic, m.Role, m.Importance}
@@ -35,10 +35,7 @@ func (tx *Tx) SetMentions(ids []int64, mentions []memory.Mention) error {
 	if err != nil {
 		return err
 	}
-	if err := tx.exec("DELETE FROM mentions WHERE id IN (SELECT value FROM json_each(?))", idList(ids)); err != nil {
-		return err
-	}
-	return tx.exec(`INSERT INTO mentions SELECT m.id, value ->> 1, value ->> 2, value ->> 3
+	return tx.exec(`INSERT OR IGNORE INTO mentions SELECT m.id, value ->> 1, value ->> 2, value ->> 3
 		FROM json_each(?) CROSS JOIN memories m ON m.id = value ->> 0`, string(list))
 }
 
@@ -82,8 +79,11 @@ func (tx *Tx) Scopes(s memory.Selection) ([]string, error) {
 	return collect(tx.slow(), column[string], "SELECT DISTINCT m.scope FROM memories m WHERE "+condition+" ORDER BY m.scope", args...)
 }
 
-// LastID returns the ID of the last memory that was in the store when the transaction began.
-func (tx *Tx) LastID() int64 { return tx.state.lastID }
+// Edition returns a number that rises with every memory that is stored, and never falls.
+func (tx *Tx) Edition() (n int64, err error) {
+	err = tx.row("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'memories'").Scan(&n)
+	return n, err
+}
 
 // DerivedUID returns a UID that is always the same for one name in this store, and means nothing in another.
 func (tx *Tx) DerivedUID(name string) string {

@@ -28,6 +28,8 @@ var mayImport = map[string][]string{
 	"csrc":               {"C"},
 	"internal":           {},
 	"internal/capture":   {"internal/detect", "internal/media"},
+	"internal/gist":      {"internal", "internal/memory"},
+	"internal/pages":     {"internal/memory"},
 	"internal/lines":     {},
 	"internal/media":     {"internal/memory"},
 	"internal/mcp":       {"cortext", "internal/lines"},

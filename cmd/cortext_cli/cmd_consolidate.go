@@ -14,10 +14,10 @@ func newConsolidateCommand(a *app) *cobra.Command {
 	var deadline time.Time
 	cmd := &cobra.Command{
 		Use:   "consolidate",
-		Short: "Catch up on corrections, near-duplicates and the index",
+		Short: "Catch up on corrections, near-duplicates, topics and the index",
 		Long: `Find the corrections that writes skipped (after --no-revise, or when the judge could
-not be fetched), group near-duplicates under one hit, and merge the index. Nothing
-is deleted. It covers the whole store, or --scope, and goes on where it last stopped.`,
+not be fetched), group near-duplicates under one hit, find topics, and merge the index.
+Nothing is deleted. It covers the whole store, or --scope, and goes on where it last stopped.`,
 		Example: `  cortext_cli remember --no-revise - < archive.txt
   cortext_cli consolidate --deadline 30s`,
 		Args:              cobra.NoArgs,

@@ -25,7 +25,7 @@ func newImportCommand(a *app) *cobra.Command {
 		Short: "Add past conversations, or the memories of an export",
 		Long: `Add what is in a file, a folder or stdin (-): Claude Code transcripts, Codex
 rollouts, ChatGPT and Claude.ai exports, JSON lists of messages, "Name: text"
-transcripts, and what export wrote. Secrets in conversations are redacted.
+transcripts, and what export wrote, edited pages included. Secrets in conversations are redacted.
 
 A coding agent's turns go to the scope of their repository, and other
 conversations to personal, unless --scope names one for all. What the store has,

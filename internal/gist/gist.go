@@ -67,8 +67,8 @@ func Read(text string, in Setting) Gist {
 			g.Past = g.Past || words.IsPast(t.word)
 		}
 	}
-	names := s.names()
-	g.Subjects = append(names, s.nouns()...)
+	g.Subjects = s.names()
+	g.Subjects = append(g.Subjects, s.nouns()...)
 	g.Stance = s.stance()
 	return g
 }
@@ -102,11 +102,10 @@ func (s *sentence) cut() {
 		if t.word, t.possessive = strings.CutSuffix(t.word, "'s"); t.possessive {
 			t.end = t.start + strings.LastIndexAny(sc.Text(), "'’")
 		}
-		switch {
-		case t.class == scan.Mark:
+		if t.class == scan.Mark {
 			opens = opens || t.is(":", "\n", "!", "?", "…", "-", "–", "—", "|") && !t.joined || t.is(":", "!", "?") ||
 				t.is(".") && !isTitle(s.at(len(s.tokens)-1).word) && len(s.at(len(s.tokens)-1).word) > 1
-		default:
+		} else {
 			opens = false
 		}
 		s.tokens = append(s.tokens, t)

@@ -23,6 +23,7 @@ func TestNames(t *testing.T) {
 		{Setting{}, "Dinner was Italian, and Will came too.", "person Will"},
 		{Setting{}, "DO NOT OPEN THE BACK DOOR", ""},
 		{Setting{}, "See src/Main.go and Foo_bar.", ""},
+		{Setting{}, `The MRI showed nothing, so we saw Lord of the Rings and said "Home at last".`, "thing Lord of the Rings"},
 		{chat, "Thanks, Sam!", ""},
 		{chat, "Hey Sam, my mum met her mum and Ben's dad.", "person Ana's mum, thing Ben, person Ben's dad"},
 		{chat, "Painting's so calming.", ""},

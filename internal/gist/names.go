@@ -78,7 +78,7 @@ func (s *sentence) continuation(first, last int) int {
 		return 0
 	case s.mayName(last + 1), next.class == scan.Digits && next.joined, next.capital && next.is("may") && s.at(third).class != scan.Digits:
 		return last + 1
-	case next.is("of", "on", "in") && s.at(third).is("the") && s.at(first-1).is("the") && s.at(first-1).capital:
+	case next.is("of") && s.at(third).is("the") && !t.opens:
 		third++
 	case next.is(".") && (isTitle(t.word) || t.is("st", "mt") || len(t.word) == 1),
 		next.is("-") && next.joined && s.at(third).joined,
@@ -102,18 +102,25 @@ func (s *sentence) roleOf(first, last int) memory.Role {
 	}
 	switch {
 	case last-first >= maxNameTokens, s.Chat && s.isAddress(first, last), after.is("-") && after.joined,
-		alone && (utf8.RuneCountInString(s.text[head.start:head.end]) < 2 || isNationality(head.word) || isInterjection(head.word)),
-		alone && (isTitle(head.word) || isOccupation(head.word) && !head.opens), !(alone && isKin(head.word)) && isShouted(s.text):
+		alone && (utf8.RuneCountInString(s.text[head.start:head.end]) < 2 || isNationality(head.word) || isInterjection(head.word) || isVague(head.word)),
+		isNationality(tail.word) && head.is("north", "south", "east", "west", "latin", "middle"),
+		alone && (isTitle(head.word) || isOccupation(head.word) && !head.opens), (!alone || !isKin(head.word)) && isShouted(s.text):
 		return 0
-	case !alone && (isPlace(tail.word) || isPlace(head.word) || head.is("st", "mt")):
+	case !alone && (isPlace(tail.word) || isPlace(head.word) && s.at(first+1).is("of") || head.is("st", "mt", "mount", "lake", "river")):
 		return memory.AsPlace
 	case isKin(head.word), isTitle(head.word), isKin(before.word) && !before.possessive && !before.capital, isOccupation(before.word), before.is(",") && isKin(s.at(first-2).word):
 		return memory.AsPerson
-	case !s.at(first-1).isDeterminer() && (!head.opens || !alone || !s.Chat) && s.actsAt(last+1) && !(alone && isOccupation(head.word)):
+	case !s.at(first-1).isDeterminer() && (!head.opens || !alone || !s.Chat) && s.actsAt(last+1) && (!alone || !isOccupation(head.word)):
 		return memory.AsPerson
+	case alone && s.at(first-1).is(`"`, "“", "'", "‘") && head.joined && after.class == scan.Letters:
+		return memory.AsOpening // of a quotation
 	case alone && head.opens && (!tail.possessive || isOccupation(head.word) || !s.isCommon(last+1) || !s.isNoun(last+1) || strings.HasSuffix(after.word, "ing")):
 		return memory.AsOpening
-	case !tail.possessive && !(after.isContent() && after.class == scan.Letters && !isVague(after.word)) &&
+	case alone && head.is("uk", "us", "usa", "eu", "nyc"):
+		return memory.AsPlace
+	case alone && isShouted(strings.TrimSuffix(s.text[head.start:head.end], "s")):
+		return memory.AsNoun // most abbreviations name a kind of thing: "API", "MRI"
+	case !tail.possessive && (after.function || after.class != scan.Letters || isVague(after.word)) &&
 		(before.is("in", "near", "around") || before.is("to", "from") && isMotion(s.at(first-2).word)):
 		return memory.AsPlace
 	}

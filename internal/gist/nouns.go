@@ -24,6 +24,9 @@ func (s *sentence) nouns() (all []Subject) {
 			before.class == scan.Digits || before.isContent() && !before.named && words.IsPast(before.word) && !s.Chat ||
 			s.tokens[first].opens && !s.Chat && !isCommand(s.tokens[first].word)
 		if !introduced {
+			for first < i && isLead(s.tokens[first].word) {
+				first++
+			}
 			first++
 		}
 		for j := first; j <= i; j++ {
@@ -44,7 +47,7 @@ func (s *sentence) nouns() (all []Subject) {
 
 func (s *sentence) isCommon(i int) bool {
 	t := s.at(i)
-	return t.class == scan.Letters && !t.function && !t.named && t.word != "" && !s.inCode(i)
+	return t.class == scan.Letters && !t.function && !t.named && t.word != "" && !t.is("let", "please") && !s.inCode(i)
 }
 
 func (s *sentence) isNoun(i int) bool {
@@ -53,7 +56,7 @@ func (s *sentence) isNoun(i int) bool {
 		isVague(word) || isVague(singular(word)) || isInterjection(word) || isHumanVerb(word) || isNationality(word) {
 		return false
 	}
-	for _, ending := range [...]string{"ly", "ful", "ous", "less", "ible", "ical", "ional", "iest", "tive", "sive"} {
+	for _, ending := range [...]string{"ly", "ful", "ous", "less", "ible", "ical", "ional", "cial", "ntial", "ural", "iest", "tive", "sive"} {
 		if strings.HasSuffix(word, ending) && word != "family" {
 			return false
 		}

@@ -70,7 +70,7 @@ func (s *sentence) likes(i int) (object int, ok bool) {
 		return i + 1, !s.at(i-1).is("get", "got", "come", "came", "grew", "grown", "think") ||
 			s.at(i-1).is("get") && s.isNegated(s.subjectOf(i), i)
 	case "about":
-		return i + 1, s.at(i-1).is("all")
+		return i + 1, s.at(i - 1).is("all")
 	case "gone":
 		return i + 2, next.is("off") && !s.at(i+2).is("to", "on", "for", "with")
 	case "like":
@@ -156,7 +156,7 @@ func (s *sentence) object(i int) (telling []string) {
 			telling = append(telling, singular(t.word))
 		}
 	}
-	if leans && s.Chat && !(named && first.is("the", "to", "how")) {
+	if leans && s.Chat && (!named || !first.is("the", "to", "how")) {
 		return nil
 	}
 	return telling
@@ -204,7 +204,7 @@ func (s *sentence) pursues(i int) bool {
 	pursued := t.is("building", "developing", "writing", "planning", "studying", "renovating", "organising", "organizing", "migrating") ||
 		t.is("working") && next.is("on", "towards") || t.is("training", "saving", "preparing") && next.is("for") || t.is("learning") && next.is("to")
 	return pursued && (s.at(subject).isSpeaker() || subject < 0 && !s.Chat) && !s.supposes(subject) && !s.isNegated(subject, i) &&
-		!s.at(i-1).is("was", "were") && s.object(i+1) != nil
+		!s.at(i-1).is("was", "were") && s.object(i+1) != nil && !s.at(i+2).is("some", "various") && !s.at(i+3).is("few")
 }
 
 func (s *sentence) isNegated(subject, i int) bool {

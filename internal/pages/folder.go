@@ -2,7 +2,6 @@ package pages
 
 import (
 	"bytes"
-	"crypto/rand"
 	"errors"
 	"fmt"
 	"io/fs"
@@ -13,6 +12,7 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/natefinch/atomic"
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -137,10 +137,5 @@ func replace(path string, data []byte) error {
 	if old, err := os.ReadFile(path); err == nil && bytes.Equal(old, data) {
 		return nil
 	}
-	temporary := path + "." + rand.Text()
-	defer os.Remove(temporary)
-	if err := os.WriteFile(temporary, data, 0o600); err != nil {
-		return err
-	}
-	return os.Rename(temporary, path)
+	return atomic.WriteFile(path, bytes.NewReader(data))
 }

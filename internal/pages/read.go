@@ -118,7 +118,7 @@ func (r *reader) end() {
 	if r.isHeading && r.block != nil {
 		r.block, r.start, r.kind = r.block[1:], r.start+1, ""
 	}
-	if item := r.item(); item.Text != "" && r.Name != "" {
+	if item := r.item(); item.Words() != "" && r.Name != "" {
 		item.Damaged, item.Text = item.ID != 0, numbered().ReplaceAllString(item.Text, "")
 		r.Items = append(r.Items, item)
 	}

@@ -23,7 +23,6 @@ RUBRICS = {
 }
 
 
-
 def conversations(folder: Path) -> list[dict[str, Any]]:
     with gzip.open(folder / "conversations.jsonl.gz") as lines:
         return [json.loads(line) for line in lines]
@@ -44,7 +43,8 @@ def run(store: Cortext, *words: str) -> list[Any]:
 
 def names(text: str, thing: str) -> bool:
     """Say whether a text has each word of a thing's name, up to any comma, less its last letter."""
-    return all(word[: max(len(word) - 1, 4)] in text.lower() for word in re.findall(r"\w{3,}", thing.split(",")[0].lower()))
+    words = re.findall(r"\w{3,}", thing.split(",")[0].lower())
+    return bool(words) and all(word[: max(len(word) - 1, 4)] in text.lower() for word in words)
 
 
 def profile(folder: Path, work: Path, personas: list[str]) -> None:
