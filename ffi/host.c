@@ -19,6 +19,21 @@ static sigset_t loader_mask;
 
 static void note_fork(void) { forked = true; }
 
+/* Go takes SIGURG, to preempt its goroutines, and passes none on. A host that is
+ * written in Go needs it for the same, and without it hangs in a collection. */
+static struct sigaction host_urgent, go_urgent;
+
+static bool is_handler(const struct sigaction *a) { return a->sa_handler != SIG_DFL && a->sa_handler != SIG_IGN; }
+
+static void share_urgent(int number, siginfo_t *info, void *context) {
+    go_urgent.sa_sigaction(number, info, context);
+    if (host_urgent.sa_flags & SA_SIGINFO) {
+        host_urgent.sa_sigaction(number, info, context);
+    } else {
+        host_urgent.sa_handler(number);
+    }
+}
+
 /* Go's threads inherit the signal mask of the thread that loads the library. With
  * all blocked, they take no signal that the host handles or waits for. Go's own
  * constructor has no priority and is linked first, so it runs between these two. */
@@ -26,18 +41,26 @@ __attribute__((constructor(101))) static void before_go(void) {
     sigset_t all;
     sigfillset(&all);
     pthread_sigmask(SIG_SETMASK, &all, &loader_mask);
+    sigaction(SIGURG, NULL, &host_urgent);
     pthread_atfork(NULL, NULL, note_fork);
 }
 
-__attribute__((constructor)) static void after_go(void) { pthread_sigmask(SIG_SETMASK, &loader_mask, NULL); }
+__attribute__((constructor)) static void after_go(void) {
+    sigaction(SIGURG, NULL, &go_urgent);
+    if (is_handler(&host_urgent) && go_urgent.sa_sigaction != host_urgent.sa_sigaction) {
+        struct sigaction shared = go_urgent;
+        shared.sa_sigaction = share_urgent;
+        sigaction(SIGURG, &shared, NULL);
+    }
+    pthread_sigmask(SIG_SETMASK, &loader_mask, NULL);
+}
 
 /* A handler that interrupts Go would overrun a goroutine's small stack, unless it
  * runs on the signal stack. Go sees to that only for those that precede it. */
 static void move_handlers_to_signal_stack(void) {
     for (int number = 1; number < NSIG; number++) {
         struct sigaction a;
-        if (sigaction(number, NULL, &a) == 0 && a.sa_handler != SIG_DFL && a.sa_handler != SIG_IGN &&
-            !(a.sa_flags & SA_ONSTACK)) {
+        if (sigaction(number, NULL, &a) == 0 && is_handler(&a) && !(a.sa_flags & SA_ONSTACK)) {
             a.sa_flags |= SA_ONSTACK;
             sigaction(number, &a, NULL);
         }

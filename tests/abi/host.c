@@ -23,7 +23,7 @@ static bool recalls(void) {
     return found;
 }
 
-static volatile sig_atomic_t caught;
+static volatile sig_atomic_t caught, urgent;
 static sigjmp_buf faulted;
 
 /* count needs more stack than a goroutine has to spare. */
@@ -33,10 +33,13 @@ static void count(int number) {
     caught++;
 }
 
+static void note_urgent(int number) { urgent = number; }
+
 static void escape(int number) { siglongjmp(faulted, number); }
 
 static void earlier_handlers_still_run(void) {
     CHECK(raise(SIGINT) == 0 && caught == 1);
+    CHECK(raise(SIGURG) == 0 && urgent == SIGURG);
     volatile char *page = mmap(NULL, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
     if (sigsetjmp(faulted, 1) == 0) {
         *page = 1;
@@ -77,6 +80,7 @@ static void a_child_is_refused(void) {
 int main(int argc, char **argv) {
     signal(SIGINT, count);
     signal(SIGSEGV, escape);
+    signal(SIGURG, note_urgent);
     CHECK(argc == 2 && (library = dlopen(argv[1], RTLD_NOW)));
     h = LOADED(cortext_open)(":memory:", NULL);
     CHECK(LOADED(cortext_process_text)(h, "Bailey is allergic to bees.", "a") == 0);
