@@ -23,6 +23,8 @@ type Attachment struct {
 	Cues []Span `json:"cues,omitempty"`
 	// Pending says that its model has yet to see it, so that only its caption finds it.
 	Pending bool `json:"pending,omitempty"`
+	// Captured says, of a pending recording, that the transcript is to be redacted.
+	Captured bool `json:"captured,omitempty"`
 }
 
 // Kept reports whether there is an original to read.
