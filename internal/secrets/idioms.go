@@ -19,9 +19,13 @@ func newIdiom(keyword, pattern string, accept func(string) bool) idiom {
 }
 
 const (
-	arguments = `(?: [^\n|;&]*?)? `
+	arguments = `(?: (?:\\\r?\n|[^\n|;&])*?)?\s`
 	argument  = `(?:'([^'\n]+)'|"([^"\n]+)"|([^\s'"\x60-][^\s'"\x60]*))`
 	token     = `([\w.~+/=%-]+)`
+	// pair is a user and a password after a label: ": ann / X", " are ann:X".
+	pair = `(?::| is| are) +\x60?[\w.@-]+(?: / |:)([^\s'"\x60/]*[^\s'"\x60/.,])(?:[\s\x60.,]|$)`
+	// nextASCII is the word after a label in another language, which may have no spaces.
+	nextASCII = `(?:[ :：=是为は는—-]|est )*["'\x60]?([!#-&(-_a-~]*[\w!#$%&*])`
 )
 
 func anything(string) bool { return true }
@@ -40,13 +44,40 @@ var idioms = []idiom{
 	newIdiom("mongo", `\w*`+arguments+`-p `+argument, func(s string) bool { return strings.Trim(s, "0123456789:") != "" }),
 	newIdiom(" login", arguments+`-p `+argument, anything),
 	newIdiom("sqlcmd", arguments+`-P `+argument, anything),
-	newIdiom("echo ", argument+` *\| *sudo -S`, anything),
+	newIdiom("mosquitto_", `\w+`+arguments+`-P `+argument, anything),
+	newIdiom("zip", arguments+`-P `+argument, anything),
+	newIdiom("7z", `a?`+arguments+`-p`+argument, anything),
+	newIdiom("ldap", `\w+`+arguments+`-w `+argument, anything),
+	newIdiom("openssl", arguments+`-k `+argument, anything),
+	newIdiom("smbclient", arguments+`-U ?[^\s%]+%([^\s'"]+)`, anything),
+	newIdiom("sqlplus", arguments+`\w+/([^\s@]+)`, anything),
+	newIdiom("htpasswd", ` -\w*b\w* (?:\S+ )?\S+ `+argument, notAWord),
+	newIdiom("rabbitmqctl", ` (?:add_user|change_password) \S+ `+argument, anything),
+	newIdiom("vault login ", token, generated),
+	newIdiom("secret set", arguments+`(?:-b|--body|--value)[ =]`+argument, anything),
+	newIdiom("put-parameter", arguments+`--value[ =]`+argument, notAWord),
+	newIdiom("--secret-string", `[ =]`+argument, anything),
+	newIdiom("securestring ", `(?:-String )?(?:'([^'\n]+)'|"([^"\n]+)")`, anything),
+	newIdiom("echo ", `(?:-n )?`+argument+` *\| *(?:sudo -S|[^\n|;&]*(?:--password-stdin|--with-token|chpasswd|secret (?:put|set)))`, anything),
+	newIdiom("login(", `["'][^"'\n]*["'], *["']([^"'\n]+)["']`, notAWord),
+	newIdiom("getconnection(", `[^,\n]+, *"[^"\n]*", *"([^"\n]+)"`, anything),
+	newIdiom("login", pair, notAWord),
+	newIdiom("cred", `(?:s|entials)`+pair, notAWord),
+	newIdiom("_auth=", `["']?\w+:([^\s'"]+)`, notAWord),
+	newIdiom("%3a%2f%2f", `[\w.-]*%3[Aa]([\w.~%-]+?)%40`, anything),
+	newIdiom(`:\/\/`, `[\w.-]*:([^\s'"@\\]+)@`, anything),
+	newIdiom("密码", nextASCII, notAWord),
+	newIdiom("パスワード", nextASCII, notAWord),
+	newIdiom("비밀번호", nextASCII, notAWord),
+	newIdiom("ароль", nextASCII, notAWord),
+	newIdiom("mot de passe", nextASCII, notAWord),
 	newIdiom("auth", `(?:=\(|\()["'][^"'\n]*["'], *["']([^"'\n]+)["']`, anything),
 	newIdiom("use ", argument+` as (?:the|your|my) (?:\w+ )?password`, notAWord),
 	newIdiom("identified ", `(?i:(?:with \w+ )?by) '([^'\n]+)'`, anything),
 	newIdiom("hooks.slack.com/", `\w+/([\w/]{20,})`, anything),
 	newIdiom("/api/webhooks/", `\d+/([\w-]{20,})`, anything),
 	newIdiom("api.telegram.org/bot", `(\d+:[\w-]{20,})`, anything),
+	newIdiom(":aa", `([\w-]{32,33})(?:[^\w-]|$)`, generated), // the token of a Telegram bot
 }
 
 func (s *scan) idioms() {
@@ -71,15 +102,27 @@ func (s *scan) idioms() {
 			return 0
 		})
 	}
+	s.each(" is the password", func(end int) int {
+		if start := s.wordBefore(end); mixed(s.text[start:end]) && end-start >= 8 && !placeholder(s.text[start:end]) {
+			s.add(start, end)
+		}
+		return 0
+	})
 	// The Go driver for MySQL writes user:password@tcp(host).
 	s.each("@tcp(", func(end int) int {
-		start := end
-		for start > 0 && end-start < reach && isBare(s.text[start-1]) {
-			start--
-		}
+		start := s.wordBefore(end)
 		if user, password, ok := strings.Cut(s.text[start:end], ":"); ok && !strings.HasPrefix(password, "//") && !placeholder(password) {
 			s.add(start+len(user)+1, end)
 		}
 		return 0
 	})
+}
+
+// wordBefore returns the start of the bare word that ends at an offset.
+func (s *scan) wordBefore(end int) int {
+	start := end
+	for start > 0 && end-start < reach && isBare(s.text[start-1]) {
+		start--
+	}
+	return start
 }

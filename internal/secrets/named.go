@@ -69,7 +69,14 @@ func (m *mention) follow(at int) int {
 		return m.quoted(after(gap+2+run(rest[gap+2:], func(c byte) bool { return c == '=' || c == '*' })), starts(":**"))
 	case starts("=") && gap == 0 && after(1) == at+1:
 		return m.value(at+1, tight)
-	case starts("=") && gap == 0: // an empty value, and then something else
+	case starts("=") && gap == 0: // an empty value and then a command, or a stray space
+		return m.value(after(1), told)
+	case starts("||") || starts("??"):
+		return m.quoted(after(gap+2), false)
+	case starts("-> ") || starts("→") || starts("："): // three bytes each
+		return m.value(after(gap+3), told)
+	case starts(":") && lineBreak(rest[gap+1:]) > 0:
+		return m.below(at + gap + 1 + lineBreak(rest[gap+1:]))
 	case starts("=") || starts(":"):
 		if n := typeAnnotation(rest[gap:]); n > 0 {
 			return m.quoted(after(gap+n), false)
@@ -79,7 +86,7 @@ func (m *mention) follow(at int) int {
 		if value, _, closed := strings.Cut(near(m.text[at+gap+1:]), "</"); closed && !strings.ContainsAny(value, "<\n") && m.kind.holdsQuoted(m.name, value) {
 			m.add(at+gap+1, at+gap+1+len(value))
 		}
-	case starts(",") && closing > 0 && strings.HasSuffix(strings.TrimRight(m.before, `"'`), "(") && !some(m.name, isLower): // setenv("NAME", "value")
+	case starts(",") && closing > 0 && m.isFirstArgument():
 		return m.quoted(after(gap+1), false)
 	case starts("(") && m.kind == password && among(wordsOf(m.name)[0], " set with "):
 		return m.quoted(after(gap+1), false)
@@ -92,6 +99,35 @@ func (m *mention) follow(at int) int {
 		return m.sentence(at+gap, rest[gap:])
 	}
 	return 0
+}
+
+// isFirstArgument reports whether the name stands as in setenv("NAME", "value") or fill("#name", "value").
+func (m *mention) isFirstArgument() bool {
+	before, isSelector := strings.CutSuffix(m.before, "#")
+	return strings.HasSuffix(strings.TrimRight(before, `"'`), "(") && (isSelector || m.isVariable())
+}
+
+// lineBreak returns the length of what leads from the end of a line to the next
+// word, past a fence or YAML's mark for a block. It is 0 if the line goes on.
+func lineBreak(rest string) int {
+	n := run(rest, func(c byte) bool { return oneOf(c, " \t\r\n|>-") })
+	if !strings.Contains(rest[:n], "\n") {
+		return 0
+	}
+	if fence, _, ok := strings.Cut(rest[n:], "\n"); ok && strings.HasPrefix(fence, "```") {
+		n += len(fence) + 1
+	}
+	return n
+}
+
+// below reads a value that begins a line, and is not the name of another.
+func (m *mention) below(at int) int {
+	rest := near(m.text[at:])
+	n := run(rest, func(c byte) bool { return c > ' ' })
+	if strings.ContainsAny(strings.TrimRight(rest[:n], "="), ":=") || strings.HasPrefix(rest[n:], " =") {
+		return 0
+	}
+	return m.value(at, told)
 }
 
 // valueField returns the length of `value:` at the start of what follows `name: DB_PASSWORD`.
@@ -113,8 +149,8 @@ func typeAnnotation(rest string) int {
 
 // sentence reads "password for the router is X", "password to X" and "password X".
 func (m *mention) sentence(at int, rest string) int {
-	const mostWords = 7
-	if m.kind == secret && some(m.name, isLower) && !strings.Contains(lowerASCII(m.name), "key") && !among(lowerASCII(m.name), " pin pw pwd ") {
+	const mostWords = 10
+	if m.kind == secret && !m.isVariable() && !strings.Contains(lowerASCII(m.name), "key") && !among(lowerASCII(m.name), " pin pw pwd ") {
 		m.kind = doubtful // "the secret is out", "the second pass is 2x faster"
 	}
 	end := m.value(at, told)
@@ -127,15 +163,18 @@ func (m *mention) sentence(at int, rest string) int {
 		case i == 0 && among(word, " - – | "):
 			return m.value(at+offset, told)
 		case among(word, " is was is: to now ist es est é ") || i > 0 && strings.HasSuffix(word, ":"):
-			if end = m.value(at+offset, told); end == 0 && word != "to" {
+			if end = m.value(at+offset, told); end == 0 && (word != "to" || m.isVariable()) {
 				end = m.plainWord(at + offset)
 			}
-		case i == 0 && !among(word, " for of on at has should will changed "), strings.ContainsAny(word, ",;!?"), strings.HasSuffix(word, "."):
+		case i == 0 && !among(word, " for of on at has should will changed i we you "), strings.ContainsAny(word, ",;!?"), strings.HasSuffix(word, "."):
 			return 0
 		}
 	}
 	return end
 }
+
+// isVariable reports whether the name is written as in the environment.
+func (m *mention) isVariable() bool { return !some(m.name, isLower) }
 
 // plainWord reads the end of "my password is swordfish."
 func (m *mention) plainWord(at int) int {

@@ -1,6 +1,9 @@
 package secrets
 
-import "strings"
+import (
+	"slices"
+	"strings"
+)
 
 // A kind is what a name says about its value.
 type kind int
@@ -13,13 +16,15 @@ const (
 )
 
 // stems are what every name that is not harmless contains.
-var stems = []string{"pass", "pw", "secret", "token", "key", "auth", "cred", "sig", "pin", "_pat", "cookie", "sess", "contrase", "senha"}
+var stems = []string{"pass", "pw", "secret", "token", "key", "auth", "cred", "sig", "pin", "_pat", "cookie", "sess", "contrase", "senha", "wachtwoord", "psk", "salt", "mnemonic", "appid"}
 
 const (
 	// qualifiers may follow the word that gives a name its kind: DB_PASSWORD_PROD.
 	qualifiers = " prod production dev development staging test local live old new base value data b64 base64 plain confirm confirmation "
 	// keyUses make a key or a token a secret.
 	keyUses = " api secret access private auth signing encryption master license licence app account client refresh bearer bot admin service shared deploy subscription "
+	// attributes end the names of what is known about a secret, and is none: TOKEN_ADDRESS.
+	attributes = " id ids address url uri endpoint name arn file path dir hash fingerprint header prefix version type "
 )
 
 // kindOf reads a name in any of the cases that programs use.
@@ -39,11 +44,11 @@ func kindOf(name string) kind {
 	switch shouted := !some(name, isLower); {
 	case among(before, " public pub publishable page next idempotency cache has is use show no "):
 		return harmless
-	case endsIn("password") || endsIn("passwd") || among(last, " passphrase passcode passwort contraseña senha "):
+	case endsIn("password") || endsIn("passwd") || among(last, " passphrase passcode passwort contraseña senha wachtwoord "):
 		return password
 	case among(last, " pass pwd pw ") && shouted && before != "", among(last, " dbpass sshpass requirepass storepass keypass pgpass "):
 		return password
-	case among(last, " pass pwd pw ") && name != "PASS" && name != "PWD", endsIn("secret"), last == "pin" && before == "":
+	case among(last, " pass pwd pw ") && name != "PASS" && name != "PWD", endsIn("secret"), last == "psk", last == "pin" && before == "":
 		return secret
 	case last == "key" || endsIn("token"):
 		if among(before, keyUses) || last != "key" && shouted && before != "" || among(strings.TrimSuffix(last, "token"), keyUses) {
@@ -52,7 +57,13 @@ func kindOf(name string) kind {
 		return doubtful
 	case endsIn("key") && among(strings.TrimSuffix(last, "key"), keyUses):
 		return secret
-	case among(last, " auth authorization pat cred creds credential credentials sig signature cookie sessionid jsessionid phpsessid "):
+	case last == "mnemonic" && shouted:
+		return password
+	case among(last, " auth authorization pat cred creds credential credentials sig signature cookie sessionid jsessionid phpsessid appid "):
+		return doubtful
+	case shouted && !among(last, attributes) && slices.ContainsFunc(words, func(word string) bool { // API_KEY_WEATHER
+		return among(strings.TrimSuffix(word, "s"), " password secret token key salt ")
+	}):
 		return doubtful
 	}
 	return harmless

@@ -74,6 +74,10 @@ deploy --token § --force
 My API key is §, keep it safe.
 The token for staging is §.
 DefaultEndpointsProtocol=https;AccountKey=§;EndpointSuffix=example.com
+API_KEY_WEATHER=§
+HASH_SALT=§
+Here is my API key:¶¶§
+The API key you need is §
 SECRET_KEY_BASE=§`, m.of(hex, 32), m.of(alnum, 40), m.of(alnum, 20)+"/"+m.of(alnum, 20)+"+A==", m.of(alnum, 600))
 	}
 }
@@ -127,7 +131,50 @@ Use § as the password.
 echo '§' | sudo -S ls
 get(url, auth=("ann", "§"))
 Log in with password § please.
-Mein Passwort ist §`, "summer"+"2024")
+Mein Passwort ist §
+DB_PASSWORD= §
+process.env.DB_PASSWORD || "§"
+page.fill('#password', '§')
+Password:¶§
+The new password:¶§ (keep it safe)
+db:¶  password: |¶    §¶  port: 5432
+"password":¶  "§"
+Here is the password:¶¶`+"```sh¶§¶```"+`
+The password I use is §
+The password for user admin on the staging box is §.
+§ is the password
+Password → §
+password：§
+数据库密码是§。
+Пароль: §
+mot de passe : §
+login: admin / §
+The creds are admin:§.
+BASIC_AUTH=ann:§
+psk="§"
+curl https://example.com \¶  -u ann:§
+mysql -h db \¶  -u root \¶  -p§
+gh secret set API_KEY --body "§"
+aws secretsmanager create-secret --name db --secret-string §
+aws ssm put-parameter --name db --value §
+echo § | docker login -u ann --password-stdin
+htpasswd -b users ann §
+openssl enc -aes-256-cbc -k § -in a
+zip -P § a.zip b
+7z a -p§ a.7z b
+ldapsearch -D cn=admin -w §
+smbclient -U ann%§ //host/share
+sqlplus ann/§@orcl
+mosquitto_pub -u ann -P §
+rabbitmqctl add_user ann §
+ConvertTo-SecureString "§" -AsPlainText
+smtp.login("ann@example.com", "§")
+DriverManager.getConnection(url, "root", "§")
+postgres:\/\/ann:§@db\/shop
+postgres%3A%2F%2Fann%3A§%40db`, "summer"+"2024")
+	requireRedacted(t, "DB_PASSWORD=§\ntool --password § -v", "correct.horse"+".battery", "Text!"+"2024", "yourmom"+"2024", "a(1)"+"[b]c")
+	requireRedacted(t, "My password is §", "2024"+"summer", "!Summer"+"2024")
+	requireRedacted(t, `DB_PASSWORD="§"`, "the quick "+"brown fox", "my pass "+"2024")
 	requireRedacted(t, `password = "§"`, "correct horse "+"battery staple", `a\"b`+"c(d)")
 	requireRedacted(t, `https://§@example.com/repo.git`, newMint().of(hex, 40))
 	requireRedacted(t, `Cookie: §`, "sid="+newMint().of(hex, 40)+"; theme=dark")
@@ -169,6 +216,11 @@ PASSWORD_MIN_LENGTH=12
 DB_PASSWORD=${DB_PASSWORD}
 DB_PASSWORD=$SECRET
 DB_PASSWORD= make test
+config.update(SECRET_KEY=os.environ["KEY"], DB_PASSWORD=settings.DB_PASSWORD, API_KEY=load())
+TOKEN_ADDRESS=0x9fceb02d0ae598e95dc970b74767f19372d61af8
+PASSWORD_HASHER=argon2id
+login: https://example.com:8443
+The password is 12-character.
 API_KEY=<your key>
 OPENAI_API_KEY=your_key_here
 token: ${{ secrets.GITHUB_TOKEN }}

@@ -101,10 +101,13 @@ func placeholder(value string) bool {
 	if among(string([]byte{v[0], v[len(v)-1]}), " <> {} [] %% ") {
 		return true
 	}
-	for _, prefix := range []string{"${", "$(", "{{", "#{", "<%", "%(", "%s", "%v", "%q", "$env:", "./", "../", "~/", "your", "<your", "op://", "arn:"} {
+	for _, prefix := range []string{"${", "$(", "{{", "#{", "<%", "%(", "%s", "%v", "%q", "$env:", "./", "../", "~/", "your_", "your-", "<your", "op://", "arn:"} {
 		if strings.HasPrefix(v, prefix) {
 			return true
 		}
+	}
+	if strings.HasPrefix(v, "your") && !some(v, isDigit) {
+		return true
 	}
 	isPath := v[0] == '/' && strings.Count(v, "/") > 1 && !random(value)
 	return isPath || strings.HasSuffix(v, "...") || strings.HasSuffix(v, "xxxx") || strings.HasSuffix(v, "_here") || strings.HasSuffix(v, "-here")

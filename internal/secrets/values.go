@@ -35,7 +35,8 @@ func (m *mention) value(at int, joined style) int {
 	if ok {
 		// In `print("password: " + p + "!")`, the quote closes a string.
 		value := m.text[start:end]
-		ok = strings.TrimLeft(value, " ,)") == value && m.kind.holdsQuoted(m.name, value) && (joined != told || !everyday(value) || !all(value, isLetter))
+		isPhrase := joined == tight && m.isVariable() && m.kind == password && !placeholder(value) && isLower(value[0]) && strings.Contains(value, " ")
+		ok = isPhrase || strings.TrimLeft(value, " ,)") == value && m.kind.holdsQuoted(m.name, value) && (joined != told || !everyday(value) || !all(value, isLetter))
 	} else {
 		start = at
 		end, ok = m.bare(at, joined)
@@ -63,7 +64,8 @@ func (m *mention) bare(at int, joined style) (end int, ok bool) {
 		}
 		return at + len(strings.TrimRight(m.text[at:at+run(m.text[at:], isToken)], ".")), true
 	}
-	if value = strings.TrimRight(value, ",;"); placeholder(value) || isCode(strings.TrimSuffix(value, ".")) {
+	inShell := joined == tight && (m.isVariable() || m.name[0] == '-')
+	if value = strings.TrimRight(value, ",;"); placeholder(value) || isCode(strings.TrimSuffix(value, ".")) && (!inShell || fetches(value)) {
 		return 0, false
 	}
 	value, _, _ = strings.Cut(value, "**") // the end of bold type
@@ -73,8 +75,8 @@ func (m *mention) bare(at int, joined style) (end int, ok bool) {
 	case placeholder(value):
 		return 0, false
 	case m.kind == doubtful || generated(value):
-		return end, generated(value)
-	case joined == tight && (!some(m.name, isLower) || m.name[0] == '-'): // the shell has no bare variables
+		return end, generated(strings.ReplaceAll(value, ",", ""))
+	case inShell: // the shell has no bare variables
 		return end, !among(lowerASCII(value), types) && !among(lowerASCII(value), functionWords) && (m.kind == password || len(value) >= 6)
 	case strings.Contains(value, "_") && all(value, isWord) && kindOf(value) != harmless: // oauth2_secret
 		return 0, false
@@ -83,7 +85,8 @@ func (m *mention) bare(at int, joined style) (end int, ok bool) {
 	case len(value) >= 8 && random(value):
 		return end, true
 	case joined == told:
-		return end, len(value) >= 6 && isLetter(value[0]) && mixed(strings.TrimRight(value, "!?"))
+		isMeasure := !isLetter(value[0]) && (m.kind != password || len(value) < 8 || strings.ContainsAny(value, "-/*")) // "is 12-character"
+		return end, len(value) >= 6 && !isMeasure && mixed(strings.TrimRight(value, "!?"))
 	case mixed(value):
 		return end, m.kind == password || len(value) >= 6 && value[0] != '$' && !strings.HasPrefix(rest, ",")
 	}
@@ -92,7 +95,7 @@ func (m *mention) bare(at int, joined style) (end int, ok bool) {
 	line, _, _ = strings.Cut(line, " #")
 	alone := strings.TrimRight(line, " \r.") == "" || joined == tight && !oneOf(line[0], ",)")
 	isVariable := strings.ContainsAny(value, "_([") || some(value[1:], isUpper) || kindOf(value) != harmless || strings.HasSuffix(m.before, ".") && joined == spaced && !strings.Contains(m.before, "spring.")
-	return end, (m.kind == password || !some(m.name, isLower)) && alone && !isVariable && !common(value)
+	return end, (m.kind == password || m.isVariable()) && alone && !isVariable && !common(value)
 }
 
 // nextParameter returns where the next of "a=1&b=2" or "a=1;b=2" begins, or -1.
@@ -110,6 +113,12 @@ func nextParameter(value string) int {
 // mixed reports whether a word has a digit or a symbol, as passwords do.
 func mixed(word string) bool {
 	return some(word, isLetter) && (some(word, isDigit) || strings.ContainsAny(word, "!@#$%^&*+?"))
+}
+
+// fetches reports whether what looks like code also looks like getting a secret from elsewhere.
+func fetches(code string) bool {
+	code = strings.TrimRight(code, ".")
+	return code == "" || oneOf(code[0], "[{<|>=") || oneOf(code[len(code)-1], "([") || strings.Contains(code, "()") || kindOf(strings.Trim(code, "()[]")) != harmless
 }
 
 // isCode reports whether a bare value is an expression or a type: a call, an index, a field.
