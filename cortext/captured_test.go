@@ -4,6 +4,7 @@ import (
 	"bytes"
 	"errors"
 	"os"
+	"path/filepath"
 	"testing"
 	"time"
 )
@@ -53,6 +54,20 @@ func TestAForgottenKeyIsNotCapturedAgain(t *testing.T) {
 	}
 }
 
+func TestWhatIsUndatedIsNotTakenForNewer(t *testing.T) {
+	for _, undated := range []bool{false, true} {
+		e, day := open(t, Options{}), time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
+		rememberAll(t, e, []Note{
+			{Text: "My favourite colour is blue.", Time: day, NoRevise: true},
+			{Text: "These days my favourite colour is green instead.", Time: day.Add(time.Hour), Undated: undated, NoRevise: true},
+		})
+		result, err := e.Recall(t.Context(), Query{Text: "What is my favourite colour?"})
+		if err != nil || len(result.Hits) != 2 || (result.Hits[0].ID == 1) != undated {
+			t.Errorf("undated %t: got %+v, error %v", undated, result.Hits, err)
+		}
+	}
+}
+
 func TestWhatIsUndatedSupersedesNothing(t *testing.T) {
 	day := time.Date(2026, 3, 1, 0, 0, 0, 0, time.UTC)
 	older := Note{Text: "The vet appointment is on July 12 at 9am.", Time: day}
@@ -70,5 +85,32 @@ func TestWhatIsUndatedSupersedesNothing(t *testing.T) {
 				}
 			}
 		}
+	}
+}
+
+func TestCapturedSpeechIsRedactedWheneverItIsTranscribed(t *testing.T) {
+	withoutMediaModels(t)
+	e := open(t, Options{})
+	remember(t, e, Note{Media: speech("The wifi password is summer2024."), Captured: true})
+	equip(e)
+	remember(t, e, Note{Media: speech("The admin password is winter2025."), Captured: true})
+	remember(t, e, Note{Media: speech("The guest password is spring2026.")})
+	_, consolidateErr := e.Consolidate(t.Context(), Scope{}, time.Time{})
+	got, err := e.Get(t.Context(), Filter{}, 1, 2, 3)
+	if err != nil || consolidateErr != nil {
+		t.Fatal(err, consolidateErr)
+	}
+	for i, want := range []string{"The wifi password is [REDACTED].", "The admin password is [REDACTED].", "The guest password is spring2026."} {
+		if got[i].Text != want {
+			t.Errorf("got %q, want %q", got[i].Text, want)
+		}
+	}
+}
+
+func TestAFetchedModelIsPacked(t *testing.T) {
+	withoutMediaModels(t)
+	_, err := FetchModel(t.Context(), "judge", Options{})
+	if packed, _ := filepath.Glob(filepath.Join(os.Getenv("CORTEXT_MODEL_CACHE_DIR"), "*.packed")); len(packed) != 1 || err != nil {
+		t.Errorf("got %q, error %v", packed, err)
 	}
 }

@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"context"
 	"fmt"
+	"slices"
 	"strings"
 	"time"
 
@@ -137,6 +138,7 @@ func (e *Engine) answer(ctx context.Context, c *composer) error {
 				return err
 			}
 			c.warning = cmp.Or(c.warning, r.warning)
+			hits = slices.DeleteFunc(hits, func(h operations.Hit) bool { return r.question.Repeats(r.found[h.ID]) })
 			if c.MinScore == nil {
 				hits = r.question.Warranted(hits, len(cues))
 			}

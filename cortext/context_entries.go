@@ -59,7 +59,6 @@ func (r *recall) omit(tx *store.Tx) error {
 // compose adds what searches found to the block until it is full.
 func (c *composer) compose(tx *store.Tx, offers []offer) error {
 	slices.SortStableFunc(offers, func(a, b offer) int { return cmp.Compare(b.hit.Score, a.hit.Score) })
-	offers = slices.DeleteFunc(offers, func(o offer) bool { return o.question.Repeats(o.Memory) })
 	entries, err := c.entries(tx, offers)
 	if err != nil {
 		return err

@@ -171,3 +171,41 @@ func TestContextRefuses(t *testing.T) {
 		}
 	}
 }
+
+// talk stores a conversation in which a user and an agent take turns.
+func talk(t *testing.T, e *Engine, session string, day int, turns ...string) {
+	t.Helper()
+	for i, text := range turns {
+		remember(t, e, Note{Text: text, Session: session, Speaker: []string{"user", Assistant}[i%2], Time: march(day), NoRevise: true})
+	}
+}
+
+func TestAnEchoOfWhatWasCorrectedIsMarked(t *testing.T) {
+	e := open(t, Options{})
+	talk(t, e, "a", 1, "The job queue runs on Redis.", "Then I will connect the workers of the job queue to Redis.", "Is that all?", "Will do.")
+	remember(t, e, Note{Text: "The job queue runs on SQS now.", Session: "b", Speaker: "user", Time: march(2), Replaces: 1})
+	const echo = "- assistant (may be outdated): Then I will connect the workers of the job queue to Redis."
+	requireLines(t, blockFor(t, e, Prompt{Digest: true}), "2026-03-02", "- user: The job queue runs on SQS now.", "2026-03-01", echo)
+	if got := blockFor(t, e, Prompt{Text: "what do the workers of the job queue connect to?"}).Text; !strings.Contains(got, echo) {
+		t.Error(got)
+	}
+}
+
+func TestAnInstructionDoesNotMatchItsOwnPast(t *testing.T) {
+	e := open(t, Options{})
+	talk(t, e, "a", 1, "The logo should be green.", "I have changed the colour in the theme file.", "Commit this.", "It went in as 4f2a9c1.")
+	requireLines(t, blockFor(t, e, Prompt{Text: "Commit this."}))
+}
+
+func TestListingSeveralScopesKeepsTheOrderOfTime(t *testing.T) {
+	e := open(t, Options{})
+	for i, scope := range []string{"code", "code/a", "code/b", "code/a", "code", "code/a/x"} {
+		remember(t, e, Note{Text: fmt.Sprint("Note ", i), Scope: ScopeOf(scope), Time: march(9 - i), NoRevise: true})
+	}
+	for scope, want := range map[string][]int64{"code/a": {1, 2, 4, 5}, "code/b": {1, 3, 5}} {
+		page, err := e.List(t.Context(), Filter{Scope: ScopeOf(scope), Inherit: true}, "", 4)
+		if !slices.EqualFunc(page.Memories, want, func(m Memory, id int64) bool { return m.ID == id }) || err != nil {
+			t.Errorf("%s: got %v, error %v", scope, page.Memories, err)
+		}
+	}
+}

@@ -5,6 +5,7 @@ import (
 	"context"
 	"errors"
 	"fmt"
+	"image"
 	"io"
 	"path/filepath"
 	"sync"
@@ -25,13 +26,37 @@ func Models() ([]ModelStatus, error) {
 	return cache.List(), err
 }
 
-// FetchModel downloads a named model, unless it is in the cache, and returns its path.
+// FetchModel downloads a named model, unless it is in the cache, and returns its
+// path. It also packs it for this machine, which a hook may never have time for.
 func FetchModel(ctx context.Context, name string, o Options) (string, error) {
 	cache, err := cacheFor(o)
 	if err != nil {
 		return "", err
 	}
-	return cache.Fetch(ctx, name)
+	path, err := cache.Fetch(ctx, name)
+	if err != nil {
+		return "", err
+	}
+	s := newShelf(o)
+	return path, errors.Join(s.pack(ctx, name), s.close())
+}
+
+// pack opens every part of a named model.
+func (s *shelf) pack(ctx context.Context, name string) (err error) {
+	switch name {
+	case hub.Text, hub.Multilingual:
+		_, err = s.encoder(ctx, name)
+	case hub.Judge:
+		_, err = s.judge(ctx)
+	case hub.Pictures:
+		var model viewer
+		if model, err = s.viewer(ctx, fromHub, store.Model{}); err == nil {
+			_, err = model.Picture(ctx, image.NewNRGBA(image.Rect(0, 0, models.PictureSide, models.PictureSide)))
+		}
+	default:
+		_, err = s.listener(ctx, name, fromHub, store.Model{})
+	}
+	return err
 }
 
 func cacheFor(o Options) (hub.Cache, error) {

@@ -27,6 +27,8 @@ type Entry struct {
 type Quote struct {
 	*memory.Memory
 	Passage *memory.Span
+
+	echo bool // of a message that has since been corrected
 }
 
 // A Block gathers entries, the best first, into a text for a prompt.
@@ -109,11 +111,12 @@ func (b *Block) Add(e Entry) bool {
 func (b *Block) show(e Entry, allowance int) (item, []int64) {
 	it := item{Memory: e.Memory, said: b.excerpt(e.Question, e.Quote, allowance)}
 	it.asked = b.answered(e, it.said)
-	if e.Media == nil && (it.said == "" || it.asked == "" && prose.SubstanceOf(it.said) != prose.Content) ||
+	if e.Media == nil && (it.said == "" || it.asked == "" && isIdle(e.Memory, it.said)) ||
 		len(e.Outdated) == 0 && slices.ContainsFunc(b.items, it.repeats) {
 		return it, nil
 	}
 	ids := []int64{e.ID}
+	e.echo = e.ByAssistant() && echoesOutdated(it.said, e.Prior)
 	it.lines = line("- ", e.Quote, it.said)
 	if it.asked != "" {
 		it.lines += line("  in reply to ", Quote{Memory: e.Prior}, it.asked)
@@ -125,6 +128,12 @@ func (b *Block) show(e Entry, allowance int) (item, []int64) {
 		}
 	}
 	return it, ids
+}
+
+// isIdle reports whether words say nothing by themselves: filler, or an agent's "Will do."
+func isIdle(m *memory.Memory, said string) bool {
+	isNod := m.ByAssistant() && m.Session != "" && m.Kind == "" && strings.Count(m.Text, " ") < 2 && !strings.ContainsAny(m.Text, "0123456789`/")
+	return isNod || prose.SubstanceOf(said) != prose.Content
 }
 
 // repeats reports whether an item would tell nothing that another does not.

@@ -84,7 +84,10 @@ func (q *Question) Warranted(hits []Hit, cues int) []Hit {
 	}
 	sure := min(len(hits), sureHits)
 	return append(hits[:sure], slices.DeleteFunc(hits[sure:], func(h Hit) bool {
-		return h.evidence != nil && h.Rule == "" && h.evidence.pertinence() < leastForRest
+		if h.Rule == ruleSupersedes && h.evidence == nil {
+			return true // a block finds it again, if what it corrects stays
+		}
+		return h.evidence != nil && (h.Rule == "" || h.Rule == ruleSupersedes) && h.evidence.pertinence() < leastForRest
 	})...)
 }
 

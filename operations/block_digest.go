@@ -3,29 +3,23 @@ package operations
 import (
 	"cmp"
 	"slices"
-	"strings"
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/prose"
 )
 
 // standingKinds are the kinds of memory that a digest puts first, however old they are.
-var standingKinds = []string{"decision", "preference", "rule", "note"}
+var standingKinds = []string{"decision", "preference", memory.KindRule, "note"}
 
 // LikelyToStand returns the parts of a selection in which to look for old standing
-// notes. The first takes in the others, which matter only if it holds too many to read.
+// notes. Each is read apart, so that many of one sort hide none of another.
 func LikelyToStand(s memory.Selection) []memory.Selection {
-	anyOf := func(facets ...memory.Facet) memory.Selection {
-		narrowed := s
-		narrowed.Clauses = append(slices.Clip(s.Clauses), facets)
-		return narrowed
-	}
-	var kinds []memory.Facet
+	notes := s.With(memory.Facet{Field: memory.OfSession}).With(memory.Facet{Field: memory.Stated})
+	parts := []memory.Selection{notes, notes.With(memory.Facet{Field: memory.OfSpeaker})}
 	for _, kind := range standingKinds {
-		kinds = append(kinds, memory.Facet{Field: memory.OfKind, Value: kind})
+		parts = append(parts, s.With(memory.Facet{Field: memory.OfKind, Value: kind}))
 	}
-	noSession, noSpeaker := memory.Facet{Field: memory.OfSession}, memory.Facet{Field: memory.OfSpeaker}
-	return []memory.Selection{anyOf(append(slices.Clip(kinds), noSession)...), anyOf(kinds...), anyOf(noSession).With(noSpeaker)}
+	return parts
 }
 
 // Standing returns the memories that were meant to hold from then on: a person's before an agent's, and the newest first.
@@ -48,19 +42,20 @@ func stands(m *memory.Memory) bool {
 	case m.Session == "":
 		return m.Media == nil && m.Meta["path"] == nil
 	}
-	return !m.ByAssistant() && len(m.Text) <= cueBytes && slices.ContainsFunc(prose.Sentences(m.Text), func(sentence string) bool {
-		return opensWith(strings.TrimPrefix(lowerASCII(sentence), "please "),
-			"always ", "never ", "from now on", "remember that ", "i prefer ", "we prefer ", "we decided ", "we never ")
-	})
+	return !m.ByAssistant() && prose.LaysDownRule(m.Text)
 }
 
 // Lately thins out the latest memories, so that a run of one kind, such as an agent's edits, leaves room for the rest.
+// An agent's answer of a few words goes, since it means nothing without its prompt.
 func Lately(latest []memory.Memory) []memory.Memory {
 	const mostOfKind = 3
 	seen := map[string]int{}
 	return slices.DeleteFunc(latest, func(m memory.Memory) bool {
 		seen[m.Kind]++
-		return m.Kind != "" && seen[m.Kind] > mostOfKind
+		if m.Kind == "" {
+			return m.ByAssistant() && m.Session != "" && isTerse(m.Text)
+		}
+		return seen[m.Kind] > mostOfKind
 	})
 }
 

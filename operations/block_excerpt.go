@@ -98,9 +98,12 @@ func (q *Question) sift(m *memory.Memory, pieces []piece) []piece {
 // leansOn reports whether an answer says too little without what was asked:
 // it is a few words, or some of the question's own are only in the asking.
 func (q *Question) leansOn(answer, asked string) bool {
+	return isTerse(answer) || q != nil && q.covered(asked+" "+answer) > q.covered(answer)
+}
+
+func isTerse(text string) bool {
 	const fewTerms = 3
-	terms := slices.DeleteFunc(words.Append(nil, answer), func(t words.Term) bool { return !isTopical(t) })
-	return len(terms) <= fewTerms || q != nil && q.covered(asked+" "+answer) > q.covered(answer)
+	return len(text) <= longText && len(slices.DeleteFunc(words.Append(nil, text), func(t words.Term) bool { return !isTopical(t) })) <= fewTerms
 }
 
 // piecesOf returns the sentences of a memory, or those in and near the passage of a long one.
@@ -206,7 +209,7 @@ func isCourtesy(sentence string) bool {
 // answered returns what the turn before an entry asked, or told an agent to do, if the entry leans on that.
 func (b *Block) answered(e Entry, said string) (asked string) {
 	prior := e.Prior
-	if prior == nil || prior.Speaker == e.Speaker && e.Speaker != "" {
+	if prior == nil || prior.Speaker == e.Speaker && e.Speaker != "" || e.ByAssistant() && e.Kind != "" { // a note of an edit answers nothing
 		return ""
 	}
 	questions := prose.Sentences(prose.Questions(strings.ToValidUTF8(prior.Text[max(len(prior.Text)-longText, 0):], "")))

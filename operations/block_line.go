@@ -42,6 +42,9 @@ func marksOf(q Quote) (marks []string) {
 	if q.Overheard {
 		marks = append(marks, "overheard")
 	}
+	if q.echo {
+		marks = append(marks, "may be outdated")
+	}
 	switch id := " #" + strconv.FormatInt(q.ID, 10); {
 	case q.Modality == memory.Image:
 		marks = append(marks, "picture"+id)

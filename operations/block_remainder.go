@@ -39,6 +39,21 @@ func (q *Question) Outlives(old Quote, successor *memory.Memory) bool {
 	return surplus[aNumber] > 0 || surplus[aName] > 0 || surplus[aWord] > 1 || hasUntouchedPart(before, after)
 }
 
+// echoesOutdated reports whether an agent's reply repeats a name or a number of
+// a person's message that has been superseded. The judge may have seen only that.
+func echoesOutdated(reply string, prior *memory.Memory) bool {
+	if prior == nil || prior.SupersededBy == 0 || prior.ByAssistant() {
+		return false
+	}
+	said := particulars(reply)
+	for hash, p := range particulars(prior.Text[:min(len(prior.Text), 8*longText)]) {
+		if p.class != aWord && said[hash] != (particular{}) {
+			return true
+		}
+	}
+	return false
+}
+
 // A particular is a content word of a text: its class, and in which part of the text it stands, from 1.
 type particular struct{ class, part int }
 

@@ -97,7 +97,7 @@ func (tx *Tx) salted(name string) []byte {
 
 // keyHash is NULL for no key.
 func (tx *Tx) keyHash(scope, key string) sql.Null[[]byte] {
-	return sql.Null[[]byte]{V: tx.salted(scope + "\x00" + key), Valid: key != ""}
+	return sql.Null[[]byte]{V: tx.salted(memory.ForgottenAs(scope, key)), Valid: key != ""}
 }
 
 // WasForgotten reports whether a memory with m's UID, if it has one, or its scope and key, was deleted.

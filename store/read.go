@@ -5,6 +5,7 @@ import (
 	"encoding/hex"
 	"encoding/json"
 	"fmt"
+	"strings"
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -103,13 +104,20 @@ func (d Direction) beyond() string {
 
 // Beyond returns up to limit selected memories on one side of a moment, the nearest first.
 func (tx *Tx) Beyond(s memory.Selection, from Moment, d Direction, limit int) ([]memory.Memory, error) {
-	s, err := tx.flattened(s)
+	parts, err := tx.byScope(s)
 	if err != nil {
 		return nil, err
 	}
 	// Sorting IDs, and only then reading rows, keeps texts out of the sorter.
-	condition, args := where(s, from.Micros, from.ID, limit)
-	ids, err := collect(tx.slow(), column[int64], "SELECT m.id FROM memories m WHERE "+condition+d.beyond(), args...)
+	var queries []string
+	var args []any
+	for _, part := range parts {
+		condition, more := where(part, from.Micros, from.ID, limit)
+		queries = append(queries, "SELECT * FROM (SELECT m.time, m.id FROM memories m WHERE "+condition+d.beyond()+")")
+		args = append(args, more...)
+	}
+	ids, err := collect(tx.slow(), column[int64], "SELECT m.id FROM ("+strings.Join(queries, " UNION ALL ")+") m WHERE true"+d.beyond(),
+		append(args, from.Micros, from.ID, limit)...)
 	if err != nil {
 		return nil, err
 	}

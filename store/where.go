@@ -53,7 +53,7 @@ func has(f memory.Facet) (string, []any) {
 	case memory.Vouched:
 		return "NOT m.overheard", nil
 	case memory.Stated:
-		return "m.kind <> ?", []any{memory.KindPassage}
+		return "m.kind <> '" + memory.KindPassage + "'", nil
 	case memory.Defining:
 		return "m.kind = ? AND EXISTS (SELECT 1 FROM json_each(m.meta, '$.symbols') WHERE value = ?)", []any{memory.KindPassage, f.Value}
 	case memory.Tagged:
@@ -64,20 +64,36 @@ func has(f memory.Facet) (string, []any) {
 		return `EXISTS (SELECT 1 FROM json_each(m.meta) j
 			WHERE j.key = ? AND iif(j.type = 'text', j.atom, m.meta -> j.fullkey) = ?)`, []any{f.Key, f.Value}
 	}
-	return "m." + columnOf[f.Field] + " = ?", []any{f.Value}
+	// SQLite takes a partial index only if the query spells out its condition.
+	switch column := "m." + columnOf[f.Field]; {
+	case f.Value == "":
+		return column + " = ''", nil
+	case f.Field == memory.OfKind && f.Value != memory.KindPassage:
+		return "m.kind = ? AND m.kind NOT IN ('', '" + memory.KindPassage + "')", []any{f.Value}
+	default:
+		return column + " = ?", []any{f.Value}
+	}
 }
 
-// flattened returns s with a scope that has none below it selected exactly,
-// which lets SQLite read it in order of time instead of sorting it.
-func (tx *Tx) flattened(s memory.Selection) (memory.Selection, error) {
-	if len(s.Clauses) == 0 || len(s.Clauses[0]) != 1 || s.Clauses[0][0].Field != memory.UnderScope {
-		return s, nil
+// byScope cuts s into a part for each of its scopes, and selects exactly one that
+// has none below it. That lets SQLite read it in order of time instead of sorting it.
+func (tx *Tx) byScope(s memory.Selection) (parts []memory.Selection, err error) {
+	isExact := func(clause []memory.Facet) bool { return len(clause) == 1 && clause[0].Field == memory.InScope }
+	if len(s.Clauses) == 0 || s.Clauses[0][0].Field != memory.UnderScope || slices.ContainsFunc(s.Clauses, isExact) {
+		return []memory.Selection{s}, nil
 	}
-	scope := s.Clauses[0][0].Value
-	var nested bool
-	err := tx.row("SELECT EXISTS (SELECT 1 FROM memories m WHERE "+below+")", scope, scope).Scan(&nested)
-	if !nested {
-		s.Clauses = slices.Concat(memory.Exactly(scope).Clauses, s.Clauses[1:])
+	for _, f := range s.Clauses[0] {
+		if f.Field == memory.UnderScope {
+			var nested bool
+			if err := tx.row("SELECT EXISTS (SELECT 1 FROM memories m WHERE "+below+")", f.Value, f.Value).Scan(&nested); err != nil {
+				return nil, err
+			} else if !nested {
+				f.Field = memory.InScope
+			}
+		}
+		part := s
+		part.Clauses = slices.Concat([][]memory.Facet{{f}}, s.Clauses[1:])
+		parts = append(parts, part)
 	}
-	return s, err
+	return parts, nil
 }

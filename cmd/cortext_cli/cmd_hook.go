@@ -5,6 +5,8 @@ import (
 	"fmt"
 	"os"
 	"runtime/debug"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/spf13/cobra"
@@ -59,4 +61,14 @@ func runHook(cmd *cobra.Command, a *app, budget int, mistake error) {
 		Store: path, Options: a.options(), Scope: a.scope, Budget: cmp.Or(budget, a.hookBudget),
 		Exclusions: a.exclusions, Broken: cmp.Or(mistake, err),
 	}.Run(cmd.Context(), os.Stdin, os.Stdout)
+}
+
+// hidesHook reports whether a mistaken flag has taken the word "hook" for its value.
+// The hook must report that in its own way, and not by its exit status.
+func hidesHook(root *cobra.Command, args []string) bool {
+	i := slices.Index(args, "hook")
+	if i < 1 || !strings.HasPrefix(args[i-1], "-") {
+		return false
+	}
+	return root.PersistentFlags().Lookup(strings.TrimPrefix(args[i-1], "--")) == nil
 }

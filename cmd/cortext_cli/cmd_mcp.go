@@ -39,17 +39,16 @@ agent also reads the notes kept in the scope "code".`,
 
 func runMCP(ctx context.Context, a *app, o mcp.Options, folder string) (err error) {
 	// With no project open, an editor leaves its placeholder empty or as it is.
-	if folder != "" && !strings.HasPrefix(folder, "${") && a.scope.IsZero() {
+	if strings.HasPrefix(folder, "${") {
+		folder = ""
+	}
+	if a.scope.IsZero() {
 		if folder, err = filepath.Abs(folder); err != nil {
 			return err
 		}
-		a.scope = project.Scope(folder)
+		a.scope = project.Settle(folder)
 	}
-	if o.Scope = a.scope; o.Scope.IsZero() {
-		if o.Scope, err = project.Here(); err != nil {
-			return err
-		}
-	}
+	o.Scope = a.scope
 	if o.Scope.String() == "/" && !o.ReadOnly {
 		return hinted{errors.New(`the scope "/" is for reading`), "add --read-only, or name a scope"}
 	}

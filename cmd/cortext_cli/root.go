@@ -87,7 +87,11 @@ func (a *app) execute(ctx context.Context, args []string) error {
 	root := newRootCommand(a)
 	root.InitDefaultHelpFlag()
 	wantsHelp := slices.Contains(args, "-h") || slices.Contains(args, "--help")
-	if cmd, _, err := root.Find(args); err == nil && cmd == root && !wantsHelp {
+	switch cmd, _, err := root.Find(args); {
+	case cmd != root || wantsHelp:
+	case hidesHook(root, args):
+		args = append([]string{"hook"}, args...)
+	case err == nil:
 		args = append([]string{"repl"}, args...)
 	}
 	root.SetArgs(args)

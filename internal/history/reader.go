@@ -39,6 +39,7 @@ type reader struct {
 // A conversation is what a turn needs to know of those before it.
 type conversation struct {
 	session string           // for turns that name none
+	filed   bool             // that session is named for the file
 	clock   time.Time        // for turns that have no time
 	said    map[uint64]int32 // how often, by the hash of a scope and a key
 	last    uint64
@@ -79,8 +80,9 @@ func (r *reader) add(t Turn) {
 	}
 	r.clock = t.Time
 	if t.Session == "" && r.session == "" {
-		r.session = t.namesSession(r.name)
+		r.session, r.filed = t.namesSession(r.name), true
 	}
+	t.filed = r.filed && t.Session == ""
 	// The clones let go of the line, which may be megabytes long.
 	t.Text, t.Speaker, t.Session = strings.Clone(t.Text), strings.Clone(t.Speaker), strings.Clone(cmp.Or(t.Session, r.session))
 	t.Scope, t.Source, t.imported = r.Scope.Or(t.Scope), r.format, true
@@ -101,10 +103,11 @@ func (r *reader) add(t Turn) {
 // turn, neither of which changes as the file grows.
 func (t Turn) namesSession(file string) string {
 	name, _, _ := strings.Cut(filepath.Base(file), ".")
+	var when string
 	if !t.undated {
-		t.Session = t.Time.UTC().String()
+		when = t.Time.UTC().String()
 	}
-	return strings.ToValidUTF8(name, "") + "-" + strings.TrimPrefix(t.key(cortext.Redact(t.Text)), keyPrefix)[:8]
+	return strings.ToValidUTF8(name, "") + "-" + t.hash(when, redact(t.Text))[:8]
 }
 
 // finish stores what was read before an error too, and adds to the report.

@@ -6,12 +6,14 @@ package history
 import (
 	"cmp"
 	"crypto/sha256"
+	"encoding/hex"
 	"fmt"
 	"io"
 	"strings"
 	"time"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/prose"
 )
 
 // User is the speaker of what a person says to an agent.
@@ -27,9 +29,9 @@ const (
 	Transcript = "transcript"
 )
 
-// A longer turn is a pasted log, and loses its middle. A hook has less than a second to encode one.
+// A longer turn is a pasted log, and loses its middle. A hook has less than a second to encode one, or to redact one.
 const (
-	longestLive = 32 << 10
+	longestLive = 16 << 10
 	longestTurn = 1 << 20
 )
 
@@ -46,6 +48,7 @@ type Turn struct {
 
 	imported bool
 	undated  bool
+	filed    bool // its session is named for its file
 }
 
 // Note returns the note to store, or else the reason why there is none. The
@@ -58,7 +61,7 @@ func (t Turn) Note() (cortext.Note, Reason) {
 	if text = withoutInjected(text); text == "" {
 		return cortext.Note{}, Injected
 	}
-	if text = strings.TrimSpace(cortext.Redact(text)); text == "" {
+	if text = strings.TrimSpace(redact(text)); text == "" {
 		return cortext.Note{}, Private
 	}
 	if reason := t.junk(text); reason != "" {
@@ -70,24 +73,54 @@ func (t Turn) Note() (cortext.Note, Reason) {
 	}
 	return cortext.Note{
 		Text: shorten(text, longest), Key: t.key(text), Scope: t.Scope, Time: t.Time, Source: t.Source, Speaker: t.Speaker,
-		Session: t.Session, Captured: true, Occurrence: cortext.Live, Undated: t.undated,
+		Session: t.Session, Kind: t.kind(text), Captured: true, Occurrence: cortext.Live, Undated: t.undated,
 	}, ""
 }
 
-const keyPrefix = "turn/"
+// redact reads only the ends of a turn that is longer than any is kept. It drops
+// a margin at each cut, since a secret that is cut in two no longer looks like one.
+func redact(text string) string {
+	const (
+		kept   = longestLive/2 - 64 // which leaves room for the mark
+		margin = 8 << 10            // more than a private key
+		read   = 8 * kept
+	)
+	if text = prose.Public(text); len(text) <= longestTurn {
+		return cortext.Redact(text)
+	}
+	head, tail := cortext.Redact(text[:read]), cortext.Redact(text[len(text)-read:])
+	keep := func(end string) int { return min(max(len(end)-margin, 0), kept) }
+	return joinEnds(head[:keep(head)], tail[len(tail)-keep(tail):], len(text))
+}
+
+// kind marks the rules that a person gives a coding agent, which a digest then finds however old they are.
+func (t Turn) kind(text string) string {
+	if (t.Source == ClaudeCode || t.Source == Codex) && t.Speaker == User && prose.LaysDownRule(text) {
+		return cortext.KindRule
+	}
+	return ""
+}
 
 // key names a speaker's words in a conversation, however they are spaced. It is
 // made of redacted text, since a short password could be guessed from a hash.
 func (t Turn) key(redacted string) string {
-	h, where := sha256.New(), cortext.Redact(t.Session)
-	if (t.Source == Messages || t.Source == Transcript) && !t.undated {
+	where := cortext.Redact(t.Session)
+	switch {
+	case (t.Source == Messages || t.Source == Transcript) && !t.undated:
 		where = t.Time.UTC().String() // no hook hears these, and their sessions are named for files, which move
+	case t.filed:
+		return cortext.PlacedKey(t.hash("", redacted), t.hash(where, ""))
 	}
+	return cortext.TurnPrefix + t.hash(where, redacted)
+}
+
+func (t Turn) hash(where, redacted string) string {
+	h := sha256.New()
 	fmt.Fprintf(h, "%q%q", where, cortext.Redact(t.Speaker))
 	for word := range strings.FieldsSeq(redacted) {
 		_, _ = io.WriteString(h, word+" ") // a hash cannot fail
 	}
-	return fmt.Sprintf("%s%x", keyPrefix, h.Sum(nil)[:12])
+	return hex.EncodeToString(h.Sum(nil)[:12])
 }
 
 // shorten keeps both ends of a long text: a request comes before or after what is pasted.
@@ -95,8 +128,12 @@ func shorten(text string, longest int) string {
 	if len(text) <= longest {
 		return text
 	}
-	head, tail := text[:longest/2], text[len(text)-longest/2:]
+	return joinEnds(text[:longest/2], text[len(text)-longest/2:], len(text))
+}
+
+// joinEnds joins the whole words at the ends of a text of some size.
+func joinEnds(head, tail string, size int) string {
 	head = head[:cmp.Or(strings.LastIndexAny(head, " \n")+1, len(head))]
 	tail = tail[strings.IndexAny(tail, " \n")+1:]
-	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", head, len(text)-len(head)-len(tail), tail), "")
+	return strings.ToValidUTF8(fmt.Sprintf("%s\n[%d bytes left out]\n%s", head, size-len(head)-len(tail), tail), "")
 }

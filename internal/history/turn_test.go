@@ -124,6 +124,10 @@ func TestAForgottenTurnStaysForgotten(t *testing.T) {
 	if r := importPath(t, c.engine, c.path); r.Forgotten != 1 || !c.hook("My salary is 90k.").Forgotten || len(stored(t, c.engine)) > 0 {
 		t.Errorf("got %+v", r)
 	}
+	c.cwd, c.transcript = filepath.Join(t.TempDir(), "deleted worktree"), nil
+	if c.log("My salary is 90k."); importPath(t, c.engine, c.path).Added != 0 {
+		t.Error("it came back in another scope")
+	}
 }
 
 func TestADeletedWorktreeKeepsTheScopeThatItsHooksUsed(t *testing.T) {
@@ -133,5 +137,37 @@ func TestADeletedWorktreeKeepsTheScopeThatItsHooksUsed(t *testing.T) {
 	c.log("Use tabs.")
 	if r := importPath(t, c.engine, c.path); r.Added != 0 || r.Known != 1 {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestARenamedTranscriptBringsNothingBack(t *testing.T) {
+	e, dir, talk := newEngine(t), t.TempDir(), []byte("Ann: I took my tablets.\nBen: My salary is 90k.\n")
+	importPath(t, e, write(t, filepath.Join(dir, "monday.txt"), talk))
+	_, err := e.Forget(t.Context(), cortext.Filter{}, 2)
+	must(t, err)
+	if r := importPath(t, e, write(t, filepath.Join(dir, "renamed.txt"), talk)); r.Added != 0 || r.Forgotten != 1 {
+		t.Errorf("got %+v", r)
+	}
+}
+
+func TestAHugeTurnKeepsItsEndsAndNoPartOfASecret(t *testing.T) {
+	key := "-----BEGIN PRIVATE KEY-----\n" + strings.Repeat(strings.Repeat("Qz9", 21)+"\n", 50) + "-----END PRIVATE KEY-----\n"
+	log := strings.Repeat(key+strings.Repeat("a line of the log\n", 50), 500)
+	turn := Turn{Source: ClaudeCode, Session: "s", Speaker: User, Text: "Why? <private>" + log + "quokka</private>" + log + "Use port 6543."}
+	live, _ := turn.Note()
+	turn.imported = true
+	if imported, _ := turn.Note(); imported.Key != live.Key || imported.Text != live.Text {
+		t.Error("a hook and an import differ")
+	}
+	if text := live.Text; !strings.HasPrefix(text, "Why?") || !strings.HasSuffix(text, "6543.") || strings.Contains(text, "Qz9") || strings.Contains(text, "quokka") {
+		t.Errorf("got %.400q", text)
+	}
+}
+
+func TestARuleForAnAgentHasItsKind(t *testing.T) {
+	for source, want := range map[string]string{ClaudeCode: "rule", ChatGPT: ""} {
+		if n, _ := (Turn{Source: source, Session: "s", Speaker: User, Text: "Never push to main."}).Note(); n.Kind != want {
+			t.Errorf("%s: the kind is %q", source, n.Kind)
+		}
 	}
 }

@@ -1,6 +1,7 @@
 package hook
 
 import (
+	"cmp"
 	"encoding/json"
 	"errors"
 	"fmt"
@@ -64,7 +65,7 @@ func (e event) scope() (cortext.Scope, error) {
 	if e.Dir == "" {
 		return project.Here()
 	}
-	return project.Scope(e.Dir), nil
+	return project.Settle(e.Dir), nil
 }
 
 // note returns what is to be remembered of an event, if anything.
@@ -79,6 +80,6 @@ func (h Hook) note(e event) (n cortext.Note, ok bool) {
 		turn.Text, kind = describe(e, h.Exclusions)
 	}
 	n, reason := turn.Note()
-	n.Kind = kind
+	n.Kind = cmp.Or(kind, n.Kind)
 	return n, reason == ""
 }

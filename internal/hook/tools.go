@@ -126,6 +126,9 @@ func wordsOf(script string, args []*syntax.Word) []string {
 	for i, arg := range args {
 		word := script[arg.Pos().Offset():arg.End().Offset()]
 		isMessage := i > 1 && words[0] == "git" && (words[i-1] == "-m" || words[i-1] == "-am")
+		if isMessage {
+			word = subjectOf(word)
+		}
 		isProgram := i > 0 && (words[i-1] == "-c" || words[i-1] == "-e" || words[0] == "sed" || words[0] == "perl") && arg.Lit() == ""
 		if len(word) > longestWord || strings.Contains(word, "\n") || isProgram || !isMessage && strings.ContainsAny(word, " \t") {
 			word = "…"
@@ -133,6 +136,18 @@ func wordsOf(script string, args []*syntax.Word) []string {
 		words[i] = word
 	}
 	return words
+}
+
+// subjectOf returns the first line of a commit's message, which may be written "$(cat <<EOF ...)".
+func subjectOf(message string) string {
+	first, rest, long := strings.Cut(message, "\n")
+	if !long {
+		return message
+	}
+	if strings.HasPrefix(first, `"$(cat <<`) {
+		first, _, _ = strings.Cut(rest, "\n")
+	}
+	return `"` + strings.Trim(first, `"' `) + `"`
 }
 
 // outputsOf returns the files that a statement writes to.

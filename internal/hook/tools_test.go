@@ -21,9 +21,10 @@ func described(t *testing.T, tool string, input map[string]string) string {
 }
 
 var commands = map[string]string{
-	"cd web && pnpm add zod 2>&1 | tail -5":       "pnpm add zod",
-	"go vet ./...\ngo test -run 'A|B' ./...":      "go vet ./...; go test -run 'A|B' ./...",
-	`git add -A && git commit -m "Use port 7040"`: `git add -A; git commit -m "Use port 7040"`,
+	"cd web && pnpm add zod 2>&1 | tail -5":                                  "pnpm add zod",
+	"go vet ./...\ngo test -run 'A|B' ./...":                                 "go vet ./...; go test -run 'A|B' ./...",
+	`git add -A && git commit -m "Use port 7040"`:                            `git add -A; git commit -m "Use port 7040"`,
+	"git commit -m \"$(cat <<'EOF'\nFix the cart\n\nIt was wrong.\nEOF\n)\"": `git commit -m "Fix the cart"`,
 	"git branch fix":                                  "git branch fix",
 	"for f in *.go; do gofmt -w $f; done":             "gofmt -w $f",
 	"cat > a.txt <<'EOF'\ncontent\nEOF":               "cat … > a.txt",

@@ -1,7 +1,7 @@
 // Package project gives a folder its scope. It reads git's own files and starts
 // no program, so a hook can afford it on every prompt.
 //
-// A repository is known by where it lies. Its remotes and commits come and go,
+// A repository is named for where it was first seen. Its remotes and commits come and go,
 // and two repositories may share both, so they play no part.
 package project
 
@@ -16,13 +16,16 @@ import (
 	"strings"
 	"unicode"
 
+	"github.com/natefinch/atomic"
+
 	"github.com/cortext/cortext/internal/memory"
 )
 
 // Code is the scope above those of all folders.
-const Code = "code"
+const Code = memory.Code
 
 // pinFile, in a git folder, holds a NAME to use in place of the derived one.
+// If [Settle] wrote it, a second line says where that folder then lay.
 const pinFile = "cortext-scope"
 
 // Here returns the scope of the current folder.
@@ -46,7 +49,42 @@ func Scope(dir string) memory.Scope {
 	if git == "" {
 		return named(dir)
 	}
-	if name := slug(strings.TrimPrefix(firstLine(filepath.Join(git, pinFile)), Code+"/")); name != "" {
+	return scopeOf(git)
+}
+
+// Settle is [Scope] for an agent that works there. It notes the
+// scope in the repository, if it can, so that the repository may be moved.
+func Settle(dir string) memory.Scope {
+	scope := Scope(dir)
+	if !filepath.IsAbs(dir) {
+		return scope
+	}
+	if git := repository(resolve(dir)); git != "" && isGit(git) {
+		if name, place := pin(git); name == "" || place != "" && place != git {
+			_ = atomic.WriteFile(filepath.Join(git, pinFile), strings.NewReader(scope.String()+"\n"+git+"\n"))
+		}
+	}
+	return scope
+}
+
+func pin(git string) (name, place string) {
+	name, place, _ = strings.Cut(start(filepath.Join(git, pinFile)), "\n")
+	return slug(strings.TrimPrefix(strings.TrimSpace(name), Code+"/"), longestName), strings.TrimSpace(place)
+}
+
+// isCopy reports whether a pin came with a copy of a repository that is still in its place.
+func isCopy(git, name, place string) bool {
+	if place == "" || place == git {
+		return false
+	}
+	original, _ := pin(place)
+	here, _ := os.Stat(git)
+	there, _ := os.Stat(place)
+	return original == name && !os.SameFile(here, there)
+}
+
+func scopeOf(git string) memory.Scope {
+	if name, place := pin(git); name != "" && !isCopy(git, name, place) {
 		return memory.ScopeOf(Code + "/" + name)
 	}
 	// Named for its folder, a project keeps its scope through "git init".
@@ -87,7 +125,9 @@ func common(git string) string {
 	}
 	for at := git; at != filepath.Dir(at); at = filepath.Dir(at) {
 		// The second kind is a worktree that has been pruned, or a submodule within a worktree.
-		if base, parent := filepath.Base(at), filepath.Dir(at); (base == "modules" || base == "worktrees") && isGit(parent) {
+		// A repository that has moved leaves its worktrees pointing to a .git that is gone.
+		base, parent := filepath.Base(at), filepath.Dir(at)
+		if (base == "modules" || base == "worktrees") && (filepath.Base(parent) == ".git" || isGit(parent)) {
 			git = parent
 		}
 	}
@@ -104,8 +144,13 @@ func isGit(dir string) bool {
 	return objectsErr == nil || commonErr == nil
 }
 
-// firstLine returns "" for anything but a regular file that can be read.
 func firstLine(name string) string {
+	line, _, _ := strings.Cut(start(name), "\n")
+	return strings.TrimSpace(line)
+}
+
+// start returns the start of a file, or "" for anything but a regular one that can be read.
+func start(name string) string {
 	if info, err := os.Stat(name); err != nil || !info.Mode().IsRegular() {
 		return ""
 	}
@@ -116,8 +161,7 @@ func firstLine(name string) string {
 	defer f.Close()
 	const longestPath = 4096
 	data, _ := io.ReadAll(io.LimitReader(f, longestPath))
-	line, _, _ := strings.Cut(string(data), "\n")
-	return strings.TrimSpace(line)
+	return string(data)
 }
 
 func from(dir, target string) string {
@@ -146,14 +190,19 @@ func named(dir string) memory.Scope {
 		dir = strings.ToLower(dir)
 	}
 	sum := sha256.Sum256([]byte(dir))
-	name := fmt.Sprintf("%s-%x", slug(strings.TrimSuffix(path.Base(dir), ".git")), sum[:4])
+	name := fmt.Sprintf("%s-%x", slug(strings.TrimSuffix(path.Base(dir), ".git"), longestFolder), sum[:4])
 	return memory.ScopeOf(Code + "/" + strings.TrimPrefix(name, "-"))
 }
 
+// The lengths, in characters, of a folder's part in a NAME and of all of it.
+const (
+	longestFolder = 48
+	longestName   = longestFolder + len("-00000000")
+)
+
 // slug makes one segment of a scope that needs no quotes in a shell.
-func slug(name string) string {
-	const longest = 48
+func slug(name string, longest int) string {
 	words := strings.FieldsFunc(strings.ToLower(name), func(r rune) bool { return !unicode.In(r, unicode.L, unicode.N, unicode.M) && r != '_' })
 	runes := []rune(strings.Join(words, "-"))
-	return string(runes[:min(len(runes), longest)])
+	return strings.TrimSuffix(string(runes[:min(len(runes), longest)]), "-")
 }

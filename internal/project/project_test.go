@@ -93,6 +93,27 @@ func TestAScopeOutlastsChanges(t *testing.T) {
 	}
 }
 
+func TestAMovedRepositoryKeepsItsScopeAndACopyDoesNot(t *testing.T) {
+	d, app := disk{t, t.TempDir()}, strings.Repeat("app ", 20)+"x"
+	d.repository(app + "/.git")
+	d.worktree("side", app+"/.git")
+	want := d.scope(app)
+	for _, move := range [][2]string{{app, "second"}, {"second", "third"}} {
+		Settle(d.path(move[0]))
+		if err := os.Rename(d.path(move[0]), d.path(move[1])); err != nil || d.scope(move[1]+"/src") != want || d.scope("side") != want {
+			t.Fatalf("%s became %s, error %v", want, d.scope(move[1]), err)
+		}
+	}
+	Settle(d.path("third"))
+	if err := os.CopyFS(d.path("copy"), os.DirFS(d.path("third"))); err != nil {
+		t.Fatal(err)
+	}
+	own := Settle(d.path("copy")).String()
+	if err := os.RemoveAll(d.path("third")); err != nil || own == want || d.scope("copy") != own {
+		t.Errorf("the copy had %s and has %s, error %v", own, d.scope("copy"), err)
+	}
+}
+
 func FuzzAnyFolderHasOneSegment(f *testing.F) {
 	for _, dir := range []string{"/", "", "..", `C:\Users\ann\app`, "/a/\xff\n", "/<private>", "/проект", "/" + strings.Repeat("é", 2000)} {
 		f.Add(dir)

@@ -43,6 +43,8 @@ CREATE TABLE memories (
 CREATE INDEX memories_by_time   ON memories (scope, time);
 CREATE INDEX memories_by_key    ON memories (scope, key, time) WHERE key <> '';
 CREATE INDEX memories_by_digest ON memories (digest, coalesce(claimed, time));
+CREATE INDEX memories_by_kind   ON memories (scope, kind, time) WHERE kind NOT IN ('', 'passage');
+CREATE INDEX memories_notes     ON memories (scope, time) WHERE session = '' AND kind <> 'passage';
 CREATE INDEX memories_aliases   ON memories (scope) WHERE kind = 'alias';
 
 CREATE TABLE passages (
