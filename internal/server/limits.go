@@ -126,15 +126,22 @@ func (m *metered) Read(buffer []byte) (int, error) {
 
 func (m *metered) release() { m.limits.bytes.Release(m.held) }
 
-// checkLists refuses a long list before decoding turns each "{}," into a whole note.
+// checkLists refuses a long list before decoding turns each "{}," into a whole
+// note, and a null in one, which decoding would take for an empty item.
 func checkLists(object []byte) (err error) {
-	if len(object) > maxListItems {
-		gjson.ParseBytes(object).ForEach(func(name, value gjson.Result) bool {
-			if value.IsArray() && value.Get("#").Int() > maxListItems {
+	gjson.ParseBytes(object).ForEach(func(name, value gjson.Result) bool {
+		if !value.IsArray() {
+			return true
+		}
+		value.ForEach(func(index, item gjson.Result) bool {
+			if index.Int() >= maxListItems {
 				err = refuse(tooLarge, "field %.40q has more than %d items", name.Str, maxListItems)
+			} else if item.Raw == "null" {
+				err = refuse(wire.Invalid, "field %.40q has a null in its list", name.Str)
 			}
 			return err == nil
 		})
-	}
+		return err == nil
+	})
 	return err
 }

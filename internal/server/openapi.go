@@ -4,7 +4,6 @@ import (
 	"net/http"
 	"path"
 	"reflect"
-	"slices"
 	"strconv"
 	"strings"
 	"time"
@@ -28,6 +27,7 @@ func (s *Server) document() *huma.OpenAPI {
 	d := &documenter{requests: newRegistry("Request"), replies: newRegistry("")}
 	d.requests.RegisterTypeAlias(reflect.TypeFor[wire.Time](), reflect.TypeFor[time.Time]())
 	d.requests.RegisterTypeAlias(reflect.TypeFor[cortext.Scope](), reflect.TypeFor[pathOrSegments]())
+	d.requests.RegisterTypeAlias(reflect.TypeFor[uint32](), reflect.TypeFor[uint64]()) // huma would call it an int32
 	d.OpenAPI = huma.OpenAPI{
 		OpenAPI: "3.1.0",
 		Info:    &huma.Info{Title: "Cortext", Version: "1", Description: "Local memory for agents, apps, devices and people."},
@@ -40,15 +40,12 @@ func (s *Server) document() *huma.OpenAPI {
 		d.addMethod(m)
 	}
 	d.addRoutes()
-	for name, schema := range d.requests.Map() {
-		schema.Required = nil
-		delete(schema.Properties, "file") // a server reads no path
-		d.replies.Map()[name] = schema
-	}
 	for name, schema := range d.replies.Map() {
-		if t := d.replies.TypeFromRef(schemaPrefix + name); t != nil && embedsPointer(t) {
-			schema.Required = nil
-		}
+		mendReply(schema, d.replies.TypeFromRef(schemaPrefix+name))
+	}
+	for name, schema := range d.requests.Map() {
+		mendRequest(schema)
+		d.replies.Map()[name] = schema
 	}
 	return &d.OpenAPI
 }
@@ -73,9 +70,36 @@ func newRegistry(suffix string) huma.Registry {
 	})
 }
 
-// embedsPointer reports whether some of a struct's fields come and go together.
-func embedsPointer(t reflect.Type) bool {
-	return slices.ContainsFunc(reflect.VisibleFields(t), func(f reflect.StructField) bool { return f.Anonymous && f.Type.Kind() == reflect.Pointer })
+// mendRequest says that a field may be left out or be null, which means the same. A scope may not be null.
+func mendRequest(schema *huma.Schema) {
+	schema.Required = nil
+	delete(schema.Properties, "file") // a server reads no path
+	for name, field := range schema.Properties {
+		if name != "scope" {
+			schema.Properties[name] = orNull(field)
+		}
+	}
+}
+
+// mendReply allows for what package json makes of a nil pointer.
+func mendReply(schema *huma.Schema, t reflect.Type) {
+	for _, f := range reflect.VisibleFields(t) {
+		switch name := f.Tag.Get("json"); {
+		case f.Type.Kind() != reflect.Pointer:
+		case f.Anonymous:
+			schema.Required = nil
+		case schema.Properties[name] != nil: // so its tag has no omitempty
+			schema.Properties[name] = orNull(schema.Properties[name])
+		}
+	}
+}
+
+func orNull(schema *huma.Schema) *huma.Schema {
+	if schema.Ref != "" {
+		return &huma.Schema{AnyOf: []*huma.Schema{schema, {Type: "null"}}}
+	}
+	schema.Nullable = schema.Type != ""
+	return schema
 }
 
 // pathOrSegments stands for a scope in a request.

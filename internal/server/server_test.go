@@ -104,6 +104,7 @@ func standIn(name string, answer func(context.Context) (any, error)) wire.Method
 func TestLimits(t *testing.T) {
 	r := start(t, Options{})
 	r.owner.call("remember_all", `{"notes": [`+strings.Repeat("{},", maxListItems)+`{}]}`).is(413, "10000 items")
+	r.owner.call("remember_all", `{"notes": [{}, null]}`).is(400, "null")
 	r.owner.do("POST /v1/remember", "--x\r\n", "Content-Type", "multipart/form-data; boundary=x").is(400)
 	r.owner.upload("list", `{}`, []byte("data")).is(400, "takes no data")
 	r.owner.do("GET /v1/recall", "").is(405).has("Allow", "POST")

@@ -8,6 +8,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections import defaultdict
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
@@ -17,6 +18,7 @@ from typing import Any
 import texts
 from driver import Cortext
 
+ROUNDS = 15
 CLIENTS = 64
 WRITE_SHARE = 0.2
 
@@ -61,14 +63,15 @@ def serving(store: Cortext) -> Iterator[tuple[int, str]]:
 
 def overhead(store: Cortext, client: Client, questions: list[str]) -> None:
     """Ask each question of a process's own engine and of the server in turn, so that both meet the same noise."""
-    inside, outside = [], []
+    inside: dict[str, list[float]] = defaultdict(list)
+    outside: dict[str, list[float]] = defaultdict(list)
     with store.talk("recall") as (recall, _):
-        for question in questions * 3:
-            inside.append(recall({"text": question})["total_ms"])
-            outside.append(client.call("recall", {"text": question})[1])
-    warm = len(questions)
-    direct, served = statistics.median(inside[warm:]), statistics.median(outside[warm:])
-    print(f"a recall: {direct:.3f} ms in process, {served:.3f} ms over HTTP, {served / direct - 1:+.0%}")
+        for question in questions * ROUNDS:
+            inside[question].append(recall({"text": question})["total_ms"])
+            outside[question].append(client.call("recall", {"text": question})[1])
+    for name, pick in ("median", statistics.median), ("best", min):
+        direct, served = (statistics.median(pick(t) for t in times.values()) for times in (inside, outside))
+        print(f"{name} of {ROUNDS}: {direct:.3f} ms in process, {served:.3f} over HTTP, {served / direct - 1:+.0%}")
 
 
 def load(port: int, token: str, source: texts.Texts, seconds: float) -> None:
@@ -114,7 +117,7 @@ def main() -> None:
         store = Cortext(Path(folder, "memory.db"))
         store.bulk(["remember", "--no-revise"], [{"text": text} for text in source.memories[: args.size]])
         with serving(store) as (port, token):
-            overhead(store, Client(port, token), source.questions[:500])
+            overhead(store, Client(port, token), source.questions[:100])
             if args.seconds:
                 load(port, token, source, args.seconds)
 
