@@ -48,11 +48,7 @@ func (d *document) clean() {
 		all.WriteString(b.Text)
 		all.WriteByte('\n')
 	}
-	public, unclosed := publicLines(all.String())
-	if unclosed {
-		d.Warning = "a private part is never closed, so the rest is left out"
-	}
-	rest := secrets.RedactLines(public)
+	rest := secrets.RedactLines(d.public(all.String()))
 	for i := range d.blocks {
 		b, end := &d.blocks[i], 0
 		for range strings.Count(b.Text, "\n") + 1 {
@@ -65,10 +61,10 @@ func (d *document) clean() {
 	}
 }
 
-// publicLines is [prose.Public] with an empty line for each that is removed.
-func publicLines(text string) (_ string, unclosed bool) {
+// public is [prose.Public] with an empty line for each that is removed.
+func (d *document) public(text string) string {
 	if prose.Public(text) == text {
-		return text, false
+		return text
 	}
 	var out strings.Builder
 	var r prose.Redactor
@@ -82,7 +78,10 @@ func publicLines(text string) (_ string, unclosed bool) {
 			public, owed = nil, 0
 		}
 	}
-	return out.String() + string(public) + strings.Repeat("\n", owed), owed > 0
+	if owed > 0 {
+		d.Warning = "a private part is never closed, so the rest is left out"
+	}
+	return out.String() + string(public) + strings.Repeat("\n", owed)
 }
 
 // within returns the symbols whose own names are in a text.

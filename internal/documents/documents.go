@@ -89,8 +89,7 @@ type document struct {
 	size int64
 
 	blocks []block
-	bytes  int    // of the blocks
-	named  string // the last field's value, if its key was "name" or "key"
+	bytes  int // of the blocks
 }
 
 func newDocument(name string, file io.ReaderAt, size int64) *document {
@@ -137,6 +136,8 @@ func (d *document) text() error {
 	if d.Skipped = unwanted(d.name, text); err != nil || d.Skipped != "" {
 		return err
 	}
+	// Tags may be in comments, which most parsers drop.
+	text = []byte(d.public(string(text)))
 	var structured func([]byte) error
 	switch extension := path.Ext(d.name); extension {
 	case ".md", ".markdown", ".mdx":

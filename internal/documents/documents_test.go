@@ -69,8 +69,10 @@ func excel(properties, rows string) string {
 	return zipped("xl/workbook.xml", `<workbook>`+properties+`<sheets><sheet name="Q1" id="r1"/></sheets></workbook>`,
 		"xl/_rels/workbook.xml.rels", `<Relationships><Relationship Id="r1" Target="worksheets/a.xml"/></Relationships>`,
 		"xl/sharedStrings.xml", `<sst><si><t>Due</t></si><si><r><t>Sh</t></r><r><t>are</t></r><rPh><t>x</t></rPh></si></sst>`,
-		"xl/styles.xml", `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[Red]0.0&quot; days&quot;"/></numFmts>`+
-			`<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="9"/><xf numFmtId="164"/><xf numFmtId="20"/></cellXfs></styleSheet>`,
+		"xl/styles.xml", `<styleSheet><numFmts><numFmt numFmtId="164" formatCode="[Red]0.0&quot; days&quot;"/>`+
+			`<numFmt numFmtId="165" formatCode="[$€-407]0.00"/><numFmt numFmtId="166" formatCode="[$-409]000"/><numFmt numFmtId="167" formatCode="[h]:mm"/></numFmts>`+
+			`<cellXfs><xf/><xf numFmtId="14"/><xf numFmtId="9"/><xf numFmtId="164"/><xf numFmtId="20"/>`+
+			`<xf numFmtId="165"/><xf numFmtId="166"/><xf numFmtId="167"/></cellXfs></styleSheet>`,
 		"xl/worksheets/a.xml", "<worksheet><sheetData>"+rows+"</sheetData></worksheet>")
 }
 
@@ -117,6 +119,19 @@ var samples = []struct{ name, data, want string }{
 	{"a.xlsx", excel("", `<row r="2"><c r="A2" t="s"><v>0</v></c><c r="C2" t="s"><v>1</v></c></row>`+
 		`<row r="5"><c r="A5" s="1"><v>46023</v></c><c r="C5" s="2"><v>0.07</v></c></row><row><c s="4"><v>0.5</v></c><c/><c s="3"><v>0.30000000000000004</v></c></row>`),
 		"sheet Q1, row 5| Due: 2026-01-01; Share: 7%\nsheet Q1, row 6| Due: 12:00; Share: 0.3"},
+	{"a.xlsx", excel("", `<row><c s="4"><v>46023.5</v></c><c s="7"><v>1.25</v></c><c s="1"><v>15</v></c><c s="5"><v>9.5</v></c>`+
+		`<c s="6"><v>7</v></c><c s="6"><v>1.5</v></c><c t="str"><v>a_x000D_b</v></c></row>`), "sheet Q1, row 1| 12:00; 30:00; 1900-01-15; €9.5; 007; 1.5; a b"},
+	{"a.docx", word(`<tbl><tr><tc><t>Who</t></tc><tc><t>Room</t></tc><tc><t>Rent</t></tc></tr><tr><tc><gridSpan val="2"/><t>Ana</t></tc><tc><t>9</t></tc></tr>` +
+		`<tr><gridBefore val="1"/><tc><t>2</t></tc></tr></tbl>`), "paragraph 2| Who: Ana; Rent: 9\nparagraph 3| Room: 2"},
+	{"a.html", "<table><tr><th>Town<th colspan=2>Who<tr><td rowspan=2>Leeds<td>Ana<td>34<tr><td>Ben<td>35<tr><td colspan=2>All<td>69</table>",
+		"1| Town; Who¶¶Town: Leeds; Who: Ana; Who: 34¶¶Town: Leeds; Who: Ben; Who: 35¶¶Town: All; Who: 69"},
+	{"a.md", "- Use\n  | Cmd | Does |\n  |--|--|\n  | a \\| b | pipe |\n- End\n", "1| - Use¶Cmd: a | b; Does: pipe¶¶- End"},
+	{"a.csv", "Item,Cost\nPump,9\n\nTap,n/a\nHose,3\n\nStaff\nName,Age\nAna,34\n",
+		"row 2| Item: Pump; Cost: 9\nrow 4| Item: Tap; Cost: n/a\nrow 5| Item: Hose; Cost: 3\nrow 7| Staff\nrow 9| Name: Ana; Age: 34"},
+	{"a.csv", "Ana,ana@example.com\nBen,ben@example.com\n", "row 1| Ana; ana@example.com\nrow 2| Ben; ben@example.com"},
+	{"a.csv", "A,B\n\"Heroes\" live,1\n\"Low,2\n5\" pipe,\"x, y\"\n\"c\nd\",4\ne,5", "row 2| A: \"Heroes\" live; B: 1\nrow 3| A: \"Low; B: 2\n" +
+		"row 4| A: 5\" pipe; B: x, y\nrow 5| A: c d; B: 4\nrow 6| A: e; B: 5"},
+	{"a.yaml", "- {value: db, name: HOST}\n- {name: PASSWORD}\n", "1| value: db¶name: HOST\n2| name: PASSWORD"},
 	{"a.xlsx", excel(`<workbookPr date1904="1"/>`, `<row><c s="1"><v>1.75</v></c></row>`), "sheet Q1, row 1| 1904-01-02 18:00"},
 	{"a.pdf", pdfWith("", "BT /F 10 Tf 12 TL [(Ke) 40 (rned) -300 (caf\\351)] TJ (next) ' 0 -30 Td (Apart) Tj ET", "", "BT /F 10 Tf (Last) Tj ET"),
 		"page 1| Kerned café¶next¶¶Apart\npage 3| Last"},
@@ -131,6 +146,31 @@ func TestFormats(t *testing.T) {
 	}
 }
 
+func TestSecretsAndPrivatePartsStayOutOfEveryShape(t *testing.T) {
+	const hidden = "x9Tq7zzLm44"
+	for _, s := range [][2]string{
+		{"a.csv", "Setting,Value\nWifi password,%s\n"},
+		{"a.csv", "password,%s\nuser,ana\n"},
+		{"a.csv", "bank,ana,Password:,%s\n"},
+		{"a.md", "Text\n> | Site | Password |\n> |--|--|\n> | bank | %s |\n"},
+		{"a.html", "<table><tr><th>Password<td>%s</table>"},
+		{"a.html", "open<!-- <private> --><p>%s<!-- </private> -->"},
+		{"a.html", "open &lt;private&gt;%s&lt;/private&gt;"},
+		{"a.xml", `<r><property name="password">%s</property></r>`},
+		{"a.xml", `<r><password value="%s"/></r>`},
+		{"a.xml", `<r>open<PRIVATE>%s</PRIVATE></r>`},
+		{"a.json", `{"password": {"value": "%s"}}`},
+		{"a.json", `[{"value": "%s", "type": "text", "name": "DB_PASSWORD"}]`},
+		{"a.json", "{\"a\": 1, // <private>\n\"b\": \"%s\" // </private>\n}"},
+		{"a.toml", "[[env]]\nname = 'DB_PASSWORD'\nkind = 'text'\nvalue = '%s'"},
+	} {
+		content, err := read(s[0], fmt.Sprintf(s[1], hidden))
+		if got := shown(content); err != nil || got == "" || strings.Contains(got, hidden) {
+			t.Errorf("%s, %q: got %q, error %v", s[0], s[1], got, err)
+		}
+	}
+}
+
 func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 	for _, s := range []struct{ name, data, want string }{
 		{"a.pdf", "<html>", "damaged"},
@@ -139,6 +179,7 @@ func TestBadFilesAreRefusedWithTheCause(t *testing.T) {
 		{"a.pdf", pdfOf("", "<< /Pages 2 0 R >>", "<< /Kids [2 0 R] >>"), "damaged"},
 		{"a.pdf", pdfWith("", "BT >> ET")[:300], "damaged"},
 		{"a.docx", "\xd0\xcf\x11\xe0 and so on", "encrypted"},
+		{"a.xlsx", excel("", `<row><c t="s"><v>7</v></c></row>`), "damaged"},
 		{"a.docx", zipped("other", ""), "damaged"},
 		{"a.docx", word(strings.Repeat(" ", 9<<20)), "absurd"},
 		{"a.csv", strings.Repeat("1\n", MaxPieces+1), "100000 rows"},

@@ -21,6 +21,7 @@ type story struct {
 	tables int // that are open; one inside another is only the text of its cell
 	table  table
 	cells  []string
+	covers int // the further columns that the current cell spans
 }
 
 func (d *document) docx() error {
@@ -64,7 +65,7 @@ func headingStyles(a *archive) (map[string]int, error) {
 
 func (s *story) start(dec *xml.Decoder, e xml.StartElement) (err error) {
 	switch e.Name.Local {
-	case "del", "moveFrom", "pPrChange", "rPrChange", "tabs", "Fallback": // a fallback repeats a drawing's text
+	case "del", "moveFrom", "pPrChange", "rPrChange", "tcPrChange", "trPrChange", "tabs", "Fallback": // a fallback repeats a drawing's text
 		return dec.Skip()
 	case "r":
 		s.hidden = false
@@ -84,9 +85,12 @@ func (s *story) start(dec *xml.Decoder, e xml.StartElement) (err error) {
 	case "pStyle":
 		s.level = s.levels[attribute(e, "val")]
 	case "gridSpan":
-		const widest = 64
-		if n, _ := strconv.Atoi(attribute(e, "val")); s.tables == 1 && 1 < n && n <= widest {
-			s.cells = append(s.cells, make([]string, n-1)...)
+		if s.tables == 1 {
+			s.covers = spanOf(attribute(e, "val"), widestSpan) - 1
+		}
+	case "gridBefore":
+		if n := attribute(e, "val"); s.tables == 1 && n != "0" {
+			s.cells = make([]string, spanOf(n, widestSpan))
 		}
 	case "tbl":
 		if s.tables++; s.tables == 1 {
@@ -112,13 +116,13 @@ func (s *story) end(name string) {
 			s.number++
 		}
 	case name == "tc" && s.tables == 1:
-		s.cells = append(s.cells, s.take())
+		s.cells, s.covers = append(append(s.cells, s.take()), make([]string, s.covers)...), 0
 	case name == "tr" && s.tables == 1:
 		s.table.addRow(row{s.cells, place})
 		s.cells, s.number = nil, s.number+1
 	case name == "tbl":
 		if s.tables--; s.tables == 0 {
-			s.table.settle()
+			s.table.end()
 		}
 	}
 }

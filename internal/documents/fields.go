@@ -26,15 +26,27 @@ type keyPath struct {
 	depth  int
 	record int
 	listed bool
+	// own is shared by what lies directly under the path, and parent by the path and its siblings.
+	own, parent *setting
 }
 
+// A setting is a name and a value under keys of their own, as in {name: PASSWORD, value: ...}.
+type setting struct {
+	name string
+	// rename writes the value again, if it came before its name.
+	rename func(string)
+}
+
+// top returns the path of a whole value.
+func top(record int) keyPath { return keyPath{record: record, own: new(setting)} }
+
 func (p keyPath) key(name string) keyPath {
-	p.keys, p.depth = append(slices.Clip(p.keys), name), p.depth+1
-	return p
+	p.keys = append(slices.Clip(p.keys), name)
+	return p.item()
 }
 
 func (p keyPath) item() keyPath {
-	p.depth++
+	p.depth, p.own, p.parent = p.depth+1, new(setting), p.own
 	return p
 }
 
@@ -46,19 +58,37 @@ func (d *document) entering(p keyPath, isItem bool) keyPath {
 	return p
 }
 
-// field adds a value as "server.port: 80".
+// field adds a value as "server.port: 80", unless its key or its setting's name says that it is secret.
 func (d *document) field(p keyPath, value string, line int) {
-	if value = strings.TrimSpace(value); value != "" && len(p.keys) > 0 {
-		name := p.keys[len(p.keys)-1]
-		if strings.EqualFold(name, "value") { // as in {name: PASSWORD, value: ...}
-			name = d.named
-		}
-		if d.named = ""; strings.EqualFold(name, "name") || strings.EqualFold(name, "key") {
-			d.named = value
-		}
-		value = strings.Join(p.keys, ".") + ": " + secrets.RedactValue(name, value)
+	if value = strings.TrimSpace(value); value == "" || len(p.keys) == 0 {
+		d.remark(p, value, line)
+		return
 	}
-	d.add(block{Piece: memory.Piece{Text: value, Place: memory.Place{Line: line}}, glue: "\n", group: p.record})
+	key, label := p.keys[len(p.keys)-1], strings.Join(p.keys, ".")+": "
+	name := p.own.name // that of <property name="password">
+	switch strings.ToLower(key) {
+	case "name", "key":
+		if p.parent.name = value; p.parent.rename != nil {
+			p.parent.rename(value)
+		}
+	case "value":
+		key, name = p.keys[max(len(p.keys)-2, 0)], p.parent.name
+		at := len(d.blocks)
+		p.parent.rename = func(name string) {
+			if at < len(d.blocks) {
+				d.blocks[at].Text = label + secrets.RedactValue(name, value)
+			}
+		}
+	}
+	if value = secrets.RedactValue(key, value); name != "" {
+		value = secrets.RedactValue(name, value)
+	}
+	d.remark(p, label+value, line)
+}
+
+// remark adds a text to a path's record as it is.
+func (d *document) remark(p keyPath, text string, line int) {
+	d.add(block{Piece: memory.Piece{Text: strings.TrimSpace(text), Place: memory.Place{Line: line}}, glue: "\n", group: p.record})
 }
 
 // json reads one value, which may have comments, or a value on each line.
@@ -71,7 +101,9 @@ func (d *document) json(text []byte) error {
 	dec, starts := json.NewDecoder(bytes.NewReader(text)), lineStarts(text)
 	dec.UseNumber()
 	for n := 0; dec.More(); n++ {
-		if err := d.jsonValue(dec, starts, keyPath{record: -n, listed: strings.HasSuffix(d.name, "jsonl")}, false); err != nil {
+		p := top(-n)
+		p.listed = strings.HasSuffix(d.name, ".jsonl") || strings.HasSuffix(d.name, ".ndjson")
+		if err := d.jsonValue(dec, starts, p, false); err != nil {
 			return err
 		}
 	}
@@ -118,7 +150,7 @@ func (d *document) yaml(text []byte) error {
 		} else if err != nil {
 			return err
 		}
-		if err := d.yamlValue(&root, keyPath{record: -n}, false); err != nil {
+		if err := d.yamlValue(&root, top(-n), false); err != nil {
 			return err
 		}
 	}
@@ -132,7 +164,7 @@ func (d *document) yamlValue(n *yaml.Node, p keyPath, isItem bool) (err error) {
 	if len(n.Content) > 0 {
 		p = d.entering(p, isItem)
 	}
-	d.field(keyPath{record: p.record}, n.HeadComment, max(n.Line-strings.Count(n.HeadComment, "\n")-1, 1))
+	d.remark(p, n.HeadComment, max(n.Line-strings.Count(n.HeadComment, "\n")-1, 1))
 	switch n.Kind {
 	case yaml.ScalarNode, yaml.AliasNode:
 		d.field(p, n.Value, n.Line)
@@ -150,17 +182,17 @@ func (d *document) yamlValue(n *yaml.Node, p keyPath, isItem bool) (err error) {
 	case yaml.DocumentNode:
 		err = d.yamlValue(n.Content[0], p, false)
 	}
-	d.field(keyPath{record: p.record}, n.LineComment+"\n"+n.FootComment, n.Line)
+	d.remark(p, n.LineComment+"\n"+n.FootComment, n.Line)
 	return err
 }
 
 func (d *document) toml(text []byte) error {
 	parser, starts := unstable.Parser{KeepComments: true}, lineStarts(text)
-	var section keyPath
+	section := top(0)
 	for parser.Reset(text); parser.NextExpression(); {
 		for n := parser.Expression(); n != nil; n = n.Next() { // a comment may follow on its line
 			if n.Kind == unstable.Table || n.Kind == unstable.ArrayTable {
-				section = tomlKey(keyPath{record: len(d.blocks) + 1}, n)
+				section = tomlKey(top(len(d.blocks)+1), n)
 			} else if err := d.tomlValue(n, section, starts, 0); err != nil {
 				return err
 			}
@@ -185,7 +217,7 @@ func (d *document) tomlValue(n *unstable.Node, p keyPath, starts offsets, line i
 		keys.Next()
 		return d.tomlValue(n.Value(), tomlKey(p, n), starts, starts.lineAt(int(keys.Node().Raw.Offset)))
 	case n.Kind == unstable.Comment:
-		d.field(keyPath{record: p.record}, string(n.Data), starts.lineAt(int(n.Raw.Offset)))
+		d.remark(p, string(n.Data), starts.lineAt(int(n.Raw.Offset)))
 	case n.Kind != unstable.Array && n.Kind != unstable.InlineTable:
 		d.field(p, string(n.Data), line)
 	}
@@ -197,7 +229,7 @@ func (d *document) tomlValue(n *unstable.Node, p keyPath, starts offsets, line i
 
 // xml takes each child of the root that has attributes or children for a record. It expands no entity of the file's own.
 func (d *document) xml(text []byte) error {
-	dec, open := xmlDecoder(bytes.NewReader(text)), []keyPath{{}}
+	dec, open := xmlDecoder(bytes.NewReader(text)), []keyPath{top(0)}
 	dec.Strict, dec.Entity = false, xml.HTMLEntity
 	for !d.full() {
 		line, _ := dec.InputPos()
@@ -227,13 +259,9 @@ func (d *document) xml(text []byte) error {
 					d.field(inner.key(a.Name.Local), a.Value, line)
 				}
 			}
-			if open = append(open, inner); t.Name.Local == "private" {
-				d.field(keyPath{record: inner.record}, "<private>", line)
-			}
+			open = append(open, inner)
 		case xml.EndElement:
-			if open = open[:len(open)-1]; t.Name.Local == "private" {
-				d.field(keyPath{record: p.record}, "</private>", line)
-			}
+			open = open[:len(open)-1]
 		case xml.CharData:
 			d.field(*p, string(t), line+leadingLines(t))
 		}

@@ -29,8 +29,10 @@ func (d *document) markdown(source []byte) error {
 		if h, ok := n.(*ast.Heading); ok {
 			place.Line += len(written) - len(strings.TrimLeft(written, "\n"))
 			d.add(heading(string(h.Lines().Value(source)), h.Level, place))
-		} else if n.Kind() != ast.KindParagraph || !d.pipeTable(written, place.Line) {
+		} else if n.IsRaw() {
 			d.add(paragraph(written, place))
+		} else {
+			d.prose(written, place.Line)
 		}
 		first = end
 	}
@@ -58,21 +60,33 @@ func (d *document) frontMatter(source []byte) (rest []byte, skipped int) {
 	return rest, bytes.Count(source[:len(source)-len(rest)], []byte("\n"))
 }
 
-// pipeTable adds the rows of a paragraph that is a table, and reports whether it is one.
-func (d *document) pipeTable(written string, line int) bool {
-	lines := strings.Split(strings.TrimRight(written, "\n"), "\n")
-	if len(lines) < 3 || !strings.Contains(lines[1], "|") || !strings.Contains(lines[1], "-") || strings.Trim(lines[1], "|-: \t") != "" {
-		return false
+// prose adds a block that starts on a given line, with any tables in it as rows.
+func (d *document) prose(written string, line int) {
+	lines, done := strings.Split(written, "\n"), 0
+	hasCells := func(i int) bool { return i < len(lines) && strings.Contains(lines[i], "|") }
+	for i := 1; i < len(lines); i++ {
+		isRule := hasCells(i) && strings.Contains(lines[i], "-") && strings.Trim(lines[i], "|-:> \t") == ""
+		if !isRule || !hasCells(i-1) || !hasCells(i+1) {
+			continue
+		}
+		d.add(paragraph(strings.Join(lines[done:i-1], "\n"), memory.Place{Line: line + done}))
+		names := withoutSecrets(pipeCells(lines[i-1]), false)
+		for i++; hasCells(i); i++ {
+			b := paragraph(labelled(names, pipeCells(lines[i])), memory.Place{Line: line + i})
+			b.glue = "\n"
+			d.add(b)
+		}
+		done = i
 	}
-	cellsOf := func(row string) []string {
-		row = strings.ReplaceAll(strings.TrimSpace(row), `\|`, "¦")
-		return strings.Split(strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|"), "|")
+	d.add(paragraph(strings.Join(lines[done:], "\n"), memory.Place{Line: line + done}))
+}
+
+func pipeCells(row string) []string {
+	const escaped = "\x00" // which no decoded text has
+	row = strings.ReplaceAll(strings.TrimLeft(strings.TrimSpace(row), "> "), `\|`, escaped)
+	cells := strings.Split(strings.TrimSuffix(strings.TrimPrefix(row, "|"), "|"), "|")
+	for i, cell := range cells {
+		cells[i] = strings.ReplaceAll(cell, escaped, "|")
 	}
-	names := cellsOf(lines[0])
-	for i, row := range lines[2:] {
-		b := paragraph(labelled(names, cellsOf(row)), memory.Place{Line: line + 2 + i})
-		b.glue = "\n"
-		d.add(b)
-	}
-	return true
+	return cells
 }

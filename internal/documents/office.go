@@ -8,6 +8,7 @@ import (
 	"io"
 	"io/fs"
 	"slices"
+	"strings"
 	"time"
 )
 
@@ -43,7 +44,7 @@ func (d *document) unzip() (*archive, error) {
 
 // parse calls read with a part's XML. For a missing part the error is [fs.ErrNotExist].
 func (a *archive) parse(name string, read func(*xml.Decoder) error) error {
-	i := slices.IndexFunc(a.File, func(f *zip.File) bool { return f.Name == name })
+	i := slices.IndexFunc(a.File, func(f *zip.File) bool { return strings.EqualFold(f.Name, name) })
 	if i < 0 {
 		return fs.ErrNotExist
 	}

@@ -1,11 +1,8 @@
 package documents
 
 import (
-	"bytes"
-	"encoding/csv"
-	"errors"
-	"io"
 	"slices"
+	"strconv"
 	"strings"
 	"unicode"
 
@@ -29,41 +26,79 @@ func (r row) filled() (n int) {
 	return n
 }
 
-// sampleRows is how many rows show a table's shape.
-const sampleRows = 30
+// adjoins reports whether no blank row lies between r and one above it.
+func (r row) adjoins(above row) bool { return r.place.Row <= above.place.Row+1 }
 
-// A table adds each row as a block, with the names of its columns. It holds
-// back the first rows until it can tell the header from any title above it.
+const (
+	// sampleRows is how many rows show a table's shape.
+	sampleRows = 30
+	// widestSpan is the most columns that one cell is believed to cover.
+	widestSpan = 64
+)
+
+// spanOf returns the number of columns or rows that a cell is written to cover.
+func spanOf(written string, most int) int {
+	n, _ := strconv.Atoi(strings.TrimSpace(written))
+	return min(max(n, 1), most)
+}
+
+// A table adds each row as a block, with the names of its columns. It looks
+// some rows ahead, to tell a header from any title above it.
 type table struct {
 	*document
-	sample  []row
-	names   []string
-	settled bool
+	ahead []row
+	last  row // that left ahead
+	names []string
+	// header is the index in ahead of a header that is still to come, or else negative.
+	header int
 }
 
 func (t *table) addRow(r row) {
-	switch {
-	case r.filled() == 0:
-	case t.settled:
-		t.add(block{Piece: memory.Piece{Text: labelled(t.names, r.cells), Place: r.place}})
-	default:
-		if t.sample = append(t.sample, r); len(t.sample) == sampleRows {
-			t.settle()
-		}
+	if r.filled() == 0 {
+		return
+	}
+	if t.ahead = append(t.ahead, r); len(t.ahead) == sampleRows {
+		t.release()
 	}
 }
 
-// settle adds the rows that were held back. It must follow the last.
-func (t *table) settle() {
-	rows, header := t.sample, headerOf(t.sample)
-	t.sample, t.settled = nil, true
-	for i, r := range rows {
-		if i == header {
-			t.names = r.cells
-		} else {
-			t.addRow(r)
+// end adds the rows that were held back.
+func (t *table) end() {
+	for len(t.ahead) > 0 {
+		t.release()
+	}
+}
+
+// release adds the first row that was held back, or takes it for the header.
+func (t *table) release() {
+	r := t.ahead[0]
+	if t.last.cells == nil {
+		t.header = headerOf(t.ahead)
+	} else if t.header < 0 && !r.adjoins(t.last) {
+		if t.header = t.nextHeader(); t.header >= 0 {
+			t.names = nil
 		}
 	}
+	if t.header == 0 {
+		t.names = withoutSecrets(r.cells, false)
+	} else {
+		t.add(block{Piece: memory.Piece{Text: labelled(t.names, r.cells), Place: r.place}})
+	}
+	t.ahead, t.last, t.header = t.ahead[1:], r, t.header-1
+}
+
+// nextHeader is [headerOf] for the rows after a blank one. They are more often
+// the same table than another, so their header must stand out from its neighbours.
+func (t *table) nextHeader() int {
+	end := 1
+	for end < len(t.ahead) && t.ahead[end].adjoins(t.ahead[end-1]) {
+		end++
+	}
+	at := headerOf(t.ahead[:end])
+	if at < 0 || !t.ahead[at].names(t.last) && !t.ahead[at].names(t.ahead[at+1]) {
+		return -1
+	}
+	return at
 }
 
 // headerOf returns the index of the first row that is nearly as full as any, or -1 if that holds data.
@@ -81,75 +116,62 @@ func headerOf(rows []row) int {
 	return at
 }
 
-// isWords reports whether a row could name columns: each cell is blank, has a letter or is a year.
+// isWords reports whether a row could name columns: it has no address, and no figure but a year.
 func (r row) isWords() bool {
 	return !slices.ContainsFunc(r.cells, func(cell string) bool {
 		cell = strings.TrimSpace(cell)
 		isYear := len(cell) == len("2026") && "1900" <= cell && cell < "2100"
-		return strings.ContainsFunc(cell, unicode.IsDigit) && !strings.ContainsFunc(cell, unicode.IsLetter) && !isYear
+		_, domain, _ := strings.Cut(cell, "@")
+		isAddress := !strings.Contains(cell, " ") && (strings.Contains(domain, ".") || strings.Contains(cell, "://"))
+		return isAddress || isFigure(cell) && !isYear
 	})
+}
+
+// names reports whether another row has figures, and r a name for each of them.
+func (r row) names(other row) bool {
+	for i, cell := range other.cells[:min(len(other.cells), len(r.cells))] {
+		if name := strings.ToLower(oneLine(r.cells[i])); isFigure(cell) && (!hasLetter(name) || strings.Contains(noFigure, " "+name+" ")) {
+			return false
+		}
+	}
+	return slices.ContainsFunc(other.cells[:min(len(other.cells), len(r.cells))], isFigure)
+}
+
+// noFigure is what people write where they have none.
+const noFigure = " n/a #n/a na nan null nil none unknown missing pending tba tbc tbd free x "
+
+func hasLetter(text string) bool { return strings.ContainsFunc(text, unicode.IsLetter) }
+func hasDigit(text string) bool  { return strings.ContainsFunc(text, unicode.IsDigit) }
+func isFigure(text string) bool  { return hasDigit(text) && !hasLetter(text) }
+
+// withoutSecrets returns cells on one line each, less any secret that the cell before it
+// names. In a pair that may be any value. Elsewhere it must mix letters and digits.
+func withoutSecrets(cells []string, isPair bool) []string {
+	clean, before := make([]string, len(cells)), ""
+	for i, cell := range cells {
+		if cell = oneLine(cell); cell == "" {
+			continue
+		}
+		if clean[i] = cell; before != "" && (isPair || hasLetter(cell) && hasDigit(cell) && !strings.Contains(cell, " ")) {
+			clean[i] = secrets.RedactValue(before, cell)
+		}
+		before = strings.TrimRight(cell, ": ")
+	}
+	return clean
 }
 
 // labelled returns a row as "Name: Ana; Town: Leeds".
 func labelled(names, cells []string) string {
 	var fields []string
-	for i, cell := range cells {
-		if cell = oneLine(cell); cell == "" {
+	for i, cell := range withoutSecrets(cells, row{cells: cells}.filled() == 2) {
+		if cell == "" {
 			continue
 		}
-		if i < len(names) {
-			if name := oneLine(names[i]); name != "" {
-				cell = name[:boundary(name, titleBytes)] + ": " + secrets.RedactValue(name, cell)
-			}
+		if i < len(names) && names[i] != "" {
+			name := strings.TrimRight(names[i], ": ")
+			cell = name[:boundary(name, titleBytes)] + ": " + secrets.RedactValue(name, cell)
 		}
 		fields = append(fields, cell)
 	}
 	return strings.Join(fields, "; ")
-}
-
-// csv adds rows, numbered as a spreadsheet would show them.
-func (d *document) csv(text []byte) error {
-	separator := separatorOf(text)
-	if first, rest, _ := bytes.Cut(text, []byte("\n")); len(first) == len("sep=;") && bytes.HasPrefix(first, []byte("sep=")) { // Excel's hint
-		text, separator = rest, rune(first[len(first)-1])
-	}
-	t, reader, wrapped := table{document: d}, csvReader(text, separator), 0
-	for !d.full() {
-		cells, err := reader.Read()
-		if errors.Is(err, io.EOF) {
-			break
-		} else if err != nil {
-			return err
-		}
-		line, _ := reader.FieldPos(0)
-		t.addRow(row{cells, memory.Place{Row: line - wrapped}})
-		for _, cell := range cells {
-			wrapped += strings.Count(cell, "\n")
-		}
-	}
-	t.settle()
-	return nil
-}
-
-func csvReader(text []byte, separator rune) *csv.Reader {
-	reader := csv.NewReader(bytes.NewReader(text))
-	reader.Comma, reader.FieldsPerRecord, reader.LazyQuotes, reader.TrimLeadingSpace = separator, -1, true, separator != '\t'
-	return reader
-}
-
-// separatorOf returns the one that splits the most of the first rows alike. On
-// a tie it is not the comma, which also occurs in numbers and sentences.
-func separatorOf(text []byte) rune {
-	best, most := ',', 0
-	for _, separator := range "\t;,|" {
-		reader, rowsOfWidth := csvReader(text, separator), map[int]int{}
-		for range sampleRows {
-			if cells, _ := reader.Read(); len(cells) > 1 {
-				if rowsOfWidth[len(cells)]++; rowsOfWidth[len(cells)] > most {
-					best, most = separator, rowsOfWidth[len(cells)]
-				}
-			}
-		}
-	}
-	return best
 }
