@@ -7,6 +7,7 @@ import (
 	"fmt"
 	"strings"
 	"time"
+	"unicode/utf8"
 
 	"golang.org/x/sync/errgroup"
 
@@ -220,6 +221,9 @@ func (x *indexing) read(ctx context.Context, m *mirror) error {
 }
 
 func (x *indexing) draftsOf(ctx context.Context, document Document) (drafts []*draft, err error) {
+	if !utf8.ValidString(document.Path) {
+		return nil, memory.Invalid("its name is not valid UTF-8")
+	}
 	content, err := document.Read(ctx)
 	if err != nil {
 		return nil, err

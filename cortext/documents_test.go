@@ -71,3 +71,30 @@ func TestImportedPassagesAreNotAddedAgain(t *testing.T) {
 		t.Errorf("got %+v", report)
 	}
 }
+
+func TestTheSameDefinitionInTwoPackagesIsTwoHits(t *testing.T) {
+	e := open(t, Options{})
+	defining := func(path string) Document {
+		return Document{Path: path, Read: func(context.Context) (Content, error) {
+			return Content{Pieces: []Piece{{Text: "func Clamp() {}", Symbols: []string{"Clamp"}}}}, nil
+		}}
+	}
+	indexAll(t, e, defining("/aa/x.go"), defining("/bb/x.go"))
+	for query, want := range map[string]string{"aa.Clamp": "/aa/x.go", "bb.Clamp": "/bb/x.go"} {
+		r, err := e.Recall(t.Context(), Query{Text: query, MinScore: new(0.0)})
+		if err != nil || len(r.Hits) != 2 || r.Hits[0].Path() != want || r.Hits[0].Count > 1 {
+			t.Errorf("%s: got %+v, error %v", query, r.Hits, err)
+		}
+	}
+}
+
+func TestAPassageDoesNotStandForANoteInTheSameWords(t *testing.T) {
+	e := open(t, Options{})
+	const text = "Bins go out on Tuesday."
+	note := remember(t, e, Note{Text: text, Time: time.Unix(1e9, 0)})
+	indexAll(t, e, documentOf("/a", time.Time{}, text), documentOf("/b", time.Time{}, text))
+	r, err := e.Recall(t.Context(), Query{Text: "When do the bins go out?"})
+	if err != nil || len(r.Hits) != 2 || !slices.ContainsFunc(r.Hits, func(h Hit) bool { return h.ID == note.ID && h.Count <= 1 }) {
+		t.Errorf("got %+v, error %v", r.Hits, err)
+	}
+}

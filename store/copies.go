@@ -3,6 +3,7 @@ package store
 import (
 	"database/sql"
 	"math"
+	"slices"
 
 	"github.com/cespare/xxhash/v2"
 
@@ -19,11 +20,19 @@ func digest(m *memory.Memory) int64 {
 // exhibit is [memory.Memory.Exhibit] of m.
 const exhibit = "iif(m.media IS NULL OR m.modality = 'text' OR m.media -> 'cues' NOT NULL, '', m.media ->> 'sha256')"
 
-// twinOf is true of the memories m that have the content, standing, speaker and scope of one.
-const twinOf = "m.digest = ? AND m.scope = ? AND m.speaker = ? AND m.overheard = ? AND m.text = ? AND " + exhibit + " = ?"
+// wordedAs is true of the memories m that have the content, speaker and scope of one.
+const wordedAs = "m.digest = ? AND m.scope = ? AND m.speaker = ? AND m.text = ? AND " + exhibit + " = ?"
+
+func wordingArgs(m *memory.Memory) []any {
+	return []any{digest(m), m.Scope, m.Speaker, m.Text, m.Exhibit()}
+}
+
+// twinOf is true of those that also have its [memory.Memory.Standing].
+const twinOf = wordedAs + " AND m.overheard = ? AND (m.kind = '" + memory.KindPassage + "') = ?" +
+	" AND iif(m.kind = '" + memory.KindPassage + "' AND m.meta -> 'symbols' NOT NULL, m.meta ->> 'path', '') = ?"
 
 func twinArgs(m *memory.Memory, more ...any) []any {
-	return append([]any{digest(m), m.Scope, m.Speaker, m.Overheard, m.Text, m.Exhibit()}, more...)
+	return slices.Concat(wordingArgs(m), []any{m.Overheard, m.IsPassage(), m.Home()}, more)
 }
 
 // Repeated returns those of the IDs whose memories may have twins.

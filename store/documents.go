@@ -65,9 +65,9 @@ func (tx *Tx) Parts(scope, path string, first, last int) ([]memory.Memory, error
 		AND json_extract(m.meta, '$.part') BETWEEN ? AND ? ORDER BY json_extract(m.meta, '$.part'), m.id`, scope, path, first, last)
 }
 
-// Encoding returns the passages of a stored twin of m, or nil if it has none.
+// Encoding returns the passages of a stored memory that is worded as m, or nil if there is none.
 func (tx *Tx) Encoding(m *memory.Memory) ([]memory.Passage, error) {
-	id, err := tx.firstID("SELECT m.id FROM memories m INDEXED BY memories_by_digest WHERE "+twinOf+" LIMIT 1", twinArgs(m)...)
+	id, err := tx.firstID("SELECT m.id FROM memories m INDEXED BY memories_by_digest WHERE "+wordedAs+" LIMIT 1", wordingArgs(m)...)
 	if id == 0 {
 		return nil, err
 	}

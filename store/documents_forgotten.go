@@ -20,25 +20,40 @@ func lineName(path, line string) string {
 	return "\xffline " + path + "\x00" + strings.TrimSpace(line)
 }
 
+// anyFile stands for the path of a line that is to stay out of every file.
+const anyFile = ""
+
+// tellingBytes is the length from which a line is unlikely to be written again by chance.
+const tellingBytes = 16
+
 // buryPassages leaves tombstones for the passages among some IDs, which are in order.
 func (tx *Tx) buryPassages(ids []int64) error {
 	if !tx.HasDocuments() {
 		return nil
 	}
-	files, err := collect(tx, func(rows *sql.Rows) (f [2]string, err error) {
-		err = rows.Scan(&f[0], &f[1])
-		return f, err
-	},
-		"SELECT DISTINCT m.scope, coalesce(m.meta ->> '$.path', '') "+fromIDs+"WHERE m.kind = ?", idList(ids), memory.KindPassage)
-	for i := 0; err == nil && i < len(files); i++ {
-		err = tx.buryInFile(files[i][0], files[i][1], ids)
+	files := map[string][]string{} // by scope
+	err := tx.each(func(rows *sql.Rows) error {
+		var scope, path string
+		err := rows.Scan(&scope, &path)
+		files[scope] = append(files[scope], path)
+		return err
+	}, "SELECT DISTINCT m.scope, coalesce(m.meta ->> '$.path', '') "+fromIDs+"WHERE m.kind = ?", idList(ids), memory.KindPassage)
+	for scope, paths := range files {
+		telling := map[string]bool{}
+		for i := 0; err == nil && i < len(paths); i++ {
+			err = tx.buryInFile(scope, paths[i], ids, telling)
+		}
+		if err == nil && len(telling) > 0 {
+			err = tx.buryEverywhere(scope, telling, ids)
+		}
 	}
 	return err
 }
 
-// buryInFile buries the content of a file's doomed passages, and then the file
-// itself if none will be left, or else the lines that only those have.
-func (tx *Tx) buryInFile(scope, path string, doomed []int64) error {
+// buryInFile buries the content of a file's doomed passages, the lines that only those
+// have, and the file itself if none will be left. It adds the longer lines to telling.
+// A file of several passages that goes whole leaves no lines: that could be millions.
+func (tx *Tx) buryInFile(scope, path string, doomed []int64, telling map[string]bool) error {
 	passages, err := tx.Document(scope, path)
 	if err != nil {
 		return err
@@ -51,29 +66,55 @@ func (tx *Tx) buryInFile(scope, path string, doomed []int64) error {
 			names = append(names, contentName(&m))
 		}
 		for line := range strings.Lines(m.Text) {
-			if name := lineName(path, line); strings.ContainsFunc(line, isWordy) {
-				stays[name] = stays[name] || !goes
+			if line = strings.TrimSpace(line); strings.ContainsFunc(line, isWordy) {
+				stays[line] = stays[line] || !goes
 			}
 		}
 	}
 	if len(names) == len(passages) {
-		names, stays, err = append(names, fileName(path)), nil, tx.Unstamp(scope, path)
+		if names, err = append(names, fileName(path)), tx.Unstamp(scope, path); len(passages) > 1 {
+			stays = nil
+		}
 	}
-	for name, stay := range stays {
+	for line, stay := range stays {
 		if !stay {
-			names = append(names, name)
+			if names = append(names, lineName(path, line)); len(line) >= tellingBytes {
+				telling[line] = true
+			}
 		}
 	}
 	for _, name := range names {
-		err = cmp.Or(err, tx.Bury(&memory.Memory{Scope: scope, Key: name}))
+		err = cmp.Or(err, tx.bury(scope, name))
+	}
+	return err
+}
+
+// buryEverywhere buries, for every file of a scope, those of some lines that only doomed passages have.
+func (tx *Tx) buryEverywhere(scope string, lines map[string]bool, doomed []int64) error {
+	err := tx.slow().each(func(rows *sql.Rows) error {
+		var text string
+		err := rows.Scan(&text)
+		for line := range strings.Lines(text) {
+			delete(lines, strings.TrimSpace(line))
+		}
+		return err
+	}, "SELECT m.text "+fromPassages+" AND m.scope = ? AND m.id NOT IN (SELECT value FROM json_each(?))", scope, idList(doomed))
+	for line := range lines {
+		err = cmp.Or(err, tx.bury(scope, lineName(anyFile, line)))
 	}
 	return err
 }
 
 func isWordy(r rune) bool { return unicode.IsLetter(r) || unicode.IsNumber(r) }
 
-func (tx *Tx) buried(scope, name string) (bool, error) {
-	return tx.WasForgotten(&memory.Memory{Scope: scope, Key: name})
+func (tx *Tx) bury(scope, name string) error { return tx.Bury(&memory.Memory{Scope: scope, Key: name}) }
+
+// buried reports whether any of some names is.
+func (tx *Tx) buried(scope string, names ...string) (gone bool, err error) {
+	for i := 0; !gone && err == nil && i < len(names); i++ {
+		gone, err = tx.WasForgotten(&memory.Memory{Scope: scope, Key: names[i]})
+	}
+	return gone, err
 }
 
 // HasTombstones reports whether anything that had a key or a file was ever forgotten.
@@ -87,15 +128,15 @@ func (tx *Tx) FileWasForgotten(scope, path string) (bool, error) {
 	return tx.buried(scope, fileName(path))
 }
 
-// Unforgotten returns a passage's text without the lines that were forgotten
-// in its file. It reports false if nothing of the passage is left.
+// Unforgotten returns a passage's text without the lines that were
+// forgotten. It reports false if nothing of the passage is left.
 func (tx *Tx) Unforgotten(m *memory.Memory) (text string, left bool, err error) {
 	if gone, err := tx.buried(m.Scope, contentName(m)); gone || err != nil {
 		return "", false, err
 	}
 	var kept strings.Builder
 	for line := range strings.Lines(m.Text) {
-		if gone, err := tx.buried(m.Scope, lineName(m.Path(), line)); err != nil {
+		if gone, err := tx.buried(m.Scope, lineName(m.Path(), line), lineName(anyFile, line)); err != nil {
 			return "", false, err
 		} else if !gone {
 			kept.WriteString(line)

@@ -40,7 +40,7 @@ type Report struct {
 	Unchanged int `json:"unchanged"`
 	// Skipped counts, by reason, the new and changed files that gave no passages.
 	Skipped map[string]int `json:"skipped,omitempty"`
-	// Warnings name the files that were indexed only in part.
+	// Warnings tell of files that were indexed only in part, or kept though they are missing.
 	Warnings []string `json:"warnings,omitempty"`
 }
 
@@ -69,7 +69,7 @@ func (ix *Indexer) Run(ctx context.Context, folder string) (Report, error) {
 	if ix.Exclusions.Match(folder) {
 		return Report{}, fmt.Errorf("%s is excluded", folder)
 	}
-	r := run{Indexer: ix, folder: folder, Report: Report{Skipped: map[string]int{}}}
+	r := run{Indexer: ix, folder: folder, mounted: map[string]bool{}, Report: Report{Skipped: map[string]int{}}}
 	defer r.reader.Close()
 	if r.stamps, err = ix.Engine.Stamps(ctx, ix.Scope, folder); err != nil {
 		return Report{}, err
@@ -78,7 +78,7 @@ func (ix *Indexer) Run(ctx context.Context, folder string) (Report, error) {
 	if err := cmp.Or(ctx.Err(), w.unknown[folder]); err != nil {
 		return Report{}, err
 	}
-	if slices.Contains(w.empty, folder) && len(r.stamps) > 0 {
+	if w.entries[folder] == 0 && len(r.stamps) > 0 {
 		return Report{}, fmt.Errorf("%s: %w", folder, ErrEmpty)
 	}
 	// What is gone comes last, so that a renamed file still finds its vectors.
@@ -111,8 +111,11 @@ func (ix *Indexer) Remove(ctx context.Context, folder string) (report Report, er
 // ErrEmpty is for a folder that had files and now has nothing at all, as when its disk is not mounted.
 var ErrEmpty = errors.New("the folder is empty, and may not be mounted; its passages are kept")
 
-// Watch calls Run at once and after every change, and passes on its results,
-// until ctx ends or then fails.
+// After a failure that may pass, Watch waits twice as long each time, between these bounds.
+const firstRetry, slowestRetry = 2 * time.Second, 10 * time.Minute
+
+// Watch calls Run at once, after every change, and a while after any failure that
+// is not in a file's content. It passes on the results, until ctx ends or then fails.
 func (ix *Indexer) Watch(ctx context.Context, folder string, then func(Report, error) error) error {
 	folder, err := Resolve(folder)
 	if err != nil {
@@ -126,17 +129,34 @@ func (ix *Indexer) Watch(ctx context.Context, folder string, then func(Report, e
 		}
 		return files
 	}
-	for range watch.Follow(ctx, watch.Interval, list) {
-		report, err := ix.Run(ctx, folder)
-		if ctx.Err() != nil {
-			break
+	pause := firstRetry
+	follow := func() error { // until a retry is due
+		round, retry := context.WithCancel(ctx)
+		defer retry()
+		for range watch.Follow(round, watch.Interval, list) {
+			report, failure := ix.Run(ctx, folder)
+			if ctx.Err() != nil {
+				break
+			}
+			if err := then(report, failure); err != nil {
+				return err
+			}
+			if failure == nil && !slices.ContainsFunc(report.Errors, mayPass) {
+				pause = firstRetry
+				continue
+			}
+			time.AfterFunc(pause, retry)
+			pause = min(2*pause, slowestRetry)
 		}
-		if err := then(report, err); err != nil {
-			return err
-		}
+		return nil
 	}
-	return nil
+	for err == nil && ctx.Err() == nil {
+		err = follow()
+	}
+	return err
 }
+
+func mayPass(err error) bool { return !errors.Is(err, cortext.ErrInvalid) }
 
 func foldersOf(stamps map[string]cortext.Stamp) map[string]bool {
 	folders := map[string]bool{}
@@ -156,10 +176,12 @@ type run struct {
 	folder string
 	// stamps are those of the files that have not been accounted for.
 	stamps map[string]cortext.Stamp
+	// mounted has the devices, as stamps name them, that some file is still on. Their numbers can change.
+	mounted map[string]bool
 }
 
 // edition rises when files are split differently, so that they are read again.
-const edition = 1
+const edition = 2
 
 // changed returns the files that are to be read.
 func (r *run) changed(w *walk) (changes []cortext.Document) {
@@ -172,6 +194,9 @@ func (r *run) changed(w *walk) (changes []cortext.Document) {
 		}
 		s, err := stat(name)
 		version := s.version(reading)
+		if known && err == nil {
+			r.mounted[deviceOf(old.Version)] = true
+		}
 		switch {
 		case errors.Is(err, fs.ErrNotExist):
 			continue
@@ -198,16 +223,27 @@ func (r *run) changed(w *walk) (changes []cortext.Document) {
 	return changes
 }
 
-// gone returns the files whose passages are to be removed. One that is only ignored
-// stays if a folder further down was indexed by name, as an ignored one may be.
+// gone returns the files whose passages are to be removed.
 func (r *run) gone(w *walk) (gone []cortext.Document) {
+	unmounted := 0
 	for _, name := range slices.Sorted(maps.Keys(r.stamps)) {
 		stamp := r.stamps[name]
 		_, err := stat(name)
-		wanted := len(stamp.Folder) > len(r.folder) && !errors.Is(err, fs.ErrNotExist) && !r.Exclusions.Match(name)
-		if !wanted && !w.hides(name, stamp.Version) {
+		missing, device := errors.Is(err, fs.ErrNotExist), deviceOf(stamp.Version)
+		_, entered := w.entries[stamp.Folder]
+		switch {
+		case r.Exclusions.Match(name):
+			gone = append(gone, cortext.Document{Path: name})
+		case w.missed(name):
+		case missing && !r.mounted[device] && device != deviceAbove(name):
+			unmounted++
+		case !missing && !entered && len(stamp.Folder) > len(r.folder): // an ignored folder was indexed by name
+		default:
 			gone = append(gone, cortext.Document{Path: name})
 		}
+	}
+	if unmounted > 0 {
+		r.Warnings = append(r.Warnings, fmt.Sprintf("%s: a disk may not be mounted, so the passages of its missing files (%d) are kept", r.folder, unmounted))
 	}
 	return gone
 }

@@ -212,13 +212,71 @@ func TestAMissingOrEmptyFolderDeletesNothing(t *testing.T) {
 	}
 	f.expect("disk/a.txt:1 one")
 
-	s, err := stat(f.dir)
-	f.must(err)
-	w := walk{empty: []string{f.dir + "/disk"}, unknown: map[string]error{f.dir + "/locked": os.ErrPermission}}
-	here, elsewhere := s.version(0), state{device: s.device + 1}.version(0)
-	if !w.hides(f.dir+"/locked/x/a", here) || !w.hides(f.dir+"/disk/x/a", elsewhere) || w.hides(f.dir+"/disk/a", here) || w.hides(f.dir+"/a", elsewhere) {
-		t.Error("a folder inside is misjudged")
+	w := walk{unknown: map[string]error{f.dir + "/locked": os.ErrPermission}}
+	if !w.missed(f.dir+"/locked/x/a") || w.missed(f.dir+"/a") {
+		t.Error("an unreadable folder is misjudged")
 	}
+}
+
+func TestFilesOfAnotherDiskGoOnlyWhileItIsMounted(t *testing.T) {
+	f := newFixture(t, cortext.Options{})
+	elsewhere := func(name string) cortext.Document {
+		return cortext.Document{
+			Path: f.dir + name, Stamp: cortext.Stamp{Folder: f.dir, Version: state{device: 1 << 60}.version(0)},
+			Read: func(context.Context) (cortext.Content, error) {
+				return cortext.Content{Pieces: []cortext.Piece{{Text: "one"}}}, nil
+			},
+		}
+	}
+	_, err := f.Engine.Index(t.Context(), f.Scope, []cortext.Document{elsewhere("/usb/a.txt"), elsewhere("/usb/x/b.txt")})
+	f.must(err)
+	if r := f.index(""); r.Gone != 0 || len(r.Warnings) != 1 {
+		t.Errorf("got %+v", r)
+	}
+	f.write("usb/a.txt", "one") // it is back, under another number
+	f.index("")
+	f.expect("usb/a.txt:1 one")
+}
+
+func TestAnOuterFolderRemovesWhatItNowIgnoresInAnInnerOne(t *testing.T) {
+	f := newFixture(t, cortext.Options{})
+	f.write("sub/a.txt", "one")
+	f.index("sub")
+	f.write(".gitignore", "a.txt")
+	f.index("")
+	f.expect()
+}
+
+func TestAForgottenLineStaysOutAfterAnEditAndARename(t *testing.T) {
+	f := newFixture(t, cortext.Options{})
+	const heading, line = "Notes of the meeting", "The key is under the quokka."
+	f.write("a.md", "# "+heading+"\n"+line)
+	f.write("b.md", "# "+heading+"\nbeta")
+	f.index("")
+	_, err := f.Engine.Forget(t.Context(), cortext.Filter{}, f.passages()["a.md:2 "+heading+"\n"+line])
+	f.must(err)
+	f.write("a.md", "# "+heading+"\nmore\n"+line)
+	f.move("a.md", "c.md")
+	f.index("")
+	f.expect("b.md:2 "+heading+"\nbeta", "c.md:2 "+heading+"\nmore")
+}
+
+func TestWatchTriesAgainWithNoChange(t *testing.T) {
+	f, done := newFixture(t, cortext.Options{}), errors.New("done")
+	f.write("disk/a.txt", "one")
+	f.index("disk")
+	f.move("disk/a.txt", "a.txt")
+	err := f.Watch(t.Context(), f.dir+"/disk", func(_ Report, err error) error {
+		if err == nil {
+			return done
+		}
+		f.write("disk/.keep", "") // which is not watched
+		return nil
+	})
+	if !errors.Is(err, done) {
+		t.Fatal(err)
+	}
+	f.expect()
 }
 
 func TestABadFileStopsNoOther(t *testing.T) {

@@ -1,6 +1,7 @@
 package folder
 
 import (
+	"path"
 	"strconv"
 	"strings"
 	"time"
@@ -37,7 +38,18 @@ func (s state) version(reading uint64) string {
 // unsettled follows the version of a file that was not settled, so that it matches no state.
 const unsettled = "?"
 
-// sameDevice reports whether a version is of a file on the device of s.
-func (s state) sameDevice(version string) bool {
-	return strings.HasPrefix(version, strconv.FormatUint(s.device, 36)+" ")
+// deviceOf returns the part of a version that tells its device.
+func deviceOf(version string) string {
+	device, _, _ := strings.Cut(version, " ")
+	return device
+}
+
+// deviceAbove returns that of the nearest folder above a file that exists.
+func deviceAbove(name string) string {
+	folder := path.Dir(name)
+	s, err := stat(folder)
+	if err != nil && folder != name {
+		return deviceAbove(folder)
+	}
+	return deviceOf(s.version(0))
 }

@@ -20,13 +20,13 @@ type walk struct {
 	store string // the engine's file, resolved
 
 	files []string
-	// unknown are the folders that could not be read, and empty those with nothing in them.
+	// entries counts those of each folder that was read, and unknown has why others could not be.
+	entries map[string]int
 	unknown map[string]error
-	empty   []string
 }
 
 func (ix *Indexer) walk(ctx context.Context, root string, familiar map[string]bool) *walk {
-	w := &walk{Indexer: ix, familiar: familiar, unknown: map[string]error{}}
+	w := &walk{Indexer: ix, familiar: familiar, entries: map[string]int{}, unknown: map[string]error{}}
 	w.store, _ = Resolve(ix.Store) // one that is not there matches nothing
 	if inherited, err := rulesAbove(root); err != nil {
 		w.unknown[root] = err
@@ -45,9 +45,7 @@ func (w *walk) folder(ctx context.Context, folder string, r rules) {
 		w.unknown[folder] = err
 		return
 	}
-	if len(entries) == 0 {
-		w.empty = append(w.empty, folder)
-	}
+	w.entries[folder] = len(entries)
 	for _, entry := range entries {
 		name := strings.TrimSuffix(folder, "/") + "/" + entry.Name()
 		switch {
@@ -71,16 +69,11 @@ func (w *walk) isStore(name string) bool {
 	return ok && w.Store != "" && slices.Contains([]string{"", "-wal", "-shm", "-journal", "-spool"}, rest)
 }
 
-// hides reports whether a file that the walk did not find may be there all the
-// same: in a folder that could not be read, or on a disk that is not mounted.
-func (w *walk) hides(name, version string) bool {
+// missed reports whether a file is under a folder that could not be read.
+func (w *walk) missed(name string) bool {
 	for folder := path.Dir(name); folder != name; name, folder = folder, path.Dir(folder) {
 		if w.unknown[folder] != nil {
 			return true
-		}
-		if slices.Contains(w.empty, folder) {
-			s, err := stat(folder)
-			return err != nil || !s.sameDevice(version)
 		}
 	}
 	return false

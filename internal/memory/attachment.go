@@ -60,8 +60,11 @@ func (m *Memory) Exhibit() string {
 
 // Standing tells apart memories that have the same words but are no copies of each other.
 func (m *Memory) Standing() string {
-	if m.Overheard {
+	switch {
+	case m.Overheard:
 		return m.Exhibit() + "\x00overheard"
+	case m.IsPassage():
+		return m.Exhibit() + "\x00passage" + m.Home()
 	}
 	return m.Exhibit()
 }

@@ -69,6 +69,14 @@ func (m *Memory) Symbols() (names []string) {
 	return names
 }
 
+// Home returns the file of a passage that defines something. The same words in another file define something else.
+func (m *Memory) Home() string {
+	if !m.IsPassage() || m.Meta["symbols"] == nil {
+		return ""
+	}
+	return m.Path()
+}
+
 // Location says where a passage is, as in "/notes/a.md:12" or "/books/b.pdf, page 3".
 // It is empty for any other memory.
 func (m *Memory) Location() string {
