@@ -117,7 +117,7 @@ func runKeysAdd(ctx context.Context, a *app, key keys.Key, bases []string) error
 		return err
 	}
 	if key.Companion {
-		added.Setup, added.Link = strings.Replace(bases[0], "https", "http", 1)+"/", server.Link(bases[0], added.Secret)
+		added.Setup, added.Link = strings.Replace(bases[0], "https", "http", 1)+"/setup", server.Link(bases[0], added.Secret)
 		if err := a.engine.Prepare(ctx, cortext.Audio); err != nil { // a question downloads nothing
 			a.warn(`spoken questions need the speech model, so run "cortext_cli models fetch speech": ` + err.Error())
 		}

@@ -159,7 +159,7 @@ func (o *serveOptions) encryption() (*tls.Config, error) {
 
 func (o *serveOptions) bind() (net.Listener, error) {
 	if o.home {
-		o.listen = cmp.Or(o.listen, "0.0.0.0:"+defaultPort)
+		o.listen, o.PlainLocally = cmp.Or(o.listen, "0.0.0.0:"+defaultPort), true
 	}
 	address, network := cmp.Or(o.listen, "127.0.0.1:"+defaultPort), "tcp"
 	host, _, _ := net.SplitHostPort(address)
@@ -176,9 +176,11 @@ func (a *app) announce(at *net.TCPAddr, secure bool, o serveOptions) string {
 		local.IP = net.IPv4(127, 0, 0, 1)
 	}
 	base := "http://" + local.String()
-	if secure {
+	switch {
+	case secure && o.PlainLocally && local.IP.IsLoopback():
+	case secure:
 		base = "https://" + local.String()
-	} else if !at.IP.IsLoopback() {
+	case !at.IP.IsLoopback():
 		a.warn("without HTTPS, others on the network can read the keys and the memories; see --tls")
 	}
 	if a.json {

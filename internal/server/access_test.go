@@ -5,6 +5,7 @@ import (
 	"crypto/x509"
 	"fmt"
 	"net/http"
+	"net/http/httptest"
 	"os"
 	"strings"
 	"testing"
@@ -142,4 +143,18 @@ func TestHTTPSAtHome(t *testing.T) {
 		t.Errorf("the cookie is %v", cookie)
 	}
 	r.owner.do("POST /v1/list", "", "Origin", r.url).is(403)
+}
+
+func TestOnlyThisMachineMayDoWithoutHTTPS(t *testing.T) {
+	authority, err := homecert.Open(t.TempDir())
+	must(t, err)
+	r := serve(t, open(t, storePath(t), cortext.Options{}), Options{Authority: authority.Certificate(), PlainLocally: true}, authority.Config())
+	r.owner.do("GET /v1/me", "").is(200)
+	r.owner.do("GET /setup", "").is(200, `href="/certificate"`)
+
+	fromAfar, got := httptest.NewRequest(http.MethodGet, r.url+"/v1/me", nil), httptest.NewRecorder()
+	fromAfar.Header.Set("Authorization", "Bearer "+r.owner.secret)
+	if r.ServeHTTP(got, fromAfar); got.Code != http.StatusBadRequest {
+		t.Errorf("another machine got %d", got.Code)
+	}
 }

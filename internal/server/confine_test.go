@@ -174,8 +174,8 @@ func (c client) tool(name, arguments string) reply {
 
 func TestEveryRouteWithDataNeedsAKey(t *testing.T) {
 	r := start(t, Options{})
-	public := []string{"POST /v1/session", "DELETE /v1/session", "GET /sign-in", "GET /certificate", "GET /health", "GET /openapi.json", "/"}
-	undocumented := []string{"GET /sign-in", "GET /certificate", "GET /openapi.json", "/mcp", "/"}
+	public := []string{"POST /v1/session", "DELETE /v1/session", "GET /sign-in", "GET /setup", "GET /certificate", "GET /health", "GET /openapi.json", "/"}
+	undocumented := []string{"GET /sign-in", "GET /setup", "GET /certificate", "GET /openapi.json", "/mcp", "/"}
 	var document struct{ Paths map[string]map[string]any }
 	must(t, json.Unmarshal([]byte(r.owner.with("").do("GET /openapi.json", "").body), &document))
 	for _, tally := range r.metrics.routes {

@@ -127,9 +127,10 @@ func (m *metered) Read(buffer []byte) (int, error) {
 func (m *metered) release() { m.limits.bytes.Release(m.held) }
 
 // checkLists refuses a long list before decoding turns each "{}," into a whole
-// note, and a null in one, which decoding would take for an empty item.
-func checkLists(object []byte) (err error) {
-	gjson.ParseBytes(object).ForEach(func(name, value gjson.Result) bool {
+// note, and a null in one, which decoding would take for an empty item. It looks
+// into the items of a batch, and no deeper.
+func checkLists(object gjson.Result, isItem bool) (err error) {
+	object.ForEach(func(name, value gjson.Result) bool {
 		if !value.IsArray() {
 			return true
 		}
@@ -138,6 +139,8 @@ func checkLists(object []byte) (err error) {
 				err = refuse(tooLarge, "field %.40q has more than %d items", name.Str, maxListItems)
 			} else if item.Raw == "null" {
 				err = refuse(wire.Invalid, "field %.40q has a null in its list", name.Str)
+			} else if item.IsObject() && !isItem {
+				err = checkLists(item, true)
 			}
 			return err == nil
 		})

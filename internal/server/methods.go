@@ -10,6 +10,8 @@ import (
 	"net/http"
 	"reflect"
 
+	"github.com/tidwall/gjson"
+
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/wire"
 )
@@ -94,7 +96,7 @@ func (s *Server) receive(w *response, r *http.Request, takesData bool) (m wire.M
 	if len(bytes.TrimSpace(m.JSON)) == 0 {
 		m.JSON = []byte("{}")
 	}
-	return m, body.release, checkLists(m.JSON)
+	return m, body.release, checkLists(gjson.ParseBytes(m.JSON), false)
 }
 
 func readForm(form *multipart.Reader) (m wire.Message, err error) {

@@ -65,3 +65,8 @@ func fromOwnPage(r *http.Request) bool {
 	}
 	return origin == "https://"+r.Host || origin == "http://"+r.Host && r.TLS == nil
 }
+
+func isLocal(r *http.Request) bool {
+	from, err := netip.ParseAddrPort(r.RemoteAddr)
+	return err == nil && from.Addr().IsLoopback()
+}

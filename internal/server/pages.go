@@ -48,9 +48,18 @@ func sendPage(w http.ResponseWriter, body, script string) error {
 
 func signInPage(w *response, _ *http.Request) error { return sendPage(w, signInHTML, signInScript) }
 
+var errNoAuthority = refuse(wire.NotFound, "the server has no certificate of its own making")
+
+func (s *Server) setupPage(w *response, _ *http.Request) error {
+	if s.Authority == nil {
+		return errNoAuthority
+	}
+	return sendPage(w, setupHTML, "")
+}
+
 func (s *Server) certificate(w *response, _ *http.Request) error {
 	if s.Authority == nil {
-		return refuse(wire.NotFound, "the server has no certificate of its own making")
+		return errNoAuthority
 	}
 	w.Header().Del("Content-Security-Policy") // a sandbox may download nothing
 	w.Header().Set("Content-Type", "application/x-x509-ca-cert")
@@ -62,8 +71,8 @@ func (s *Server) certificate(w *response, _ *http.Request) error {
 // unencrypted answers plain HTTP on a port of HTTPS. It offers the way to set a device up, and takes no credential.
 func (s *Server) unencrypted(w *response, r *http.Request) error {
 	switch offered := s.Authority != nil && r.Method == http.MethodGet; {
-	case offered && r.URL.Path == "/":
-		return sendPage(w, setupHTML, "")
+	case offered && (r.URL.Path == "/" || r.URL.Path == "/setup"):
+		return s.setupPage(w, r)
 	case offered && r.URL.Path == "/certificate":
 		return s.certificate(w, r)
 	}

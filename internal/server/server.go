@@ -36,6 +36,8 @@ type Options struct {
 	Origins []string
 	// Authority, if set, is the certificate that devices install to trust it, in DER.
 	Authority []byte
+	// PlainLocally lets this machine do without HTTPS, so that its own browser need install nothing.
+	PlainLocally bool
 	// Page, if set, gets the GET requests that no route takes. It must show no data.
 	Page http.Handler
 	// Log, if set, hears of failures. It is told no secret and no request.
@@ -98,6 +100,7 @@ func New(e *cortext.Engine, o Options) *Server {
 	s.handle("POST /v1/session", s.signIn)
 	s.handle("DELETE /v1/session", s.signOut)
 	s.handle("GET /sign-in", signInPage)
+	s.handle("GET /setup", s.setupPage)
 	s.handle("GET /certificate", s.certificate)
 	s.handle("GET /health", health)
 	document := sync.OnceValue(s.document)
@@ -119,10 +122,11 @@ func (s *Server) handle(pattern string, h handler) {
 	tally := s.metrics.add(pattern)
 	s.routes.HandleFunc(pattern, func(writer http.ResponseWriter, r *http.Request) {
 		w, start := &response{ResponseWriter: writer}, time.Now()
-		defer func() { tally.note(cmp.Or(w.status, http.StatusOK), time.Since(start)) }()
+		defer func() { tally.note(cmp.Or(w.status, http.StatusInternalServerError), time.Since(start)) }() // after a panic too
 		if err := h(w, r); err != nil {
 			s.fail(w, r, err)
 		}
+		w.status = cmp.Or(w.status, http.StatusOK)
 	})
 }
 
@@ -147,7 +151,7 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 		s.fail(reply, r, err)
 	case preflight:
 		w.WriteHeader(http.StatusNoContent)
-	case s.encrypted && r.TLS == nil:
+	case s.encrypted && r.TLS == nil && (!s.PlainLocally || !isLocal(r)):
 		if err := s.unencrypted(reply, r); err != nil {
 			s.fail(reply, r, err)
 		}
