@@ -45,7 +45,7 @@ func (s *Server) identify(r *http.Request) (*caller, error) {
 // try is callerOf for a secret that has just been offered, and counts the wrong ones.
 func (s *Server) try(r *http.Request, id keys.ID) (*caller, error) {
 	c, err := s.callerOf(id)
-	if err != nil && failureOf(err).Kind == unauthorized && !s.limits.forgive(r.RemoteAddr) {
+	if err != nil && failureOf(err).Kind == unauthorized && !s.limits.forgive(r) {
 		return nil, refuse(tooMany, "too many wrong keys have come from this address")
 	}
 	return c, err

@@ -112,10 +112,13 @@ func TestWrongKeysAreLimited(t *testing.T) {
 	for range wrongKeys {
 		wrong.do("GET /v1/me", "").is(401)
 	}
-	eventually(t, "a status of 429", func() bool {
-		got := wrong.with("").do("POST /v1/session", `{"secret": "wrong"}`)
-		return got.status == 429 && got.header.Get("Retry-After") != ""
-	})
+	wrong.do("POST /v1/session", `{"secret": "wrong"}`).is(401)
+	for _, route := range []string{"GET /v1/me", "POST /v1/session"} {
+		eventually(t, "a status of 429", func() bool {
+			got := wrong.do(route, `{"secret": "wrong"}`)
+			return got.status == 429 && got.header.Get("Retry-After") != ""
+		})
+	}
 	r.owner.do("GET /v1/me", "").is(200)
 }
 

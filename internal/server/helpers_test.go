@@ -187,7 +187,7 @@ func (r reply) id() int64 {
 // events opens a stream, and returns a function that waits for its next event, or for its end, which is "".
 func (c client) events(query string, headers ...string) func() string {
 	c.t.Helper()
-	resp, err := c.send("GET /v1/events"+query, nil, headers...) //nolint:bodyclose // at the test's end
+	resp, err := c.send("GET /v1/events"+query, nil, headers...)
 	must(c.t, err)
 	c.t.Cleanup(func() { resp.Body.Close() })
 	if resp.StatusCode != http.StatusOK {

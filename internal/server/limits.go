@@ -35,7 +35,7 @@ const (
 	// graceTime is for saying that the time is up.
 	graceTime = 5 * time.Second
 
-	// An address may offer so many wrong keys, and then one a second.
+	// An address may offer a route so many wrong keys, and then one a second.
 	wrongKeys = 20
 	// addressBytes is about what it takes to count them.
 	addressBytes = 4 << 10
@@ -95,15 +95,17 @@ func allow(w http.ResponseWriter, limit time.Duration) {
 	_ = control.SetWriteDeadline(deadline.Add(graceTime))
 }
 
-// forgive counts a wrong key, and reports whether its sender is within the limit.
-func (l *limits) forgive(remote string) bool {
-	address, _, _ := net.SplitHostPort(remote)
+// forgive counts a wrong key, and reports whether its sender is within the limit. Routes
+// count apart, so that an app which keeps calling with a revoked key does not hide why a sign-in fails.
+func (l *limits) forgive(r *http.Request) bool {
+	address, _, _ := net.SplitHostPort(r.RemoteAddr)
+	sender := address + " " + r.Pattern
 	l.mu.Lock()
 	defer l.mu.Unlock()
-	limiter, ok := l.failures.get(address)
+	limiter, ok := l.failures.get(sender)
 	if !ok {
 		limiter = rate.NewLimiter(1, wrongKeys)
-		l.failures.put(address, limiter, addressBytes)
+		l.failures.put(sender, limiter, addressBytes)
 	}
 	return limiter.Allow()
 }
@@ -135,11 +137,12 @@ func checkLists(object gjson.Result, isItem bool) (err error) {
 			return true
 		}
 		value.ForEach(func(index, item gjson.Result) bool {
-			if index.Int() >= maxListItems {
+			switch {
+			case index.Int() >= maxListItems:
 				err = refuse(tooLarge, "field %.40q has more than %d items", name.Str, maxListItems)
-			} else if item.Raw == "null" {
+			case item.Raw == "null":
 				err = refuse(wire.Invalid, "field %.40q has a null in its list", name.Str)
-			} else if item.IsObject() && !isItem {
+			case item.IsObject() && !isItem:
 				err = checkLists(item, true)
 			}
 			return err == nil

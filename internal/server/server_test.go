@@ -74,7 +74,7 @@ func TestNoRequestNamesAFile(t *testing.T) {
 
 func TestEvents(t *testing.T) {
 	r := start(t, Options{})
-	next := r.key("ana", "users/ana", true).events("")
+	next, narrowed := r.key("ana", "users/ana", true).events(""), r.owner.events("?scope=users/ana")
 	for _, scope := range []string{"users/ben", "users/ana"} {
 		r.owner.call("remember", `{"text": "Bailey is allergic to bee stings.", "time": "2026-01-01T00:00:00Z", "scope": "`+scope+`"}`).is(200)
 		r.owner.call("process", `{"text": "Is Bailey allergic to bee stings?", "retention": "ephemeral", "scope": "`+scope+`"}`).is(200, `"should_interrupt":true`)
@@ -83,8 +83,8 @@ func TestEvents(t *testing.T) {
 	for _, want := range []string{
 		`changed {"scope":"users/ana","method":"remember"}`, `interrupt {"scope":"users/ana","memory":{"id":2,`, `consolidated {"scope":"users/ana"}`,
 	} {
-		if got := next(); !strings.HasPrefix(got, want) {
-			t.Errorf("got %s, want %s", got, want)
+		if got, owners := next(), narrowed(); !strings.HasPrefix(got, want) || owners != got {
+			t.Errorf("got %s and %s, want %s", got, owners, want)
 		}
 	}
 	if must(t, r.stop()); next() != "" {
