@@ -68,6 +68,8 @@ const (
 	clearForInstruction, clearAmongCues = 0.08, 0.13
 	// The first sureHits of a clear cue need no bearing of their own, and the rest little.
 	sureHits, leastForRest = 3, -0.1
+	// For a question, one of its words will do for the rest, or else this cosine.
+	cosineForRest = 0.15
 )
 
 // Warranted returns those hits of one of so many cues that deserve a place in a prompt.
@@ -75,19 +77,25 @@ func (q *Question) Warranted(hits []Hit, cues int) []Hit {
 	least := clearAmongCues
 	if cues == 1 {
 		if least = clearForInstruction; q.Asks() && !isAboutTheTask(q.text) {
-			return hits
+			return withoutStrays(hits, func(e *evidence) bool { return e.own.cover == 0 && e.Cosine() < cosineForRest })
 		}
 	}
 	isClear := func(h Hit) bool { return h.likeness > 0 || h.evidence != nil && h.evidence.pertinence() >= least }
 	if !slices.ContainsFunc(hits[:min(len(hits), rivalHits)], isClear) {
 		return nil
 	}
+	return withoutStrays(hits, func(e *evidence) bool { return e.pertinence() < leastForRest })
+}
+
+// withoutStrays drops the hits, after the sure ones, that only their neighbours have brought in.
+// A correction goes like any other, since a block finds it again if what it corrects stays.
+func withoutStrays(hits []Hit, strays func(*evidence) bool) []Hit {
 	sure := min(len(hits), sureHits)
 	return append(hits[:sure], slices.DeleteFunc(hits[sure:], func(h Hit) bool {
-		if h.Rule == ruleSupersedes && h.evidence == nil {
-			return true // a block finds it again, if what it corrects stays
+		if h.evidence == nil {
+			return h.Rule == ruleSupersedes
 		}
-		return h.evidence != nil && (h.Rule == "" || h.Rule == ruleSupersedes) && h.evidence.pertinence() < leastForRest
+		return (h.Rule == "" || h.Rule == ruleSupersedes) && strays(h.evidence)
 	})...)
 }
 
