@@ -18,7 +18,7 @@ var files embed.FS
 
 // policy lets the page load only its own files. With Trusted Types required and
 // no policy allowed, no string can become markup or script.
-const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self' blob:; media-src 'self' blob:; " +
+const policy = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; media-src 'self'; " +
 	"connect-src 'self'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'; " +
 	"require-trusted-types-for 'script'; trusted-types 'none'"
 
@@ -45,7 +45,7 @@ func serve(w http.ResponseWriter, r *http.Request, name string) {
 		http.NotFound(w, r)
 		return
 	}
-	for name, value := range map[string]string{
+	for header, value := range map[string]string{
 		"Content-Type":                 types[path.Ext(name)],
 		"Cache-Control":                "no-cache",
 		"ETag":                         fmt.Sprintf(`"%x"`, sha256.Sum256(content)),
@@ -53,11 +53,11 @@ func serve(w http.ResponseWriter, r *http.Request, name string) {
 		"Cross-Origin-Opener-Policy":   "same-origin",
 		"Cross-Origin-Resource-Policy": "same-origin",
 		"Permissions-Policy":           "microphone=(self), camera=(), geolocation=()",
-		"Referrer-Policy":              "same-origin",
+		"Referrer-Policy":              "no-referrer",
 		"X-Content-Type-Options":       "nosniff",
 		"X-Frame-Options":              "DENY",
 	} {
-		w.Header().Set(name, value)
+		w.Header().Set(header, value)
 	}
 	http.ServeContent(w, r, "", time.Time{}, bytes.NewReader(content))
 }

@@ -37,7 +37,6 @@ interface Memory {
 
 interface Explanation {
   words: string[];
-  cosine: number;
   reasons: { name: string; effect: number }[];
   rule?: string;
 }
@@ -100,7 +99,6 @@ interface Gauges {
   working_slots: number;
   last_signal?: string;
   backlog: number;
-  consolidation_state: "none" | "recommended" | "required";
   last_consolidation?: { time: string; done: boolean; stages?: { name: string; count: number }[]; corrections?: number };
 }
 

@@ -62,8 +62,12 @@ export function activityView({ me, scope: chosen, signal: leaving }) {
   const region = h("div");
   const load = loader(region, leaving);
 
+  let shown = "";
+
   const show = () => load(async (signal) => {
+    shown = "";
     const gauges = await gaugesOf(scope, signal);
+    shown = JSON.stringify(gauges);
     return [
       h("section", { class: "day" },
         h("h2", {}, "The loop ", h("span", {}, gauges.last_signal ? `Last signal: ${moment(gauges.last_signal)}` : "No signal yet")),
@@ -82,12 +86,18 @@ export function activityView({ me, scope: chosen, signal: leaving }) {
     show();
   }, "Consolidate now");
 
-  const timer = setInterval(() => document.hidden || region.ariaBusy === "true" || show(), refreshMS);
+  /** Redraws only on a change, so that a screen reader keeps its place. */
+  async function refresh() {
+    if (document.hidden || region.ariaBusy === "true") return;
+    if ((await gaugesOf(scope, leaving).then(JSON.stringify, () => "")) !== shown) show();
+  }
+
+  const timer = setInterval(refresh, refreshMS);
   leaving.addEventListener("abort", () => clearInterval(timer));
   show();
   return [
     h("h1", {}, "Activity"),
-    h("p", { class: "lede" }, "Each scope has a loop that decides what to keep and when to speak up. This is the one of ", h("bdi", {}, scope), "."),
+    h("p", { class: "lede" }, "Each scope has a loop that decides what to keep and when to speak up. Shown here: ", h("bdi", {}, scope), "."),
     region,
     me.methods.includes("consolidate") && run,
   ];

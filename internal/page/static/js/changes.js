@@ -1,8 +1,7 @@
-// Tells the views that the store has changed.
+// Tells the views that the store has changed, or may have.
 
 const changes = new EventTarget();
 
-/** Says that this page has written something. */
 export const changed = () => changes.dispatchEvent(new Event("change"));
 
 /** @param {() => unknown} listener @param {AbortSignal} signal */

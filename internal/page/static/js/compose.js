@@ -31,7 +31,7 @@ function attachment(closed) {
     choose(file, file?.name);
     picker.value = "";
   });
-  const pick = button("button", () => picker.click(), icon("picture"), "Picture or audio file");
+  const pick = button("button", () => picker.click(), icon("picture"), "Picture or audio");
 
   const microphone = button("button", async () => {
     if (recording) return recording.stop();

@@ -13,7 +13,7 @@ import { correct, forget, mayCorrect, unlink } from "./mend.js";
 import { loader } from "./states.js";
 
 const previewPixels = 1280;
-const origins = { key: "it has the same key", caller: "its writer said so", judge: "Cortext judged so" };
+const origins = { key: "which has the same key", caller: "as its writer asked", judge: "in Cortext’s judgement" };
 
 /** @param {Memory} memory */
 function labels({ id, scope, source, session, kind, key, tags, media, meta = {} }) {
@@ -48,7 +48,7 @@ export function openDetail(first, visit) {
   function changes({ memories, edges }) {
     const joints = (/** @type {Memory} */ newer) => edges.filter((edge) => edge.new === newer.id).map((edge) => {
       const older = /** @type {Memory} */ (memories.find((m) => m.id === edge.old));
-      return h("p", { class: "joint" }, `Replaces the one of ${moment(older.time)}: ${origins[edge.origin]}. `,
+      return h("p", { class: "joint" }, `Corrects the memory of ${moment(older.time)}, ${origins[edge.origin]}. `,
         me.methods.includes("unlink") && button("link", () => unlink(older, newer), "Not a correction?"));
     });
     return h("section", {}, h("h3", {}, "How it changed"),

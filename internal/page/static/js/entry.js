@@ -16,15 +16,21 @@ const previewPixels = 640;
 export const correctionsOf = async (memories, { scope }, signal) =>
   memories.length > 0 ? call("corrections", { scope, ids: memories.map((m) => m.id) }, { signal }) : { memories: [], edges: [] };
 
-/** @param {Memory} memory @param {Lineage} corrections */
-export const replacedBy = (memory, { memories, edges }) =>
-  memories.filter((old) => edges.some((edge) => edge.old === old.id && edge.new === memory.id));
-
-/** @param {string} className @param {string} label @param {Memory} other */
-const quoted = (className, label, other) =>
+/** @param {string} className @param {string} verb @param {Memory} other */
+const quoted = (className, verb, other) =>
   h("blockquote", { class: className },
-    h("p", { class: "label" }, `${label} `, marksOf({ speaker: other.speaker, overheard: other.overheard })),
+    h("p", { class: "label" }, `${verb} what `, other.speaker ? [h("bdi", {}, other.speaker), " said"] : "was noted",
+      ` on ${shortDate(other.time)} `, marksOf({ overheard: other.overheard })),
     h("p", { class: "words", dir: "auto" }, excerpt(other) || "A picture or a recording"));
+
+/** Returns the memories at the other end of a memory's corrections. @param {Memory} memory @param {Lineage} corrections */
+const otherEnds = (memory, { memories, edges }) =>
+  memories.map((other) => {
+    if (other.id === memory.superseded_by) return quoted("successor", "Corrected by", other);
+    const edge = edges.find((e) => e.old === other.id && e.new === memory.id);
+    // The judge reads sentence by sentence, so the rest of what it outdated may still be true, and is not struck out.
+    return edge && (edge.origin === "judge" ? quoted("replaced", "Updates", other) : quoted("replaced struck", "Replaces", other));
+  });
 
 /**
  * Returns a row of a list. All of it opens on a click, but not while text is selected or a player used.
@@ -49,13 +55,11 @@ export function row({ time, when, name, outdated, open }, ...children) {
  * @param {string} when its time of day or its date, whichever the list's headings do not give
  */
 export function entry(hit, corrections, visit, when) {
-  const successor = corrections.memories.find((m) => m.id === hit.superseded_by);
   const text = excerpt(hit);
   return row({ time: hit.time, when, name: text || hit.modality, outdated: Boolean(hit.superseded_by), open: () => openDetail(hit, visit) },
     marksOf(hit, visit.scope),
     mediaOf(hit, previewPixels),
     text && h("p", { class: "words", dir: "auto" }, marked(text, hit.explain?.words ?? [])),
-    successor && quoted("successor", `Corrected on ${shortDate(successor.time)} to`, successor),
-    replacedBy(hit, corrections).map((old) => quoted("replaced", `Replaces, from ${shortDate(old.time)}`, old)),
+    otherEnds(hit, corrections).toReversed(),
     reasonsFor(hit));
 }

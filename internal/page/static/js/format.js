@@ -10,15 +10,16 @@ function dates(options) {
 }
 
 export const clock = dates({ timeStyle: "short" });
+export const spokenClock = dates({ hour: "numeric", minute: "2-digit", hourCycle: "h12" });
 export const weekday = dates({ weekday: "long" });
 export const longDate = dates({ dateStyle: "long" });
 export const shortDate = dates({ dateStyle: "medium" });
 
-/** Returns "Today", "Yesterday" or the day of the week. @param {string} time */
-export function dayName(time) {
+/** Returns the two names of a day, first the one that places it best. @param {string} time */
+export function dayNames(time) {
   const midnight = (/** @type {Date} */ date) => date.setHours(0, 0, 0, 0);
   const daysAgo = Math.round((midnight(new Date()) - midnight(new Date(time))) / 86_400_000);
-  return ["Today", "Yesterday"][daysAgo] ?? weekday(time);
+  return daysAgo < 7 ? [["Today", "Yesterday"][daysAgo] ?? weekday(time), longDate(time)] : [longDate(time), weekday(time)];
 }
 
 /** @param {string} time */

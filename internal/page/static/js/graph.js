@@ -20,7 +20,7 @@ export function graph(centre, neighbours) {
     svg("line", { x1: "50%", y1: "50%", x2: x, y2: y, "stroke-width": 1 + (4 * neighbour.ids.length) / most }));
   const links = placed.map(({ neighbour, x, y }) => {
     const shared = neighbour.ids.length;
-    const label = `${neighbour.name}, ${neighbour.kind}, ${counted(shared, "shared memory", "shared memories")}`;
+    const label = `${neighbour.name}, ${counted(shared, "shared memory", "shared memories")}, a ${neighbour.kind}`;
     const item = h("li", {}, h("a", { class: `topic ${neighbour.kind}`, href: topicHref(neighbour), "aria-label": label },
       h("bdi", {}, neighbour.name), " ", h("small", {}, number(shared))));
     Object.assign(item.style, { left: x, top: y });

@@ -2,6 +2,7 @@
 
 import { activityView } from "./activity.js";
 import { whoAmI } from "./api.js";
+import { changed } from "./changes.js";
 import { byId, fill, h } from "./dom.js";
 import { memoriesView } from "./memories.js";
 import { rail, titles } from "./rail.js";
@@ -39,6 +40,10 @@ function focusSearch(event) {
 function start(me) {
   if (me.companion) return location.replace("/companion");
   addEventListener("keydown", focusSearch);
+  // Other programs write too, so a reader who comes back gets a fresh list, unless that would stop a recording.
+  document.addEventListener("visibilitychange", () => {
+    if (!document.hidden && [...document.querySelectorAll("audio")].every((player) => player.paused)) changed();
+  });
   addEventListener("hashchange", () => {
     show(me);
     scrollTo(0, 0);

@@ -14,7 +14,7 @@ const replaceBy = (text) => (/** @type {{target: Element}} */ { target }) => tar
 function picture(memory, size) {
   const onerror = replaceBy("This picture can’t be shown.");
   const alt = memory.text ? "Picture" : "Picture with no caption";
-  return h("img", { class: "picture", src: previewOf(memory, size), alt, loading: "lazy", onerror });
+  return h("img", { class: "picture", loading: "lazy", src: previewOf(memory, size), alt, onerror });
 }
 
 /** Returns a player that starts at the passage that matches. @param {Hit} hit */

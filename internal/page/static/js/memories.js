@@ -23,7 +23,7 @@ export function memoriesView(visit) {
     id: "search", type: "search", placeholder: "Search, or ask a question", "aria-label": "Search memories",
     "aria-keyshortcuts": "/", autocomplete: "off", enterkeyhint: "search", maxlength: 1000,
   });
-  const kinds = Object.entries({ "": "Everything", image: "Pictures", audio: "Recordings" }).map(([value, name]) => ({
+  const kinds = Object.entries({ "": "All", image: "Pictures", audio: "Audio" }).map(([value, name]) => ({
     name, input: h("input", { type: "radio", name: "modality", value, checked: !value }),
   }));
   const until = h("input", { type: "date", min: "1900-01-01", max: "2200-01-01" });

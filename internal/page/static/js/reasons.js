@@ -10,7 +10,7 @@ const evidence = {
   meaning: "close in meaning",
   context: "the talk around it fits",
   speaker: "who said it fits",
-  date: "its date fits",
+  date: "the timing fits",
   form: "reads like an answer",
 };
 

@@ -2,7 +2,8 @@
 
 import { askedBy, call } from "./api.js";
 import { h } from "./dom.js";
-import { correctionsOf, entry, replacedBy } from "./entry.js";
+import { correctionsOf, entry } from "./entry.js";
+import { excerpt } from "./excerpt.js";
 import { counted, scopeName, shortDate } from "./format.js";
 import { state, warning } from "./states.js";
 
@@ -17,9 +18,13 @@ export async function search(visit, query, signal) {
   const result = await call("recall", request, { signal });
   const corrections = await correctionsOf(result.hits, visit, signal);
 
-  // What a hit replaced is shown inside that hit, and so not again.
-  const quoted = new Set(result.hits.flatMap((hit) => replacedBy(hit, corrections)).map((old) => old.id));
-  const hits = result.hits.filter((hit) => !quoted.has(hit.id));
+  // A short text that a hit replaced is quoted whole inside that hit, and so is not listed again.
+  /** @type {Hit[]} */
+  const hits = [];
+  for (const hit of result.hits) {
+    const isQuoted = !hit.media && excerpt(hit) === hit.text && hits.some((above) => above.id === hit.superseded_by);
+    if (!isQuoted) hits.push(hit);
+  }
 
   const summary = hits.length > 0 ? counted(hits.length, "match", "matches") : "Nothing matches";
   const content = hits.length > 0

@@ -12,7 +12,7 @@ export const warning = (text) => text && h("p", { class: "warning" }, sentence(t
 
 /** @param {unknown} error */
 export function messageOf(error) {
-  if (failedWith(error, 401)) return "You are signed out.";
+  if (failedWith(error, 401)) return "You are signed out. Sign in again in another tab, and then try again here.";
   if (!(error instanceof Failure)) reportError(error);
   return sentence(error instanceof Error ? error.message : String(error));
 }

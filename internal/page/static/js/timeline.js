@@ -3,7 +3,7 @@
 import { call } from "./api.js";
 import { button, fill, h } from "./dom.js";
 import { correctionsOf, entry } from "./entry.js";
-import { clock, dayName, longDate } from "./format.js";
+import { clock, dayNames, longDate } from "./format.js";
 import { messageOf, state } from "./states.js";
 
 const pageSize = 40;
@@ -25,7 +25,8 @@ class Days {
   add(memory, shown) {
     const date = longDate(memory.time);
     if (date !== this.#date) {
-      this.#day = h("section", { class: "day" }, h("h2", {}, dayName(memory.time), " ", h("span", {}, date)));
+      const [name, otherName] = dayNames(memory.time);
+      this.#day = h("section", { class: "day" }, h("h2", {}, name, " ", h("span", {}, otherName)));
       this.element.append(this.#day);
       [this.#date, this.#conversation] = [date, ""];
     }

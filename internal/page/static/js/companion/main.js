@@ -55,9 +55,10 @@ async function ask(question, ended) {
     if (data && failedWith(error, 400)) return undefined; // a sound, but no speech
     throw error;
   });
-  const asked = text ?? reply?.heard;
-  if (!reply || !asked) return unheard;
-  return reply.answer ? { kind: "answer", text: reply.answer, asked } : { kind: "none", text: "I don’t have a note about that.", asked };
+  if (!reply || (data && !reply.heard)) return unheard;
+  const echo = { asked: text, heard: reply.heard };
+  if (reply.answer === null) return { kind: "none", text: "I don’t have a note about that.", ...echo };
+  return reply.answer ? { kind: "answer", text: reply.answer, ...echo } : trouble(reply);
 }
 
 /** @param {(() => void) | undefined} stop */

@@ -3,7 +3,7 @@
 import { failedWith } from "../api.js";
 import { byId, fill, h } from "../dom.js";
 
-/** @typedef {{kind: "answer" | "none" | "wait" | "trouble", text: string, more?: string, asked?: string}} Reply */
+/** @typedef {{kind: "answer" | "none" | "wait" | "trouble", text: string, more?: string, asked?: string, heard?: string}} Reply */
 
 /** Time enough to read it slowly, twice. */
 export const lifeMS = 120_000;
@@ -15,13 +15,13 @@ const region = byId("reply");
 let shownAt = new Date();
 
 /** @param {Reply} reply */
-export function show({ kind, text, more, asked }) {
+export function show({ kind, text, more, asked, heard }) {
   shownAt = new Date();
   region.className = kind;
   fill(region,
-    asked && h("p", { class: "asked" }, "You asked: ", h("q", {}, asked)),
+    (asked || heard) && h("p", {}, asked ? "You asked: " : "I heard: ", h("q", {}, asked || heard)),
     h("p", { class: text.length > longText ? "said long" : "said" }, text),
-    more && h("p", { class: "more" }, more));
+    more && h("p", {}, more));
 }
 
 export function clear() {

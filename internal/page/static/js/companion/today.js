@@ -1,7 +1,7 @@
 // The day, the part of the day, the date and the time.
 
 import { fill, h } from "../dom.js";
-import { clock, longDate, weekday } from "../format.js";
+import { longDate, spokenClock, weekday } from "../format.js";
 import { icon } from "../icons.js";
 
 /** @param {Date} now */
@@ -15,10 +15,10 @@ function partOfDay(now) {
 /** Shows the present, touching the page only when the minute has changed. @param {HTMLElement} header */
 export function showToday(header) {
   const now = new Date();
-  const minute = `${longDate(now)} ${clock(now)}`;
+  const minute = `${longDate(now)} ${spokenClock(now)}`;
   if (header.dataset.minute === minute) return;
   header.dataset.minute = minute;
   fill(header,
     h("h1", {}, icon(now.getHours() >= 5 && now.getHours() < 21 ? "companion" : "moon"), weekday(now) + partOfDay(now)),
-    h("p", {}, h("span", {}, longDate(now)), " ", h("span", {}, clock(now))));
+    h("p", {}, h("span", {}, longDate(now)), " ", h("span", {}, spokenClock(now))));
 }
