@@ -16,9 +16,6 @@ import (
 // MaxQuestionBytes is the limit of a [Question], which is a sentence or two.
 const MaxQuestionBytes = 2000
 
-// candidatesExamined is how far down a recall an answer is looked for.
-const candidatesExamined = 20
-
 // A Question is something to ask, in English. Only Text or Media is required.
 type Question struct {
 	Text string `json:"text"`
@@ -58,7 +55,7 @@ func (e *Engine) Ask(ctx context.Context, q Question) (Answer, error) {
 	err := e.use(ctx, q.Filter, func(s memory.Selection) error {
 		query := Query{
 			Text: q.Text, Media: q.Media, Filter: q.Filter, Time: q.Time, Asker: q.Asker, AsOf: q.AsOf,
-			Top: candidatesExamined, MinScore: new(0.0),
+			Top: operations.CandidatesExamined, MinScore: new(0.0),
 		}
 		if err := e.admitQuestion(ctx, &query); err != nil || query.Text == "" {
 			return err
@@ -119,7 +116,10 @@ func (r *recall) examine(ctx context.Context, tx *store.Tx, enc *encoder, c *com
 	x := r.question.Examiner(aliases, func(word string, others []string) float32 { return words.likeness(ctx, enc, word, others) })
 	var candidates []operations.Candidate
 	var entries []operations.Entry // of each candidate: itself, or what corrects it
-	for _, h := range hits {
+	for place, h := range hits {
+		if !operations.InReach(r.found[h.ID], place) {
+			continue
+		}
 		var k operations.Candidate
 		if k.Quote, k.Prior, err = c.setting(tx, r.found[h.ID], r.question); err != nil {
 			return nil, err

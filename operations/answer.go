@@ -10,8 +10,16 @@ import (
 	"github.com/cortext/cortext/internal/prose/inquiry"
 )
 
-// answerTokens is about how much of a memory an answer quotes: three short sentences.
-const answerTokens = 60
+const (
+	// answerTokens is about how much of a memory an answer quotes: three short sentences.
+	answerTokens = 60
+	// CandidatesExamined is how far down a recall an answer is looked for. Talk holds a question's
+	// words by chance far more often than notes do, so a turn must be among the first turnsExamined.
+	CandidatesExamined, turnsExamined = 20, 3
+)
+
+// InReach reports whether a memory ranks high enough, at a place from 0, to be examined.
+func InReach(m *memory.Memory, place int) bool { return m.Session == "" || place < turnsExamined }
 
 // A Candidate is a memory that may answer a question.
 type Candidate struct {
@@ -64,10 +72,11 @@ func (x *Examiner) Weigh(c Candidate) (best inquiry.Fit) {
 	said, asked := x.question.said(c.Quote, c.Prior)
 	note := inquiry.Note{Speaker: c.Speaker, Time: c.Time, Asked: asked}
 	for _, sentence := range prose.Sentences(said) {
-		if stated := asserted(sentence); stated != nil {
-			note.Text += strings.Join(stated, "") + "\n"
-		} else {
+		switch stated := asserted(sentence); {
+		case stated == nil:
 			note.Asked = sentence
+		case !imagines(sentence):
+			note.Text += strings.Join(stated, "") + "\n"
 		}
 	}
 	if note.Text == "" {
@@ -84,6 +93,12 @@ func (x *Examiner) Weigh(c Candidate) (best inquiry.Fit) {
 	return best
 }
 
+// imagines reports whether a sentence tells what would be so if things were otherwise.
+func imagines(sentence string) bool {
+	lower := " " + lowerASCII(sentence)
+	return endOfFirst(lower, " if ", " suppose ", " imagine ") >= 0 && endOfFirst(lower, " would ", "'d ", " could ") >= 0
+}
+
 // Choose returns which of some weighed candidates, in the order of their rank, answers, or -1.
 // What was overheard answers only where no note does. If a later note announces a change to
 // the same thing, though no edge joins the two, change is that note, and otherwise -1.
@@ -98,9 +113,13 @@ func (x *Examiner) Choose(all []Candidate) (best, change int) {
 	return best, slices.IndexFunc(all, func(c Candidate) bool { return best >= 0 && c.Fit < all[best].Fit && x.changes(c, all[best]) })
 }
 
+// follows reports whether a candidate is later than another, and has the standing to correct it.
+func (x *Examiner) follows(c, held Candidate) bool {
+	return memory.Chronological(*c.Memory, *held.Memory) > 0 && !x.question.asks.Earliest && MaySupersede(held.Memory, c.Memory)
+}
+
 func (x *Examiner) changes(c, held Candidate) bool {
-	return memory.Chronological(*c.Memory, *held.Memory) > 0 && !x.question.asks.Earliest &&
-		MaySupersede(held.Memory, c.Memory) && prose.TraitsOf(c.Text).Change
+	return x.follows(c, held) && prose.TraitsOf(c.Text).Change
 }
 
 // displaces reports whether a candidate is a better answer than one of higher rank.
@@ -110,9 +129,11 @@ func (x *Examiner) displaces(c, held Candidate) bool {
 		return false
 	}
 	over := func(c Candidate) float32 { return bit(q.asks.Upcoming && inquiry.Passed(c.Text, c.Time, q.now)) }
+	// Of two notes that answer alike the later holds. Turns of a conversation are alike too often for that.
+	notes := c.Session == "" && held.Session == "" && q.Dates == nil
 	return cmp.Or(
 		cmp.Compare(c.Fit, held.Fit),
 		cmp.Compare(bit(x.changes(c, held)), bit(x.changes(held, c))),
 		cmp.Compare(over(held), over(c)),
-		cmp.Compare(bit(q.asks.Latest && memory.Chronological(*c.Memory, *held.Memory) > 0), 0)) > 0
+		cmp.Compare(bit(x.follows(c, held) && (q.asks.Latest || notes)), 0)) > 0
 }

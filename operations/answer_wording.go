@@ -1,7 +1,6 @@
 package operations
 
 import (
-	"cmp"
 	"strings"
 	"time"
 
@@ -71,7 +70,10 @@ func (q *Question) attribution(u Utterance) string {
 	who, when := plainName(u.Speaker), q.spokenMoment(u.Time)
 	switch {
 	case u.Overheard:
-		when = "Overheard " + when + cmp.Or(strings.TrimSuffix(" from "+who, " from "), "") + ", and not confirmed"
+		if who != "" {
+			when += " from " + who
+		}
+		when = "Overheard " + when + ", and not confirmed"
 	case who == "":
 		when = "Noted " + when
 	case strings.EqualFold(u.Speaker, q.asker):

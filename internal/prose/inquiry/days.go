@@ -107,7 +107,8 @@ func (r *reading) inThePart(deed bool) bool {
 }
 
 func (r *reading) holdsOn(day dates.Span, deed bool) bool {
-	if len(r.needs) == 0 && deed != r.past { // "what is happening today?"
+	open := !slices.ContainsFunc(r.needs, func(w need) bool { return !w.in("go", "got") })
+	if open && deed != r.past { // "what is happening today?"
 		return false
 	}
 	for _, m := range r.mentions {
@@ -122,18 +123,21 @@ func (r *reading) holdsOn(day dates.Span, deed bool) bool {
 			continue
 		}
 		// A weekday with no date comes round again, and one that was named today is the one asked about.
-		again := !t.dated && !r.past || r.all.has(t.same) && !r.all.hasWord("next", "last") && !r.words.at(i-1).in("next", "last") && r.now.Sub(r.Time) < 12*time.Hour
+		again := !t.dated && !r.past || r.all.has(t.same) && !r.all.hasWord("next", "last") && !r.words.at(i-1).in("next", "last") &&
+			r.now.Sub(r.Time) < 12*time.Hour
 		for d := day.From; again && d.Before(day.To) && d.Sub(day.From) < 7*24*time.Hour; d = d.AddDate(0, 0, 1) {
-			if weekend := d.Weekday() == time.Saturday || d.Weekday() == time.Sunday; ok && d.Weekday() == weekday || !ok && weekend == t.in("weekends") {
-				return len(r.needs) > 0 || ok && day.To.Sub(day.From) < 3*24*time.Hour
+			if weekend := d.Weekday() == time.Saturday || d.Weekday() == time.Sunday; ok && d.Weekday() == weekday ||
+				!ok && weekend == t.in("weekends") {
+				return !open || ok && day.To.Sub(day.From) < 3*24*time.Hour
 			}
 		}
 	}
 	if weekdays || r.mentions != nil {
 		return false
 	}
-	daily := recurs && !r.words.hasWord("week", "weekly", "month", "monthly", "year") || r.words.has(func(t token) bool { return t.partOfDay() != anyPart })
-	return len(r.needs) > 0 && daily && !deed && !r.past || overlap(day, dates.Span{From: r.Time, To: r.Time.Add(1)}) && (len(r.needs) > 0 || deed)
+	daily := recurs && !r.words.hasWord("week", "weekly", "month", "monthly", "year") ||
+		r.words.has(func(t token) bool { return t.partOfDay() != anyPart })
+	return !open && daily && !deed && !r.past || overlap(day, dates.Span{From: r.Time, To: r.Time.Add(1)}) && (!open || deed)
 }
 
 // inTense reports whether the note tells of a deed where the question asks about one.
@@ -150,7 +154,8 @@ func (r *reading) inTense() bool {
 	case r.want == yesOrNo, r.all.hasClass("routine"), r.all.hasWord("last") && r.days == nil:
 		return r.words.hasWord("not", "no") && r.words.hasWord("yet", "today") || r.all.hasWord("say", "tell", "mention")
 	}
-	return !r.words.has(func(t token) bool { return t.is("plan") && !t.in("to", "do", "have", "of", "about", "be", "not") }) || r.all.hasWord("say", "tell", "decide", "agree", "want")
+	return !r.words.has(func(t token) bool { return t.is("plan") && !t.in("to", "do", "have", "of", "about", "be", "not") }) ||
+		r.all.hasWord("say", "tell", "decide", "agree", "want")
 }
 
 // saysWhen reports whether the note has a time that fits the question's tense.
@@ -159,12 +164,18 @@ func (r *reading) saysWhen() bool {
 	switch {
 	case r.past && deed:
 		return true // if nothing else, the note's own time
+	case r.mentions != nil && !r.past && !r.words.hasWord("born", "married") &&
+		!slices.ContainsFunc(r.mentions, func(m dates.Mention) bool { return m.To.After(r.Time) }) &&
+		r.words.hasWord("last", "ago", "yesterday"):
+		return false
 	case deed && !r.words.hasWord("born", "married") && !r.words.hasWord("to", "for", "until", "is", "are"):
 		return slices.ContainsFunc(r.mentions, func(m dates.Mention) bool { return m.From.After(r.Time) })
 	}
 	for i, t := range r.words {
-		if t.timely() && !r.all.has(t.same) || t.often() && !t.stop || t.in("every", "each") || t.in("until", "till") || t.partOfDay() != anyPart && !r.all.has(t.same) ||
-			t.is("span") && r.words.at(i-1).number() && r.words.at(i-2).in("in", "within", "to") || t.in("th", "st", "nd", "rd") && r.words.at(i-1).figure() || t.in("after", "before", "whenever") {
+		if t.timely() && !r.all.has(t.same) || t.often() && !t.stop || t.in("every", "each") || t.in("until", "till") ||
+			t.partOfDay() != anyPart && !r.all.has(t.same) ||
+			t.is("span") && r.words.at(i-1).number() && r.words.at(i-2).in("in", "within", "to") ||
+			t.in("th", "st", "nd", "rd") && r.words.at(i-1).figure() || t.in("after", "before", "whenever") {
 			return true
 		}
 	}

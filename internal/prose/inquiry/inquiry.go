@@ -37,21 +37,27 @@ type need struct {
 }
 
 // framing matches the ways of leading up to a question.
-var framing = pattern(`(?i)\b((can|could|would|will) you( please)? |do you( happen to)? |does any(one|body) |i (need|want|wanted|would like) to |i'd like to )?` +
+var framing = pattern(`(?i)\b((can|could|would|will) you( please)? |do you( happen to)? |does any(one|body) ` +
+	`|i (need|want|wanted|would like) to |i'd like to )?` +
 	`(tell me|remind me|let me know)( of| about)?\b` +
 	`|\b((can|could|do) you( happen to)?|does any(one|body)|i (need|want|would like) to|i'd like to) (know|remember|recall|check)\b` +
-	`|\bi('ve| have| keep|'m| am| was)? ((can'?t|cannot|don'?t|do not) (remember|recall|know)|forg[eo]t\w*|wonder\w*|not sure)\b|\bany idea\b|\bexcuse me\b|\bthank you\b`)
+	`|\bi('ve| have| keep|'m| am| was)? ((can'?t|cannot|don'?t|do not) (remember|recall|know)|forg[eo]t\w*|wonder\w*|not sure)\b` +
+	`|\bany idea\b|\bexcuse me\b|\bthank you\b`)
 
 var bareNegative = pattern(`(?i)\b(ca|wo|do|does|did|is|are|was|has|have|should|must)nt\b`)
 
+var occupation = pattern(`(?i)\bwhat does ((my )?\pL+) do\W*$`)
+
 // lost matches a way of asking where something is.
-var lost = pattern(`(?i)\b(i (can'?t|cannot) find|i('ve| have)? lost|i'?m looking for|(have you|has any(one|body)) seen)\b`)
+var lost = pattern(`(?i)\b(i (can'?t|cannot) find|i('ve| have)? lost|i'?m looking for|(have you|has any(one|body)) seen` +
+	`|what (have i done|did i do) with|whereabouts( is| are)?)\b`)
 
 // Read takes apart a question that is asked at the time now.
 func Read(question string, now time.Time) *Inquiry {
 	question = strings.ReplaceAll(question, "’", "'")
 	question = bareNegative().ReplaceAllString(question, "${1}n't")
 	question = lost().ReplaceAllString(framing().ReplaceAllString(question, ""), "where is")
+	question = occupation().ReplaceAllString(question, "what is $1's job")
 	mentions := dates.Find(question, now)
 	q := &Inquiry{all: tokenize(question, mentions), now: now}
 	q.past = asksOfThePast(q.all)
@@ -71,6 +77,9 @@ func Read(question string, now time.Time) *Inquiry {
 		}
 		t.noun = t.is("twofold") && isArticle(q.all.at(i-1)) && len(t.hashes) == 1
 		q.needs = append(q.needs, need{t, slots[i], !slots[i] && isVerbAt(q.all, i), endsPhrase(q.all, i)})
+	}
+	if i := slices.IndexFunc(q.all, func(t token) bool { return t.in("old", "age", "address", "name", "number") }); i >= 0 && q.needs == nil {
+		q.needs = []need{{token: q.all[i]}} // "how old am I?" has nothing else to go by
 	}
 	return q
 }
@@ -116,7 +125,7 @@ func isIdle(all tokens, i int) bool {
 		return !all.at(i-1).listed() && all.at(i-1).stop || all.at(i-1).in("many")
 	case t.in("last"):
 		return !all.hasWord("long")
-	case t.in("go", "goes", "went", "gone"):
+	case t.in("go", "goes", "went", "gone"), strings.HasSuffix(t.text, "er") && t.text != "er" && t.text != "ever": // "planner" only shares a stem
 		return false
 	}
 	return t.is("idle") && (!t.named() || t.in("ok"))
@@ -167,10 +176,10 @@ const (
 func (q *Inquiry) Weigh(n Note, like Likeness) Fit {
 	r := q.read(n)
 	missing, things, people := r.match()
+	missing = slices.DeleteFunc(missing, func(w need) bool { return r.implies(w, things) })
 	if things+people == 0 && (len(missing) > 0 || q.days == nil || q.want == yesOrNo) || !r.onTheDay() {
 		return Apart
 	}
-	missing = slices.DeleteFunc(missing, func(w need) bool { return r.implies(w, things) })
 	if slices.ContainsFunc(missing, func(w need) bool { return !w.slot && !w.verb }) {
 		return Apart // word vectors cannot tell another name for a thing from another thing of its kind
 	}

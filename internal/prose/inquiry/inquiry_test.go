@@ -24,6 +24,8 @@ func TestWeigh(t *testing.T) {
 		{"Took my morning pills.", "did I take my tablets?", "did I take my evening tablets?"},
 		{"Swimming is on Thursdays.", "is there swimming tomorrow?", "is there swimming today?"},
 		{"The shop closes at 6.", "when does the store shut?", "when does the shop open?"},
+		{"Great-uncle Ray weighs 80 kg.", "how much does Ray weigh?", "how much do I weigh?"},
+		{"The importer is in Go.", "what language is the importer in?", "what language is the scheduler in?"},
 		{"MAX_JOBS is 5 for each worker.", "what is MAX_JOBS?", "what is MAX_WORKERS?"},
 	} {
 		note := Note{Text: c.note, Time: now.Add(-6 * time.Hour)}

@@ -45,7 +45,8 @@ func clausesOf(all tokens, text string) (clauses []tokens) {
 func subjectOf(clause tokens) (token, bool) {
 	for i, t := range clause {
 		switch {
-		case t.in("my", "the", "our") && clause.at(i+1).is("kin", "pet"), t.is("title") && clause.at(i+1).capital:
+		case t.in("my", "the", "our") && clause.at(i+1).is("kin", "pet"), t.is("title") && clause.at(i+1).capital,
+			t.in("great", "step", "little", "big", "young", "old") && clause.at(i+1).is("kin"):
 		case isSubjectAt(clause, i):
 			return t, true
 		case !t.timely() && !t.in("on", "at", "in", "every", "and", "but", "so"):
@@ -72,7 +73,8 @@ func (r *reading) isPerson(t token) bool {
 		return true
 	}
 	i := slices.IndexFunc(r.words, t.same)
-	return i >= 0 && !t.listed() && r.words[i].capital && strings.ToUpper(t.text) != r.Text[r.words[i].start:r.words[i].end] && (r.words[i].owns || t.named() && r.words[i].opens)
+	return i >= 0 && !t.listed() && r.words[i].capital && strings.ToUpper(t.text) != r.Text[r.words[i].start:r.words[i].end] &&
+		(r.words[i].owns || t.named() && r.words[i].opens)
 }
 
 func (r *reading) isAsker(t token) bool {
@@ -99,7 +101,7 @@ func (r *reading) isAboutAnother(clause tokens, subject token, speaks bool) bool
 		return false
 	case len(r.needs) == 1 && r.namesSomebody() && (r.want == aPlace || r.want == anAge):
 		return !clause.has(func(t token) bool { return r.asks(t) && t.is("kin", "pet") }) && !r.asks(clause.at(2)) && !r.asks(clause.at(1))
-	case r.namesSomebody() && !(r.self && !r.all.hasClass("kin", "pet")):
+	case r.namesSomebody() && (!r.self || r.all.hasClass("kin", "pet")):
 		return !speaks && !clause.has(func(t token) bool { return (t.capital || t.is("kin", "pet")) && r.asks(t) }) && !r.speaker.has(r.asks)
 	case !r.self && !r.mine, r.want == aPlace && r.mine, clause.has(r.isAsker), r.isAsker(subject):
 		return false
@@ -148,7 +150,8 @@ func (r *reading) isAnothers(i int) bool {
 	case owner.in("my"):
 		return r.mine && r.byAnother()
 	case owner.owns && !owner.timely() && (owner.capital || owner.is("kin", "pet")):
-		return !r.asks(owner) && !((r.self || r.mine) && r.isAsker(owner)) && (r.mine || r.all.has(func(t token) bool { return t.owns && !t.stop }))
+		meant := r.asks(owner) || (r.self || r.mine) && r.isAsker(owner)
+		return !meant && (r.mine || r.all.has(func(t token) bool { return t.owns && !t.stop }))
 	}
 	return false
 }

@@ -89,14 +89,18 @@ func (r *reading) impliesVerb(w need, things int) bool {
 		return slices.ContainsFunc(verbs, func(v string) bool { return hashOf(v) == w.hashes[0] })
 	}
 	switch {
+	case is("live") && r.before(w).named():
+		return false
 	case things == 0:
-		return r.days != nil && is("go", "get") || r.all.hasClass("role") && (r.want == aPlace && is("go", "see", "find") || r.want == aPrice || r.want == aNumber)
+		return r.days != nil && is("go", "get") || r.all.hasClass("role") &&
+			(r.want == aPlace && is("go", "see", "find") || r.want == aPrice || r.want == aNumber)
 	case r.want == aPerson:
 		return is("use", "see", "go", "need", "get")
 	case r.want == yesOrNo:
 		return is("go", "get", "take", "keep", "see", "use", "need", "come", "give", "say", "tell", "mention", "run", "wear", "allow", "play", "put")
 	case r.want == aThing && !slices.ContainsFunc(r.needs, func(w need) bool { return w.slot }):
-		return !is("get", "take", "want", "like", "give", "make", "wear", "bring") || !r.before(w).in("i", "we") && r.before(w).stop // else its object is wanted
+		return !is("get", "take", "want", "like", "give", "make", "wear", "bring") ||
+			!r.before(w).in("i", "we") && r.before(w).stop // else its object is wanted
 	}
 	return true
 }
@@ -129,7 +133,7 @@ func (r *reading) resembles(w need, things int, like Likeness) bool {
 	reaches := func(floor float32, fits func(token) bool) bool {
 		var others []string
 		for _, t := range r.spare {
-			if !t.timely() && !t.figure() && !t.is("kin") && !(w.listed() && t.listed()) && fits(t) {
+			if !t.timely() && !t.figure() && !t.is("kin") && (!w.listed() || !t.listed()) && fits(t) {
 				others = append(others, t.text)
 			}
 		}
@@ -138,12 +142,13 @@ func (r *reading) resembles(w need, things int, like Likeness) bool {
 	common := func(t token) bool { return !t.named() }
 	switch {
 	case w.slot:
-		return !w.named() && !(w.is("work") && r.spare.hasClass("work")) && (reaches(nameLikeness, token.named) || reaches(sortLikeness, common))
+		return !w.named() && (!w.is("work") || !r.spare.hasClass("work")) &&
+			(reaches(nameLikeness, token.named) || reaches(sortLikeness, common))
 	case w.is("pointed") || things == 0 || r.want == aPerson || r.want == yesOrNo || r.past:
 		return reaches(verbLikeness, common)
 	case r.want != aThing && !r.spare.has(func(t token) bool { return t.past() || t.is("pointed") }) && r.words.hasWord("is", "are"):
 		return true // "the rent is 875" has no verb of its own to differ by
-	case things > 1:
+	case things > 1, r.want == aTime, r.want == aPlace:
 		return reaches(backedLikeness, common)
 	}
 	return reaches(verbLikeness, common)
@@ -152,7 +157,8 @@ func (r *reading) resembles(w need, things int, like Likeness) bool {
 // isNarrower reports whether the note qualifies a noun that the question leaves bare: "the back door" for "the door".
 func (r *reading) isNarrower() bool {
 	for i, t := range r.words {
-		if before := r.words.at(i - 1); r.asks(t) && !t.capital && isArticle(r.words.at(i-2)) && !before.stop && !before.owns && !before.is("plain") && !r.asks(before) && !before.timely() {
+		if before := r.words.at(i - 1); r.asks(t) && !t.capital && isArticle(r.words.at(i-2)) && !before.stop && !before.owns &&
+			!before.is("plain") && !r.asks(before) && !before.timely() {
 			return true
 		}
 	}

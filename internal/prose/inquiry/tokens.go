@@ -32,7 +32,8 @@ type token struct {
 type tokens []token
 
 var clockTime = pattern(`(?i)\b(\d\d?([:.]\d\d)? ?(am\b|pm\b|[ap]\.m|o.?clock)|\d\d?:\d\d|noon\b|midday|midnight|(half|quarter) (past|to) \w+)` +
-	`|\b(?:at|until|till) (\d\d?(\.\d\d)?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)(?:$|[,.;)!?]($|\s)|\n| (on|in|at|with|for|to|and|every|to\w+|sharp|now|instead|this|next)\b)`)
+	`|\b(?:at|until|till) (\d\d?(\.\d\d)?|one|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve)` +
+	`(?:$|[,.;)!?]($|\s)|\n| (on|in|at|with|for|to|and|every|to\w+|sharp|now|instead|this|next)\b)`)
 
 // pattern compiles a regular expression when it is first needed.
 func pattern(expression string) func() *regexp.Regexp {
@@ -52,11 +53,10 @@ func tokenize(text string, mentions []dates.Mention) (all tokens) {
 			continue
 		}
 		first, _ := utf8.DecodeRuneInString(text[start:])
-		before := strings.TrimRight(text[:start], ` "“(*-`)
 		t := token{
 			text: strings.ToLower(text[start:end]), start: start, end: end, hashes: []uint64{term.Hash},
 			stop: term.Kind == words.Stop, capital: unicode.IsUpper(first) && term.Kind != words.Stop,
-			opens: before == "" || strings.HasSuffix(before, "\n") || strings.ContainsAny(before[len(before)-1:], ".!?:") && len(before) < start && !all.at(len(all)-1).is("title"),
+			opens: opensSentence(text[:start]) && !all.at(len(all)-1).is("title"),
 			owns:  strings.HasPrefix(text[end:], "'s") || strings.HasPrefix(text[end:], "’s"),
 			dated: slices.ContainsFunc(mentions, func(m dates.Mention) bool { return m.Start <= start && start < m.End }),
 			clock: slices.ContainsFunc(clocks, func(c []int) bool { return c[0] <= start && start < c[1] }),
@@ -72,6 +72,12 @@ func tokenize(text string, mentions []dates.Mention) (all tokens) {
 	}
 	all.joinPhrases()
 	return all
+}
+
+// opensSentence reports whether what follows some text starts a sentence.
+func opensSentence(head string) bool {
+	before := strings.TrimRight(head, ` "“(*-`)
+	return before == "" || strings.HasSuffix(before, "\n") || before != head && strings.ContainsAny(before[len(before)-1:], ".!?:")
 }
 
 func (all tokens) joinPhrases() {
@@ -125,6 +131,9 @@ func (t token) same(other token) bool {
 
 // metBy reports whether a note's word says what a question's does, in the same words or in others.
 func (t token) metBy(other token) bool {
+	if t.is("role") && t.same(other) && len(t.hashes) == 1 {
+		return strings.HasPrefix(other.text, strings.TrimSuffix(t.text, "s")) // a manager is not "manage"
+	}
 	if t.noun {
 		return t.same(other)
 	}

@@ -36,7 +36,8 @@ func (q *Inquiry) readWant() (spent, slots map[int]bool) {
 		return t.in("what", "whats", "which", "when", "whens", "where", "wheres", "who", "whos", "whose", "whom", "why", "how")
 	})
 	first := slices.IndexFunc(q.all, func(t token) bool { return !t.is("idle") && !t.in("and", "so", "but") })
-	if opening := q.all.at(first); opening.stop && (opening.is("verb") || opening.in("am", "could", "would", "shall", "may", "if", "whether", "isn", "doesn", "didn", "don")) {
+	if opening := q.all.at(first); opening.stop && (opening.is("verb") ||
+		opening.in("am", "could", "would", "shall", "may", "if", "whether", "isn", "doesn", "didn", "don")) {
 		q.want = yesOrNo
 		return spent, slots
 	}
@@ -59,9 +60,12 @@ func (q *Inquiry) readWant() (spent, slots map[int]bool) {
 			}
 		}
 	}
-	spent[at] = true
+	for i, t := range q.all {
+		spent[i] = spent[i] || i == at || q.want == aFrequency && (t.in("times") || t.is("span"))
+	}
 	for i := range q.all {
-		if w, n := q.attributeAt(i, slots[i]); n > 0 && (q.want == aThing || q.want == w || q.want == aWay && w == aPhoneNumber || q.want == aNumber && w == aPrice) {
+		if w, n := q.attributeAt(i, slots[i]); n > 0 &&
+			(q.want == aThing || q.want == w || q.want == aWay && w == aPhoneNumber || q.want == aNumber && w == aPrice) {
 			for q.want = w; n > 0; n-- {
 				spent[i+n-1] = true
 			}
@@ -89,7 +93,8 @@ func (q *Inquiry) howWant(next token) (want, bool) {
 		}
 		return aNumber, true
 	case "much":
-		if after := q.all.at(slices.IndexFunc(q.all, next.same) + 1); after.in("is", "are", "was", "were") && !q.all.hasClass("drug", "routine") {
+		if after := q.all.at(slices.IndexFunc(q.all, next.same) + 1); after.in("is", "are", "was", "were") &&
+			!q.all.hasClass("drug", "routine") {
 			return aPrice, true
 		}
 		return aNumber, true
@@ -111,7 +116,8 @@ func (q *Inquiry) attributeAt(i int, slot bool) (want, int) {
 	switch {
 	case t.in("time") && slot:
 		return aClockTime, 1
-	case t.in("day", "days", "date", "month", "year", "night") && slot, t.in("date", "time") && ends && !next.in("of", "off") && !t.dated:
+	case t.in("day", "days", "date", "month", "year", "night") && slot,
+		t.in("date", "dates", "time") && ends && !next.in("of", "off") && !t.dated:
 		return aTime, 1
 	case t.in("phone", "mobile", "telephone", "cell", "contact") && next.in("number"):
 		return aPhoneNumber, 2
@@ -124,9 +130,12 @@ func (q *Inquiry) attributeAt(i int, slot bool) (want, int) {
 		return anEmail, 1
 	case t.in("address") && !before.in("ip", "web", "mac", "email", "server"):
 		return anAddress, 1
-	case t.in("number") && !q.all.at(i-1).in("phone", "mobile") && ends, t.in("version", "amount"):
+	case t.in("number") && !q.all.at(i-1).in("phone", "mobile") && ends, t.in("version", "amount"),
+		t.in("level", "reading", "value", "count", "score") && ends && !before.stop && !before.owns && !before.named() &&
+			!q.all.hasWord("book", "club"):
 		return aNumber, 1
-	case t.in("cost", "costs", "price", "charge", "charges", "fee", "money"), t.in("pay", "paid", "spend", "spent") && q.want == aNumber, t.in("rate") && before.owns:
+	case t.in("cost", "costs", "price", "charge", "charges", "fee", "money"), t.in("pay", "paid", "spend", "spent") && q.want == aNumber,
+		t.in("rate") && before.owns:
 		return aPrice, 1
 	case t.in("age"):
 		return anAge, 1
@@ -142,7 +151,8 @@ var (
 	phoneNumber = pattern(`\d([ ()-]{0,2}\d){6,}|\b(ext|extension)\.? ?\d`)
 	isoDate     = pattern(`\d{4}-\d\d-\d\d`)
 	email       = pattern(`\w@\w`)
-	age         = pattern(`(?i)\b(years?|months?|weeks?)[ -]old\b|\b(aged?|turn(s|ed|ing)?) \w|\b(is|am|was|'m|'s) (now )?(\d\d?|two|three|four|five|six|seven|eight|nine|ten)( now)?([,.]|$| and)|\bborn\b`)
+	age         = pattern(`(?i)\b(years?|months?|weeks?)[ -]old\b|\b(aged?|turn(s|ed|ing)?) \w` +
+		`|\b(is|am|was|'m|'s) (now )?(\d\d?|two|three|four|five|six|seven|eight|nine|ten)( now)?([,.]|$| and)|\bborn\b`)
 )
 
 // holdsWant reports whether the note has an answer of the sort that is wanted.
@@ -159,7 +169,8 @@ func (r *reading) holdsWant() bool {
 		}) ||
 			r.past && isDeed(r.words) && r.mentions == nil
 	case aDuration:
-		return r.spare.hasClass("span") && r.words.has(func(t token) bool { return t.is("span") && !t.dated }) || r.words.hasWord("until", "till", "words", "pages", "metres", "meters", "cm", "miles", "km") ||
+		return r.spare.hasClass("span") && r.words.has(func(t token) bool { return t.is("span") && !t.dated }) ||
+			r.words.hasWord("until", "till", "words", "pages", "metres", "meters", "cm", "miles", "km") ||
 			r.words.hasWord("since", "from", "to", "expires") && r.mentions != nil
 	case aFrequency:
 		return r.words.has(func(t token) bool {
@@ -168,7 +179,9 @@ func (r *reading) holdsWant() bool {
 	case aPlace:
 		return r.saysWhere() || r.isGone()
 	case anAddress:
-		return r.saysWhere() && r.spare.hasClass("venue") || r.words.hasWord("address", "lives", "live", "url", "http", "https")
+		return r.saysWhere() && r.spare.hasClass("venue") ||
+			r.words.hasWord("address", "lives", "live", "url", "http", "https", "home") &&
+				r.spare.has(func(t token) bool { return t.named() || t.in("url", "http", "https") })
 	case aPerson, aName:
 		return r.saysWho()
 	case aNumber:
@@ -182,15 +195,27 @@ func (r *reading) holdsWant() bool {
 	case anEmail:
 		return email().MatchString(r.kept())
 	case aReason:
-		return r.words.has(func(t token) bool { return t.is("because") && !t.in("to") }) || len(clausesOf(r.words, r.Text)) > 1 || strings.ContainsAny(r.Text, ",:;—")
+		return r.saysWhy()
 	case aThing, aWay:
 	}
 	return r.saysWhat()
 }
 
+// saysWhy reports whether the note has a word of cause or purpose, or a second clause that may give one.
+func (r *reading) saysWhy() bool {
+	for i, t := range r.words {
+		if next := r.words.at(i + 1); t.is("because") && !next.timely() &&
+			(!t.in("to", "from") || !next.capital && !next.figure() && !r.asks(next)) {
+			return true
+		}
+	}
+	return len(clausesOf(r.words, r.Text)) > 1 || strings.ContainsAny(r.Text, ",:;—")
+}
+
 func (r *reading) saysWhat() bool {
 	for i, t := range r.words { // "to the hospital" does not say which
-		if slices.ContainsFunc(r.needs, func(w need) bool { return w.slot && w.same(t) }) && r.words.at(i-1).in("the") && r.words.at(i-2).in("to", "at", "in") &&
+		if slices.ContainsFunc(r.needs, func(w need) bool { return w.slot && w.same(t) }) && r.words.at(i-1).in("the") &&
+			r.words.at(i-2).in("to", "at", "in") &&
 			r.words.at(i+1).stop && !r.words.at(i+2).named() {
 			return false
 		}
@@ -219,15 +244,18 @@ func (r *reading) object(i int) int {
 func (r *reading) saysWhere() bool {
 	asked := slices.IndexFunc(r.words, r.asks) // what is in its pocket does not say where a jacket is
 	for i, t := range r.words {
-		if 0 < i && i < asked && !r.words[asked].opens && !r.words[i:asked].hasWord("for", "with", "and") && !strings.ContainsAny(r.Text[t.start:r.words[asked].start], ",.:") && !t.is("venue") {
+		if 0 < i && i < asked && !r.words[asked].opens && !r.words[i:asked].hasWord("for", "with", "and") &&
+			!strings.ContainsAny(r.Text[t.start:r.words[asked].start], ",.:") && !t.is("venue") {
 			continue
 		}
 		object := r.words.at(r.object(i))
-		placed := !object.stop && !object.timely() && !object.is("span") && !object.often() && !r.all.has(object.same) && object.partOfDay() == anyPart
+		placed := !object.stop && !object.timely() && !object.is("span") && !object.often() && !r.all.has(object.same) &&
+			object.partOfDay() == anyPart
 		switch {
 		case t.in("in", "at", "on", "under", "behind", "near", "beside", "inside", "into", "above", "below", "opposite", "between", "underneath") && placed,
-			t.in("to", "from", "by") && placed && !object.figure() && !object.is("kin") && (object.named() || object.is("venue") || r.object(i) > i+1 || r.words.at(i-1).in("next", "moved")),
-			t.in("with") && placed && r.words.at(i-1).in("is", "are", "now"),
+			t.in("to", "from", "by") && placed && !object.figure() && !object.is("kin") &&
+				(object.named() || object.is("venue") || r.object(i) > i+1 || r.words.at(i-1).in("next", "moved")),
+			t.in("with") && placed && r.words.at(i-1).in("is", "are", "now", "lives", "staying", "stays"),
 			t.in("has") && i == 1 && r.words[0].capital && r.words.at(2).in("the", "my", "our", "your"),
 			t.is("venue") && !r.all.has(t.same) && (t.named() || t.in("upstairs", "downstairs", "outside", "online", "room", "door")),
 			t.in("address") && !r.words.at(i-1).in("email"):
@@ -240,23 +268,26 @@ func (r *reading) saysWhere() bool {
 func (r *reading) saysWho() bool {
 	somebody := slices.ContainsFunc(r.needs, func(w need) bool { return !w.capital && !r.isPerson(w.token) || w.is("kin", "pet") })
 	if !somebody && len(r.needs) > 0 { // "who is Dot?"
-		return r.spare.hasClass("kin", "pet", "role") || r.words.at(slices.IndexFunc(r.words, r.asks)+1).in("from") ||
-			r.words.at(slices.IndexFunc(r.words, r.asks)+1).in("is") && isArticle(r.words.at(slices.IndexFunc(r.words, r.asks)+2))
+		next := slices.IndexFunc(r.words, r.asks) + 1
+		return r.spare.hasClass("kin", "pet", "role") || r.words.at(next).in("from") ||
+			r.words.at(next).in("is") && isArticle(r.words.at(next+1))
 	}
 	place := false // within "at the General Hospital"
 	for i, t := range r.words {
 		place = t.in("at", "in", "on", "near") || place && (t.capital || isArticle(t))
 		switch {
-		case place && r.want == aPerson, t.owns, r.all.has(t.same), t.timely(), (r.self || r.mine) && r.isAsker(t):
+		case place && r.want == aPerson, t.owns && !r.all.hasWord("whose"), r.all.has(t.same), t.timely(), (r.self || r.mine) && r.isAsker(t):
 		case t.named(), t.capital && isSubjectAt(r.words, i) && !r.asks(t):
 			return true
-		case r.want == aName && t.in("called", "named", "name"), r.want == aPerson && t.is("kin", "role") && !r.asks(t) && !r.words.at(i-1).in("the"):
+		case r.want == aName && t.in("called", "named", "name"),
+			r.want == aPerson && t.is("kin", "role") && !r.asks(t) && !r.words.at(i-1).in("the"):
 			return true
 		case r.want == aPerson && t.is("kin", "role") && !r.asks(t) && isVerb(r.words.at(i+1)):
 			return true
 		}
 	}
-	return r.want == aPerson && r.speaks && (r.Speaker != "" || r.words.at(0).in("i")) && slices.ContainsFunc(r.needs, func(w need) bool { return w.verb || isVerb(w.token) || r.days != nil })
+	return r.want == aPerson && r.speaks && (r.Speaker != "" || r.words.at(0).in("i")) &&
+		slices.ContainsFunc(r.needs, func(w need) bool { return w.verb || isVerb(w.token) || r.days != nil })
 }
 
 // saysPrice reports whether the note has a sum: a number with a currency, or one that counts nothing else.
@@ -266,9 +297,11 @@ func (r *reading) saysPrice() bool {
 		if !t.number() || t.timely() || r.all.has(t.same) {
 			continue
 		}
-		if head := strings.TrimSpace(r.Text[:t.start]); next.is("currency") || slices.ContainsFunc([]string{"£", "$", "€", "¥", "₹"}, func(sign string) bool { return strings.HasSuffix(head, sign) }) ||
+		if head := strings.TrimSpace(r.Text[:t.start]); next.is("currency") ||
+			slices.ContainsFunc([]string{"£", "$", "€", "¥", "₹"}, func(sign string) bool { return strings.HasSuffix(head, sign) }) ||
 			t.figure() && t.text[0] != '0' && len(t.hashes) == 1 && (next.stop || next.in("per", "now") || next.timely()) &&
-				(before.in("is", "was", "are", "to", "costs", "cost", "paid", "pay", "charges", "now", "about", "me", "us") || r.asks(before) && !before.capital) &&
+				(before.in("is", "was", "are", "to", "costs", "cost", "paid", "pay", "charges", "now", "about", "me", "us") ||
+					r.asks(before) && !before.capital) &&
 				!r.words.hasWord("code", "pin", "number", "combination", "size") {
 			return true
 		}
