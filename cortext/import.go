@@ -198,6 +198,11 @@ func (im *importer) add(ctx context.Context, drafts []*draft) error {
 		if err := insert(tx, d); err != nil {
 			return err
 		}
+		if d.IsPassage() { // it may be of an older file, which the next Index is to settle
+			if err := tx.Doubt(d.Scope, d.Path()); err != nil {
+				return err
+			}
+		}
 		for _, x := range d.links {
 			from, err := tx.IDOf(x.From)
 			if err := cmp.Or(err, tx.Tie(Link{From: from, To: d.ID, Kind: x.Kind})); err != nil {
@@ -228,6 +233,9 @@ func (im *importer) sift(tx *store.Tx, d *draft) (bool, error) {
 		return false, err
 	}
 	forgotten, err := tx.WasForgotten(&d.Memory)
+	if !forgotten && err == nil {
+		forgotten, err = tx.Withholds(&d.Memory)
+	}
 	if forgotten = forgotten || d.Text == "" && d.Modality == Text; forgotten {
 		im.Forgotten++
 	}

@@ -15,6 +15,7 @@ type Stamp struct {
 	// Folder is the one that was being indexed.
 	Folder string
 	// Version changes whenever the file does, and tells nothing of its content.
+	// It is empty once passages have come from elsewhere, as by an import.
 	Version string
 }
 
@@ -47,6 +48,11 @@ func (tx *Tx) Stamps(scope, folder string) (map[string]Stamp, error) {
 // SetStamp records a file's stamp.
 func (tx *Tx) SetStamp(scope, path string, s Stamp) error {
 	return tx.exec("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)", scope, path, s.Folder, s.Version)
+}
+
+// Doubt empties the version in a file's stamp, so that it is looked at again.
+func (tx *Tx) Doubt(scope, path string) error {
+	return tx.exec("INSERT INTO documents VALUES (?, ?, '', '') ON CONFLICT DO UPDATE SET stamp = ''", scope, path)
 }
 
 // Unstamp removes a file's stamp.

@@ -128,6 +128,18 @@ func (tx *Tx) FileWasForgotten(scope, path string) (bool, error) {
 	return tx.buried(scope, fileName(path))
 }
 
+// Withholds reports whether m is a passage that was forgotten, in whole or in part, under any UID.
+func (tx *Tx) Withholds(m *memory.Memory) (bool, error) {
+	if !m.IsPassage() {
+		return false, nil
+	}
+	if gone, err := tx.FileWasForgotten(m.Scope, m.Path()); gone || err != nil {
+		return gone, err
+	}
+	text, left, err := tx.Unforgotten(m)
+	return !left || text != m.Text, err
+}
+
 // Unforgotten returns a passage's text without the lines that were
 // forgotten. It reports false if nothing of the passage is left.
 func (tx *Tx) Unforgotten(m *memory.Memory) (text string, left bool, err error) {

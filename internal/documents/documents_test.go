@@ -123,6 +123,10 @@ var samples = []struct{ name, data, want string }{
 		`<c s="6"><v>7</v></c><c s="6"><v>1.5</v></c><c t="str"><v>a_x000D_b</v></c></row>`), "sheet Q1, row 1| 12:00; 30:00; 1900-01-15; €9.5; 007; 1.5; a b"},
 	{"a.docx", word(`<tbl><tr><tc><t>Who</t></tc><tc><t>Room</t></tc><tc><t>Rent</t></tc></tr><tr><tc><gridSpan val="2"/><t>Ana</t></tc><tc><t>9</t></tc></tr>` +
 		`<tr><gridBefore val="1"/><tc><t>2</t></tc></tr></tbl>`), "paragraph 2| Who: Ana; Rent: 9\nparagraph 3| Room: 2"},
+	{"a.docx", word(`<tbl><tr><tc><t>Tenant</t></tc><tc><t>Ana</t></tc></tr><tr><tc><t>Town</t></tc><tc><t>Leeds</t></tc></tr></tbl>`),
+		"paragraph 1| Tenant; Ana\nparagraph 2| Town; Leeds"},
+	{"a.docx", word(`<tbl><tr><tc><t>Site</t></tc><tc><t>Password</t></tc></tr><tr><tc><t>bank</t></tc><tc><t>swordfish</t></tc></tr></tbl>`),
+		"paragraph 2| Site: bank; Password: [REDACTED]"},
 	{"a.html", "<table><tr><th>Town<th colspan=2>Who<tr><td rowspan=2>Leeds<td>Ana<td>34<tr><td>Ben<td>35<tr><td colspan=2>All<td>69</table>",
 		"1| Town; Who¶¶Town: Leeds; Who: Ana; Who: 34¶¶Town: Leeds; Who: Ben; Who: 35¶¶Town: All; Who: 69"},
 	{"a.md", "- Use\n  | Cmd | Does |\n  |--|--|\n  | a \\| b | pipe |\n- End\n", "1| - Use¶Cmd: a | b; Does: pipe¶¶- End"},

@@ -88,13 +88,15 @@ func (s *story) start(dec *xml.Decoder, e xml.StartElement) (err error) {
 		if s.tables == 1 {
 			s.covers = spanOf(attribute(e, "val"), widestSpan) - 1
 		}
+	case "tblHeader":
+		s.table.mayBeForm = s.table.mayBeForm && s.tables > 1
 	case "gridBefore":
 		if n := attribute(e, "val"); s.tables == 1 && n != "0" {
 			s.cells = make([]string, spanOf(n, widestSpan))
 		}
 	case "tbl":
 		if s.tables++; s.tables == 1 {
-			s.table = table{document: s.document}
+			s.table = table{document: s.document, mayBeForm: true}
 		}
 	}
 	return err

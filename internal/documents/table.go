@@ -51,6 +51,8 @@ type table struct {
 	names []string
 	// header is the index in ahead of a header that is still to come, or else negative.
 	header int
+	// mayBeForm says that two columns are as likely to be labels and their answers.
+	mayBeForm bool
 }
 
 func (t *table) addRow(r row) {
@@ -73,7 +75,9 @@ func (t *table) end() {
 func (t *table) release() {
 	r := t.ahead[0]
 	if t.last.cells == nil {
-		t.header = headerOf(t.ahead)
+		if t.header = headerOf(t.ahead); t.header >= 0 && t.mayBeForm && isForm(t.ahead[t.header:]) {
+			t.header = -1
+		}
 	} else if t.header < 0 && !r.adjoins(t.last) {
 		if t.header = t.nextHeader(); t.header >= 0 {
 			t.names = nil
@@ -116,6 +120,17 @@ func headerOf(rows []row) int {
 	return at
 }
 
+// isForm reports whether some rows have two columns, and nothing shows that the first
+// row names the second column: no figures all the way down, and no word for a secret.
+func isForm(rows []row) bool {
+	const generated = "x9Tq7zzLm44"
+	first := rows[0].cells
+	return len(first) == 2 && secrets.RedactValue(columnName(first[1]), generated) == generated &&
+		slices.ContainsFunc(rows[1:], func(r row) bool { return len(r.cells) == 2 && hasLetter(r.cells[1]) })
+}
+
+func columnName(cell string) string { return strings.TrimRight(oneLine(cell), ": ") }
+
 // isWords reports whether a row could name columns: it has no address, and no figure but a year.
 func (r row) isWords() bool {
 	return !slices.ContainsFunc(r.cells, func(cell string) bool {
@@ -155,7 +170,7 @@ func withoutSecrets(cells []string, isPair bool) []string {
 		if clean[i] = cell; before != "" && (isPair || hasLetter(cell) && hasDigit(cell) && !strings.Contains(cell, " ")) {
 			clean[i] = secrets.RedactValue(before, cell)
 		}
-		before = strings.TrimRight(cell, ": ")
+		before = columnName(cell)
 	}
 	return clean
 }
@@ -168,7 +183,7 @@ func labelled(names, cells []string) string {
 			continue
 		}
 		if i < len(names) && names[i] != "" {
-			name := strings.TrimRight(names[i], ": ")
+			name := columnName(names[i])
 			cell = name[:boundary(name, titleBytes)] + ": " + secrets.RedactValue(name, cell)
 		}
 		fields = append(fields, cell)

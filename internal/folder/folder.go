@@ -186,6 +186,12 @@ const edition = 2
 // changed returns the files that are to be read.
 func (r *run) changed(w *walk) (changes []cortext.Document) {
 	reading, now := xxhash.Sum64String(fmt.Sprint(edition, r.Exclusions)), time.Now()
+	wanted := map[string]bool{} // media that were asked for once are kept in step, under any name
+	for name, stamp := range r.stamps {
+		if !r.Media && isMedia(name) {
+			wanted[identityOf(stamp.Version)] = true
+		}
+	}
 	for _, name := range w.files {
 		old, known := r.stamps[name]
 		read := r.read
@@ -204,7 +210,7 @@ func (r *run) changed(w *walk) (changes []cortext.Document) {
 			w.unknown[name] = err
 		case version == old.Version:
 			r.Unchanged++
-		case isMedia(name) && !r.Media && !known: // one that was asked for once is kept in step
+		case isMedia(name) && !r.Media && !known && !wanted[identityOf(version)]:
 			r.Skipped["pictures and recordings"]++
 		case r.Exclusions.Match(name):
 			r.Skipped["excluded"]++
@@ -235,7 +241,7 @@ func (r *run) gone(w *walk) (gone []cortext.Document) {
 		case r.Exclusions.Match(name):
 			gone = append(gone, cortext.Document{Path: name})
 		case w.missed(name):
-		case missing && !r.mounted[device] && device != deviceAbove(name):
+		case missing && device != "" && !r.mounted[device] && device != deviceAbove(name):
 			unmounted++
 		case !missing && !entered && len(stamp.Folder) > len(r.folder): // an ignored folder was indexed by name
 		default:

@@ -261,6 +261,42 @@ func TestAForgottenLineStaysOutAfterAnEditAndARename(t *testing.T) {
 	f.expect("b.md:2 "+heading+"\nbeta", "c.md:2 "+heading+"\nmore")
 }
 
+func TestAnOldExportBringsBackNothingStaleOrForgotten(t *testing.T) {
+	f := newFixture(t, cortext.Options{})
+	f.write("a.txt", "old")
+	f.write("b.txt", "deleted")
+	f.write("c.txt", "quokka")
+	f.index("")
+	var export bytes.Buffer
+	f.must(f.Engine.Export(t.Context(), cortext.Filter{}, &export))
+	f.write("a.txt", "new")
+	f.move("b.txt", ".b")
+	f.move("c.txt", "d.txt")
+	for f.index("").Files > 0 { // until they have settled
+		time.Sleep(fineTick)
+	}
+	_, err := f.Engine.Forget(t.Context(), cortext.Filter{}, f.passages()["d.txt:1 quokka"])
+	f.must(err)
+	_, err = f.Engine.Import(t.Context(), &export, func(_ int, err error) { t.Error(err) })
+	f.must(err)
+	f.expectNoTraceOf("quokka")
+	f.index("")
+	f.expect("a.txt:1 new")
+}
+
+func TestARenamedRecordingIsStillWanted(t *testing.T) {
+	f := newFixture(t, cortext.Options{})
+	f.write("a.wav", "sound")
+	s, err := stat(f.dir + "/a.wav")
+	f.must(err)
+	f.move("a.wav", "b.wav")
+	f.write("c.wav", "another")
+	r := run{Indexer: &f.Indexer, Report: Report{Skipped: map[string]int{}}, stamps: map[string]cortext.Stamp{f.dir + "/a.wav": {Version: s.version(0)}}}
+	if changes := r.changed(f.walk(t.Context(), f.dir, nil)); len(changes) != 1 || changes[0].Path != f.dir+"/b.wav" {
+		t.Errorf("got %+v", changes)
+	}
+}
+
 func TestWatchTriesAgainWithNoChange(t *testing.T) {
 	f, done := newFixture(t, cortext.Options{}), errors.New("done")
 	f.write("disk/a.txt", "one")

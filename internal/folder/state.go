@@ -44,6 +44,13 @@ func deviceOf(version string) string {
 	return device
 }
 
+// identityOf returns the part of a version that a change of name leaves alone.
+func identityOf(version string) string {
+	const fields = 4 // the device, the inode, the size and the modification time
+	parts := strings.SplitN(version, " ", fields+1)
+	return strings.Join(parts[:min(len(parts), fields)], " ")
+}
+
 // deviceAbove returns that of the nearest folder above a file that exists.
 func deviceAbove(name string) string {
 	folder := path.Dir(name)
