@@ -78,7 +78,7 @@ def load(port: int, token: str, source: texts.Texts, seconds: float) -> None:
     def work(number: int) -> tuple[dict[str, list[float]], dict[int, str]]:
         client, dice = Client(port, token), random.Random(number)
         times: dict[str, list[float]] = {"recall": [], "remember": []}
-        written = {}
+        written: dict[int, str] = {}
         while time.monotonic() < end:
             if dice.random() < WRITE_SHARE:
                 text = f"{dice.choice(source.memories).strip()} ({number}.{len(written)})"
