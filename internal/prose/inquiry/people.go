@@ -119,12 +119,12 @@ func actsOnAnother(clause tokens, subject token) bool {
 	if i < 0 || clause.hasWord("his", "her", "their", "my") {
 		return false
 	}
-	titled := clause.at(i - 1).is("title")
+	doctor := clause.at(i-1).in("dr", "doctor")
 	if clause.at(i+1).in("has", "have", "'ve") {
 		i++
 	}
 	verb := clause.at(i + 1)
-	return titled && !verb.is("verb") ||
+	return doctor && !verb.is("verb") ||
 		verb.past() && !verb.in("had", "took", "taken", "got", "ate", "was", "went", "paid") && clause.at(i+2).in("the", "a", "some")
 }
 
