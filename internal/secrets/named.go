@@ -163,7 +163,7 @@ func (m *mention) sentence(at int, rest string) int {
 		case i == 0 && among(word, " - – | "):
 			return m.value(at+offset, told)
 		case among(word, " is was is: to now ist es est é ") || i > 0 && strings.HasSuffix(word, ":"):
-			if end = m.value(at+offset, told); end == 0 && (word != "to" || m.isVariable()) {
+			if end = m.value(at+offset, told); end == 0 && (word != "to" || m.isVariable() && strings.HasSuffix(m.before, "set ")) {
 				end = m.plainWord(at + offset)
 			}
 		case i == 0 && !among(word, " for of on at has should will changed i we you "), strings.ContainsAny(word, ",;!?"), strings.HasSuffix(word, "."):

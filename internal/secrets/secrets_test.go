@@ -88,6 +88,7 @@ func TestPasswords(t *testing.T) {
 DB_PASSWORD=§
 export PGPASSWORD=§ && psql
 Set DB_PASSWORD=§ in the shell.
+Set DB_PASSWORD to §
 docker run -e MYSQL_ROOT_PASSWORD=§ mysql
 SMTP_PASS="§"
 DB_PASSWORD_PROD=§
@@ -221,6 +222,7 @@ TOKEN_ADDRESS=0x9fceb02d0ae598e95dc970b74767f19372d61af8
 PASSWORD_HASHER=argon2id
 login: https://example.com:8443
 The password is 12-character.
+Add DB_PASSWORD to Vercel.
 API_KEY=<your key>
 OPENAI_API_KEY=your_key_here
 token: ${{ secrets.GITHUB_TOKEN }}
