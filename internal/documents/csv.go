@@ -63,7 +63,7 @@ func csvReader(text []byte, separator rune) *csv.Reader {
 	return reader
 }
 
-// looseCells splits a line in which quotes count only if they enclose a whole cell.
+// looseCells splits a line in which a quote counts only if it opens a cell and is closed.
 func looseCells(line, separator string) (cells []string) {
 	const quote = `"`
 	for parts := strings.Split(strings.TrimSuffix(line, "\n"), separator); len(parts) > 0; {
@@ -76,7 +76,7 @@ func looseCells(line, separator string) (cells []string) {
 		cell := strings.TrimSpace(strings.Join(parts[:n], separator))
 		if len(cell) > 1 && strings.HasPrefix(cell, quote) && strings.HasSuffix(cell, quote) {
 			cell = strings.ReplaceAll(cell[1:len(cell)-1], quote+quote, quote)
-		} else {
+		} else if strings.Count(cell, quote)%2 == 1 {
 			cell, n = parts[0], 1
 		}
 		cells, parts = append(cells, cell), parts[n:]

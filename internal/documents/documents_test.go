@@ -132,6 +132,7 @@ var samples = []struct{ name, data, want string }{
 	{"a.md", "- Use\n  | Cmd | Does |\n  |--|--|\n  | a \\| b | pipe |\n- End\n", "1| - Use¶Cmd: a | b; Does: pipe¶¶- End"},
 	{"a.csv", "Item,Cost\nPump,9\n\nTap,n/a\nHose,3\n\nStaff\nName,Age\nAna,34\n",
 		"row 2| Item: Pump; Cost: 9\nrow 4| Item: Tap; Cost: n/a\nrow 5| Item: Hose; Cost: 3\nrow 7| Staff\nrow 9| Name: Ana; Age: 34"},
+	{"a.csv", "\"a; b\",3\n\"c; d\",4\n", "row 1| a; b; 3\nrow 2| c; d; 4"},
 	{"a.csv", "Ana,ana@example.com\nBen,ben@example.com\n", "row 1| Ana; ana@example.com\nrow 2| Ben; ben@example.com"},
 	{"a.csv", "A,B\n\"Heroes\" live,1\n\"Low,2\n5\" pipe,\"x, y\"\n\"c\nd\",4\ne,5", "row 2| A: \"Heroes\" live; B: 1\nrow 3| A: \"Low; B: 2\n" +
 		"row 4| A: 5\" pipe; B: x, y\nrow 5| A: c d; B: 4\nrow 6| A: e; B: 5"},
