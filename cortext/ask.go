@@ -57,11 +57,16 @@ func (e *Engine) Ask(ctx context.Context, q Question) (Answer, error) {
 			Text: q.Text, Media: q.Media, Filter: q.Filter, Time: q.Time, Asker: q.Asker, AsOf: q.AsOf,
 			Top: operations.CandidatesExamined, MinScore: new(0.0),
 		}
-		if err := e.admitQuestion(ctx, &query); err != nil || query.Text == "" {
+		if err := e.admitQuestion(ctx, &query); err != nil {
 			return err
 		}
 		if q.Media != nil {
-			answer.Heard = query.Text
+			if answer.Heard = query.Text; answer.Heard == "" {
+				answer.Warning = "no speech was heard in the recording"
+			}
+		}
+		if query.Text == "" {
+			return nil
 		}
 		enc, err := e.encoder(ctx)
 		if err != nil {
@@ -188,7 +193,8 @@ func (c *composer) setting(tx *store.Tx, m *Memory, q *operations.Question) (ope
 }
 
 const answerTask = `The subject is a question, from somebody who may be easily confused. Answer it in one or two short, kind sentences.
-The first note is the current one. Where another differs from it, the other is out of date.`
+The first note is the current one. Where another differs from it, the other is out of date.
+Keep any date in brackets.`
 
 // reply words an answer. The LLM chooses nothing, and may not leave out the current memory.
 func (e *Engine) reply(ctx context.Context, r *recall, said []operations.Utterance, a *Answer) {
@@ -198,15 +204,17 @@ func (e *Engine) reply(ctx context.Context, r *recall, said []operations.Utteran
 	}
 	a.Text, a.Overheard, a.Passed = new(r.question.Reply(said)), said[0].Overheard, said[0].Passed
 	lines, warning := e.word(ctx, answerTask, r.Text, sources)
-	a.Warning = cmp.Or(a.Warning, warning)
-	if a.Worded = lines != nil && slices.Contains(lines[0].IDs, said[0].ID); a.Worded {
-		var sentences []string
-		for _, line := range lines {
-			sentences = append(sentences, line.Text)
-		}
-		a.Text = new(r.question.Vouch(strings.Join(sentences, " "), said[0]))
-	} else if lines != nil {
-		a.Warning = "these are the memories' own words, because the LLM did not begin with the current one"
+	if a.Warning = cmp.Or(a.Warning, warning); lines == nil {
+		return
+	}
+	var sentences []string
+	for _, line := range lines {
+		sentences = append(sentences, line.Text)
+	}
+	if text, dated := r.question.Vouch(strings.Join(sentences, " "), said[0]); dated && slices.Contains(lines[0].IDs, said[0].ID) {
+		a.Text, a.Worded = &text, true
+	} else {
+		a.Warning = "these are the memories' own words, because the LLM left out the current one or the day that it means"
 	}
 }
 

@@ -138,6 +138,7 @@ func TestAskWithAnLLM(t *testing.T) {
 	for reply, want := range map[string]string{
 		"It was on 8 June at 10. [#1]\nBring money.": "It was on 8 June at 10. (Sarah said on Sunday 7 June.) That date has passed.",
 		"It was on 9 June. [#1]":                     own,
+		"It is tomorrow at 10. [#1]":                 own,
 		"It was in June. [#2]":                       own,
 	} {
 		calls := 0

@@ -106,7 +106,7 @@ func (x *Examiner) Choose(all []Candidate) (best, change int) {
 	noted := slices.ContainsFunc(all, func(c Candidate) bool { return !c.Overheard && c.Fit >= inquiry.Loose })
 	best = -1
 	for i, c := range all {
-		if c.Fit >= inquiry.Loose && !(c.Overheard && noted) && (best < 0 || x.displaces(c, all[best])) {
+		if c.Fit >= inquiry.Loose && (!c.Overheard || !noted) && (best < 0 || x.displaces(c, all[best])) {
 			best = i
 		}
 	}

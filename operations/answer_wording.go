@@ -58,11 +58,16 @@ func (q *Question) Reply(all []Utterance) string {
 const passedRemark = "That date has passed."
 
 // Vouch adds to a language model's wording of utterances what must not be left to it.
-func (q *Question) Vouch(wording string, u Utterance) string {
+// It reports false if the wording has a "tomorrow" without its day, which may be another day's tomorrow.
+func (q *Question) Vouch(wording string, u Utterance) (string, bool) {
+	marked := withDates(wording, u.Time, func(dates.Span) string { return "\n" })
+	if strings.Count(marked, "\n") != strings.Count(marked, "\n (") && day(u.Time.In(q.now.Location())) != day(q.now) {
+		return "", false
+	}
 	if wording += " (" + q.attribution(u) + ".)"; u.Passed {
 		wording += " " + passedRemark
 	}
-	return wording
+	return wording, true
 }
 
 // attribution says who said something and when.
