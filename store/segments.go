@@ -198,7 +198,7 @@ func (s *Store) indexTail(ctx context.Context) error {
 // compactTries is how often Compact may be overtaken before it gives way.
 const compactTries = 3
 
-// Compact merges the first run of segments that fits in one, and reports whether
+// Compact merges the first run of segments that is worth it, and reports whether
 // it did. So that calling it until it does not comes to an end beside a writer,
 // it leaves a tail that is not yet due, and gives way to a busy indexer.
 func (s *Store) Compact(ctx context.Context) (bool, error) {
@@ -213,7 +213,7 @@ func (s *Store) Compact(ctx context.Context) (bool, error) {
 	return false, nil
 }
 
-// compacted returns the first run of spans that fits in one segment, taking a
+// compacted returns the first run of spans that is worth merging, taking a
 // tail that is due for the last span. Such a tail is a run even by itself. In
 // a store with no segment yet, any tail is due.
 func (sizes Sizes) compacted(spans []span, tail span) (run span, found bool) {
@@ -221,17 +221,31 @@ func (sizes Sizes) compacted(spans []span, tail span) (run span, found bool) {
 	if due {
 		spans = append(spans, tail)
 	}
-	for i, s := range spans {
-		switch {
-		case i > 0 && run.passages+s.passages <= sizes.Full:
-			run.last, run.passages, found = s.last, run.passages+s.passages, true
-		case found:
+	for i := range spans {
+		if run, found = sizes.worthMerging(spans[i:]); found {
 			return run, true
-		default:
-			run = s
 		}
 	}
-	return run, found || due
+	return tail, due
+}
+
+// compactRatio is how many times larger a segment may be than all that it is rebuilt
+// to absorb. Those that are left fall in size about as steeply, so they are few.
+const compactRatio = 4
+
+// worthMerging returns the longest run at the start of some spans that fits in one segment, and pays.
+func (sizes Sizes) worthMerging(spans []span) (best span, found bool) {
+	run, largest := spans[0], spans[0].passages
+	for _, s := range spans[1:] {
+		run.last, run.passages, largest = s.last, run.passages+s.passages, max(largest, s.passages)
+		if run.passages > sizes.Full {
+			break
+		}
+		if largest <= compactRatio*(run.passages-largest) {
+			best, found = run, true
+		}
+	}
+	return best, found
 }
 
 // reindex builds the segment that choose asks for. It builds from a snapshot, and

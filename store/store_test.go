@@ -8,6 +8,7 @@ import (
 	"os"
 	"path/filepath"
 	"regexp"
+	"slices"
 	"strings"
 	"testing"
 	"time"
@@ -143,6 +144,32 @@ func TestMergingKeepsSegmentsFewAndBounded(t *testing.T) {
 	}
 	if indexed > 5*written {
 		t.Errorf("each passage was indexed %d times", indexed/written)
+	}
+}
+
+func TestCompactingCostsLittleAndLeavesFewSegments(t *testing.T) {
+	const first, step = 10_000, 100
+	sizes, spans, indexed := Sizes{}.orDefault(), []span{{last: first, passages: first}}, 0
+	for written := first + step; written <= 20*first; written += step {
+		spans = append(spans, span{after: lastOf(spans), last: int64(written), passages: step})
+		for {
+			run, found := sizes.compacted(spans, span{})
+			if !found {
+				break
+			}
+			at := slices.IndexFunc(spans, func(s span) bool { return s.after == run.after })
+			end := slices.IndexFunc(spans, func(s span) bool { return s.last == run.last })
+			spans, indexed = slices.Replace(spans, at, end+1, run), indexed+run.passages
+		}
+		if written <= first+10*step && spans[0].passages != first {
+			t.Fatalf("%d passages were rebuilt to absorb %d", first, written-first)
+		}
+		if len(spans) > 2*written/sizes.Full+5 {
+			t.Fatalf("%d passages lie in %d segments", written, len(spans))
+		}
+	}
+	if indexed > 20*19*first {
+		t.Errorf("each passage was indexed %d times", indexed/(19*first))
 	}
 }
 
