@@ -30,7 +30,7 @@ type offer struct {
 }
 
 func newComposer(p *Prompt, s memory.Selection) *composer {
-	c := &composer{Prompt: p, selection: s, asOf: math.MaxInt64 - 1, block: operations.NewBlock(p.Budget, p.Compact)}
+	c := &composer{Prompt: p, selection: s, asOf: forEver, block: operations.NewBlock(p.Budget, p.Compact)}
 	c.searches = map[*operations.Question]*recall{}
 	if !p.AsOf.IsZero() {
 		c.selection, c.asOf = s.Within(time.Time{}, p.AsOf.Add(time.Microsecond)), p.AsOf.UnixMicro()
@@ -123,13 +123,20 @@ func (c *composer) entries(tx *store.Tx, offers []offer) (entries []operations.E
 	return slices.DeleteFunc(entries, func(e operations.Entry) bool { return e.Outdated == nil && c.knows(e.Memory) }), nil
 }
 
-// corrections returns the first selected memory that supersedes m, and the last if that is current.
 func (c *composer) corrections(tx *store.Tx, m *Memory) (next, current *Memory, err error) {
-	later, err := tx.Successors(c.selection, m.ID)
-	if err != nil || len(later) == 0 || later[0].Until <= c.asOf {
+	return correctionsOf(tx, c.selection, m, c.asOf)
+}
+
+// forEver is the time, in Unix microseconds, at which only what nothing supersedes is current.
+const forEver = math.MaxInt64 - 1
+
+// correctionsOf returns the first selected memory that supersedes m, and the last if that is current at a time.
+func correctionsOf(tx *store.Tx, s memory.Selection, m *Memory, asOf int64) (next, current *Memory, err error) {
+	later, err := tx.Successors(s, m.ID)
+	if err != nil || len(later) == 0 || later[0].Until <= asOf {
 		return nil, nil, err
 	}
-	ends, err := tx.Memories(c.selection, later[len(later)-1].ID, later[0].ID)
+	ends, err := tx.Memories(s, later[len(later)-1].ID, later[0].ID)
 	if len(ends) != 2 {
 		return nil, nil, err
 	}

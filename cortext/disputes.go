@@ -65,6 +65,10 @@ func disputesAmong(tx *store.Tx, earlier memory.Selection, m *Memory) ([]dispute
 	if err != nil {
 		return nil, err
 	}
+	aliases, err := tx.Aliases(memory.Exactly(m.Scope))
+	if err != nil {
+		return nil, err
+	}
 	var disputes []dispute
 	for _, n := range neighbours {
 		other, err := one(tx, earlier, n.ID)
@@ -74,8 +78,9 @@ func disputesAmong(tx *store.Tx, earlier memory.Selection, m *Memory) ([]dispute
 		if other.Key != "" && other.Key == m.Key {
 			continue // the key has put them in order
 		}
-		resemblance := operations.Resemblance(other, m, n.Cosine)
-		corrects, corrected := operations.Disputes(other, m, resemblance), operations.Disputes(m, other, resemblance)
+		read, cosine := operations.Renamed(aliases, other, m, n.Cosine)
+		resemblance := operations.Resemblance(read, m, cosine)
+		corrects, corrected := operations.Disputes(read, m, resemblance), operations.Disputes(m, read, resemblance)
 		if len(corrects)+len(corrected) == 0 {
 			continue // without reading its copies, which may be thousands
 		}
@@ -85,7 +90,7 @@ func disputesAmong(tx *store.Tx, earlier memory.Selection, m *Memory) ([]dispute
 		}
 		add := func(pairs [][2]string, edges []Edge) {
 			for _, pair := range pairs {
-				threshold := max(operations.RevisionThreshold(resemblance, neighbours[0].Cosine), operations.Doubt(other, m, pair[0], pair[1]))
+				threshold := max(operations.RevisionThreshold(resemblance, neighbours[0].Cosine), operations.Doubt(read, m, pair[0], pair[1]))
 				if len(edges) > 0 && threshold <= 1 {
 					disputes = append(disputes, dispute{pair, threshold, edges})
 				}

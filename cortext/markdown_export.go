@@ -140,7 +140,10 @@ func writeLines(w *pages.Writer, page TopicPage) {
 			section = l.Section
 			w.Heading(3, section, page.Scope, operations.KindIn(section))
 		}
-		w.Line(l.ID, pages.Quote{UID: l.uid, Start: l.start, End: l.end}, l.Text, l.Citation())
+		w.Line(l.ID, l.place, l.Text, l.Citation())
+		for _, old := range l.Outdated {
+			w.Beneath(PartlyOutdated, old.ID, old.place, old.Text, old.Citation())
+		}
 	}
 	if page.More > 0 {
 		w.Remark(fmt.Sprintf("And %d more.", page.More))

@@ -62,12 +62,19 @@ func (c exportedCopy) forget(ids ...int64) {
 
 const mumsPage = "topics/person-mum.md"
 
+func TestALineBeneathItsCorrectionReadsBack(t *testing.T) {
+	c := exportCopy(t, append(carersNotes(), Note{Text: "Mum now takes warfarin 3 mg.", Replaces: 1, NoRevise: true})...)
+	c.imports("")
+	c.edit(mumsPage, `(\n  - partly outdated by the above: .*)ramipril`, "${1}lisinopril")
+	c.imports("outdated 1 0;")
+}
+
 func TestEditsBecomeMemoriesOnce(t *testing.T) {
 	c := exportCopy(t, carersNotes()...)
 	c.imports("")
 	c.edit(mumsPage, "5 mg", "3 mg")
 	c.edit(mumsPage, "- Dr Patel.*\n", "")
-	c.edit("MEMORY.md", "- Mum likes", "- Oat milk only.\n$0")
+	c.edit("MEMORY.md", "- We decided", "- Oat milk only.\n$0")
 	if _, err := c.e.ExportMarkdown(t.Context(), Filter{}, c.dir); !errors.Is(err, ErrInvalid) {
 		t.Fatalf("an export over edits: %v", err)
 	}
@@ -75,7 +82,7 @@ func TestEditsBecomeMemoriesOnce(t *testing.T) {
 	if got := requirePage(t, c.e, "Mum", 11, 4, 3)[0].Text; got != "Mum takes warfarin 3 mg at 6pm and ramipril in the morning." {
 		t.Errorf("corrected to %q", got)
 	}
-	requirePage(t, c.e, "profile", 10, 4, 2, 7)
+	requirePage(t, c.e, "profile", 10, 7, 4, 2)
 	c.imports("deleted 3 0;")
 	c.forget(3, 10, 11)
 	c.imports("")
@@ -84,7 +91,7 @@ func TestEditsBecomeMemoriesOnce(t *testing.T) {
 	if err != nil || len(report.Removed) != 2 { // Dr Patel and the surgery
 		t.Errorf("removed %q, error %v", report.Removed, err)
 	}
-	c.edit("MEMORY.md", "- Mum likes", "- Oat milk only.\n$0") // in a later export, it is meant anew
+	c.edit("MEMORY.md", "- We decided", "- Oat milk only.\n$0") // in a later export, it is meant anew
 	c.imports("added 0 12;")
 }
 

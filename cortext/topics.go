@@ -9,6 +9,7 @@ import (
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/pages"
 	"github.com/cortext/cortext/operations"
 	"github.com/cortext/cortext/store"
 )
@@ -56,40 +57,47 @@ type TopicPage struct {
 	Warning string       `json:"warning,omitempty"`
 }
 
-// A Line quotes a current memory.
-type Line struct {
-	ID      int64     `json:"id"`
-	Time    time.Time `json:"time"`
-	Speaker string    `json:"speaker,omitempty"`
-	Text    string    `json:"text"`
-	// Section is, in a profile, "Preferences", "Decisions", "Projects" or "Noted by an assistant".
-	Section   string `json:"section,omitempty"`
-	Overheard bool   `json:"overheard,omitempty"`
+// A Quote is some words of a memory.
+type Quote struct {
+	ID        int64     `json:"id"`
+	Time      time.Time `json:"time"`
+	Speaker   string    `json:"speaker,omitempty"`
+	Text      string    `json:"text"`
+	Overheard bool      `json:"overheard,omitempty"`
 	// Undated says that Time is a guess.
 	Undated bool `json:"undated,omitempty"`
-	// PartlyCorrects lists the notes that this one corrects, and that say more than it does.
-	PartlyCorrects []int64 `json:"partly_corrects,omitempty"`
 
-	uid        string
-	start, end int // of Text in the memory's
+	place pages.Quote
 }
 
-// Citation returns who said it and when, its ID, and its marks: "Tom, 2026-03-04, overheard, #12".
-func (l Line) Citation() string {
+// A Line quotes a current memory.
+type Line struct {
+	Quote
+	// Section is, in a profile, "Preferences", "Decisions", "Projects", "About others" or "Noted by an assistant".
+	Section string `json:"section,omitempty"`
+	// Outdated quotes the notes that this one corrects only in part, the latest
+	// first. They belong beneath it, and the rest of what they say still holds.
+	Outdated []Quote `json:"outdated,omitempty"`
+	// PartlyCorrects lists the IDs of those.
+	PartlyCorrects []int64 `json:"partly_corrects,omitempty"`
+}
+
+// PartlyOutdated is what stands before each of [Line.Outdated] where a page is shown as text.
+const PartlyOutdated = "partly outdated by the above:"
+
+// Citation returns who said it and when, its marks and its ID: "Tom, 2026-03-04, overheard, #12".
+func (q Quote) Citation() string {
 	var parts []string
-	if speaker := strings.Join(strings.Fields(l.Speaker), " "); speaker != "" {
+	if speaker := strings.Join(strings.Fields(q.Speaker), " "); speaker != "" {
 		parts = append(parts, speaker)
 	}
-	if parts = append(parts, l.Time.Format(time.DateOnly)); l.Undated {
+	if parts = append(parts, q.Time.Format(time.DateOnly)); q.Undated {
 		parts = append(parts, "date guessed")
 	}
-	if l.Overheard {
+	if q.Overheard {
 		parts = append(parts, "overheard")
 	}
-	for _, id := range l.PartlyCorrects {
-		parts = append(parts, fmt.Sprintf("corrects part of #%d", id))
-	}
-	return strings.Join(append(parts, fmt.Sprint("#", l.ID)), ", ")
+	return strings.Join(append(parts, fmt.Sprint("#", q.ID)), ", ")
 }
 
 // Topics lists the pages of the selected memories: for each scope its profile, its

@@ -2,6 +2,7 @@ package cortext
 
 import (
 	"context"
+	"fmt"
 	"slices"
 	"strings"
 
@@ -28,6 +29,9 @@ func (e *Engine) wordPages(ctx context.Context, pages []TopicPage) []TopicPage {
 		citations := map[int64]string{}
 		for _, l := range page.Lines {
 			citations[l.ID] = l.Citation()
+			for _, id := range l.PartlyCorrects { // which the model is not shown, lest it word what is outdated
+				citations[l.ID] += fmt.Sprintf(", corrects part of #%d", id)
+			}
 			sources = append(sources, sourceOf(&Memory{ID: l.ID, Time: l.Time, Speaker: l.Speaker, Overheard: l.Overheard}, l.Text))
 		}
 		lines, warning := e.word(ctx, "Write a short page about the subject, with related facts together.", page.Name, sources)
@@ -47,5 +51,7 @@ func (e *Engine) wordPages(ctx context.Context, pages []TopicPage) []TopicPage {
 
 func (p TopicPage) quotesTheSame(other TopicPage) bool {
 	return p.Scope == other.Scope && p.Name == other.Name &&
-		slices.EqualFunc(p.Lines, other.Lines, func(a, b Line) bool { return a.ID == b.ID && a.Text == b.Text })
+		slices.EqualFunc(p.Lines, other.Lines, func(a, b Line) bool {
+			return a.ID == b.ID && a.Text == b.Text && slices.Equal(a.PartlyCorrects, b.PartlyCorrects)
+		})
 }

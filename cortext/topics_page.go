@@ -6,6 +6,7 @@ import (
 	"strings"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/pages"
 	"github.com/cortext/cortext/operations"
 	"github.com/cortext/cortext/store"
 )
@@ -19,7 +20,7 @@ const (
 // A draftPage gathers the lines of a page.
 type draftPage struct {
 	statements []operations.Statement
-	saysMore   map[int64][]int64
+	beneath    map[int64][]operations.Statement // by the ID of their correction
 }
 
 // page reads a topic's lines from its memories.
@@ -47,20 +48,22 @@ func (r *topicReader) page(t *topic, limit int) (TopicPage, error) {
 
 	seen, lines := map[[2]string]bool{}, map[string]int{}
 	for _, s := range d.statements {
-		line := Line{
-			ID: s.ID, Time: s.Time, Speaker: s.Speaker, Text: s.Words(), Overheard: s.Overheard, Undated: s.Undated(),
-			PartlyCorrects: d.saysMore[s.ID], uid: s.UID, start: s.Start, end: s.End,
+		line := Line{Quote: quoteOf(s)}
+		for _, old := range d.beneath[s.ID] {
+			line.Outdated, line.PartlyCorrects = append(line.Outdated, quoteOf(old)), append(line.PartlyCorrects, old.ID)
 		}
+		line.PartlyCorrects = slices.Compact(line.PartlyCorrects)
 		if t.Kind == operations.ProfilePage {
 			line.Section = s.Section
 		}
 		switch said := [2]string{s.Speaker, strings.ToLower(line.Text)}; {
-		case seen[said]:
+		case seen[said] && line.Outdated == nil:
 		case lines[line.Section] == limit:
 			page.More++
 		default:
 			page.Lines, seen[said] = append(page.Lines, line), true
 			lines[line.Section]++
+			delete(d.beneath, s.ID)
 		}
 	}
 	if t.Kind == operations.LatestPage {
@@ -68,9 +71,16 @@ func (r *topicReader) page(t *topic, limit int) (TopicPage, error) {
 	}
 	sections := operations.Sections()
 	slices.SortFunc(page.Lines, func(a, b Line) int {
-		return cmp.Or(slices.Index(sections, a.Section)-slices.Index(sections, b.Section), b.Time.Compare(a.Time), cmp.Compare(b.ID, a.ID), a.start-b.start)
+		return cmp.Or(slices.Index(sections, a.Section)-slices.Index(sections, b.Section), b.Time.Compare(a.Time), cmp.Compare(b.ID, a.ID), a.place.Start-b.place.Start)
 	})
 	return page, nil
+}
+
+func quoteOf(s operations.Statement) Quote {
+	return Quote{
+		ID: s.ID, Time: s.Time, Speaker: s.Speaker, Text: s.Words(), Overheard: s.Overheard, Undated: s.Undated(),
+		place: pages.Quote{UID: s.UID, Start: s.Start, End: s.End},
+	}
 }
 
 // about returns what each of some memories says of a topic.
@@ -138,39 +148,34 @@ func rankOf(m *Memory) int {
 	return 1
 }
 
-// correct puts in the place of each outdated note the note that now holds, which
-// need not name the topic: "She takes 3 mg now".
+// correct puts in the place of each outdated note what now holds, which need not
+// name the topic: "She takes 3 mg now". A note that says more than its correction stays beneath it.
 func (r *topicReader) correct(d *draftPage, outdated []operations.Statement) error {
-	d.saysMore = map[int64][]int64{}
+	d.beneath = map[int64][]operations.Statement{}
 	for _, old := range outdated {
 		if !operations.IsNote(old.Memory) {
 			continue
 		}
-		last := old.Memory
-		for last.SupersededBy != 0 {
-			next, err := r.tx.Memories(r.selection, last.SupersededBy)
-			if err != nil {
-				return err
+		next, current, err := correctionsOf(r.tx, r.selection, old.Memory, forEver)
+		if err != nil {
+			return err
+		}
+		if current == nil {
+			continue // the filter hides its correction, and alone it would mislead
+		}
+		if !slices.ContainsFunc(d.statements, func(s operations.Statement) bool { return s.ID == current.ID }) {
+			s, found := operations.InPlaceOf(old, current)
+			if !found {
+				continue
 			}
-			if len(next) == 0 {
-				break
-			}
-			last = &next[0]
-		}
-		statements := operations.Statements(last)
-		if last.SupersededBy != 0 || len(statements) != 1 {
-			continue
-		}
-		if operations.SaysMore(old.Memory, last) && !slices.Contains(d.saysMore[last.ID], old.ID) {
-			d.saysMore[last.ID] = append(d.saysMore[last.ID], old.ID)
-		}
-		if s := statements[0]; !slices.ContainsFunc(d.statements, func(o operations.Statement) bool { return o.ID == s.ID }) {
-			s.Section = cmp.Or(s.Section, old.Section)
 			later := slices.IndexFunc(d.statements, func(o operations.Statement) bool { return o.Importance < s.Importance || o.Time.Before(s.Time) })
 			if later < 0 {
 				later = len(d.statements)
 			}
 			d.statements = slices.Insert(d.statements, later, s)
+		}
+		if operations.SaysMore(old.Memory, next, r.aliases) {
+			d.beneath[current.ID] = append(d.beneath[current.ID], old)
 		}
 	}
 	return nil

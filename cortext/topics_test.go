@@ -71,7 +71,7 @@ func TestTopicsNeedNoPass(t *testing.T) {
 	}
 	requirePage(t, e, "margaret hale", 4, 3, 2, 1)
 	requirePage(t, e, "blood pressure", 6, 5)
-	requirePage(t, e, "profile", 4, 2, 7)
+	requirePage(t, e, "profile", 7, 4, 2)
 	nodes, err := e.Graph(t.Context(), Filter{}, "dr. patel", 0)
 	if err != nil || fmt.Sprint(nodes[0].Neighbours) != "[{{Mum person personal [Margaret Hale] 4} [3]} {{Elm Road Surgery place personal [] 1} [3]}]" {
 		t.Errorf("graph %v, error %v", nodes, err)
@@ -86,10 +86,16 @@ func TestAPageFollowsItsMemoriesAtOnce(t *testing.T) {
 	rememberAll(t, e, carersNotes())
 	requirePage(t, e, "Mum", 4, 3, 1)
 	dose := remember(t, e, Note{Text: "She takes warfarin 3 mg now.", Replaces: 1, NoRevise: true}).ID
-	if got := requirePage(t, e, "Mum", dose, 4, 3)[0].PartlyCorrects; !slices.Equal(got, []int64{1}) {
-		t.Errorf("nothing leads to the other medicine: %v", got)
+	requireBeneath := func(line Line) {
+		t.Helper()
+		if !slices.Equal(line.PartlyCorrects, []int64{1}) || len(line.Outdated) != 1 || !strings.Contains(line.Outdated[0].Text, "ramipril") {
+			t.Errorf("the other medicine is not beneath its correction: %+v", line)
+		}
 	}
-	if _, err := e.Forget(t.Context(), Filter{}, dose, 3); err != nil {
+	requireBeneath(requirePage(t, e, "Mum", dose, 4, 3)[0])
+	again := remember(t, e, Note{Text: "Make that 4.", Session: "s", Replaces: dose, NoRevise: true}).ID
+	requireBeneath(requirePage(t, e, "Mum", again, 4, 3)[0])
+	if _, err := e.Forget(t.Context(), Filter{}, again, dose, 3); err != nil {
 		t.Fatal(err)
 	}
 	requirePage(t, e, "Mum", 4, 1)
@@ -112,6 +118,55 @@ func TestTheProfileHoldsOnlyWhatAPersonStillSays(t *testing.T) {
 	}
 	if got := requirePage(t, e, "Naples", 7)[0].Citation(); !strings.Contains(got, "overheard") {
 		t.Errorf("the citation is %q", got)
+	}
+}
+
+func TestTheProfileKeepsOtherPeopleApart(t *testing.T) {
+	e := open(t, Options{})
+	want := map[string]string{
+		"Prefers aisle seats.": "Preferences", "The user likes tabs and hates spaces.": "Preferences", "My favourite colour is green.": "Preferences",
+		"Tom hates fish.": "About others", "My sister loves opera and hates jazz.": "About others", "Mum's favourite cake is parkin.": "About others",
+		`Anna said "I love skiing".`: "", "Never mind the gap.": "",
+	}
+	for text := range want {
+		remember(t, e, Note{Text: text, NoRevise: true})
+	}
+	got := map[string]string{}
+	for _, line := range pageOf(t, e, "profile").Lines {
+		got[line.Text] = line.Section
+	}
+	for text, section := range want {
+		if got[text] != section {
+			t.Errorf("%s is under %q, want %q", text, got[text], section)
+		}
+	}
+}
+
+func TestTheProfileFollowsATasteAcrossSentences(t *testing.T) {
+	e := open(t, Options{})
+	for _, text := range []string{"I love Austen's wit.", "We talked about Moby Dick. I hate that book.", "I don't like Jane Austen any more."} {
+		remember(t, e, Note{Text: text, Session: text, NoRevise: true})
+	}
+	if got := requirePage(t, e, "profile", 2)[0].Text; !strings.Contains(got, "Moby Dick") {
+		t.Errorf("the line is %q", got)
+	}
+}
+
+func TestACorrectionMayUseTheOtherName(t *testing.T) {
+	e := open(t, Options{})
+	addAlias(t, e, Scope{}, "Mum", "Margaret Hale")
+	addAlias(t, e, Scope{}, "Priya", "the carer")
+	for name, texts := range map[string][2]string{
+		"Mum":   {"Margaret Hale takes bisoprolol 5 mg.", "Mum now takes bisoprolol 2.5 mg."},
+		"Priya": {"Priya comes on Mondays.", "The carer now comes on Tuesdays."},
+	} {
+		remember(t, e, Note{Text: texts[0]})
+		if line := requirePage(t, e, name, remember(t, e, Note{Text: texts[1]}).ID)[0]; line.Outdated != nil {
+			t.Errorf("what was wholly corrected is still shown: %+v", line)
+		}
+	}
+	if r := remember(t, e, Note{Text: "Dad now takes bisoprolol 10 mg."}); len(r.Supersedes) > 0 {
+		t.Errorf("somebody else's dose supersedes %v", r.Supersedes)
 	}
 }
 

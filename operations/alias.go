@@ -15,6 +15,9 @@ import (
 // maxRewordings bounds the further searches that aliases add to one recall.
 const maxRewordings = 6
 
+// renamedBytes bounds the texts in which a write looks for every alias of its scope.
+const renamedBytes = 2000
+
 // Namesakes returns a name, followed by all that it stands for in a scope,
 // directly or through other names.
 func Namesakes(aliases []memory.Alias, scope, name string) []string {
@@ -80,6 +83,42 @@ func Rewordings(aliases []memory.Alias, text string) (all []Rewording) {
 		}
 	}
 	return all
+}
+
+// Renamed returns a memory as it would be with the names that another of its scope uses, so that the judge
+// sees when they are about the same. It also returns about what their cosine would then be.
+func Renamed(aliases []memory.Alias, m, like *memory.Memory, cosine float32) (*memory.Memory, float32) {
+	if max(len(m.Text), len(like.Text)) > renamedBytes {
+		return m, cosine
+	}
+	text := m.Text
+	for _, a := range aliases {
+		if indexName(like.Text, a.Name) < 0 && indexName(like.Text, a.Other) < 0 {
+			continue
+		}
+		names := Namesakes(aliases, m.Scope, a.Name)
+		slices.SortStableFunc(names, func(a, b string) int { return len(b) - len(a) }) // "Margaret Hale" before "Margaret"
+		start, end := findName(text, names)
+		if from, to := findName(like.Text, names); start < end && !strings.EqualFold(text[start:end], like.Text[from:to]) && from < to {
+			text = text[:start] + like.Text[from:to] + text[end:]
+		}
+	}
+	if text == m.Text {
+		return m, cosine
+	}
+	renamed := *m
+	renamed.Text = text
+	return &renamed, min(cosine+namingLoss, 1)
+}
+
+// findName returns the bytes of a text that hold the first of some names to be in it at all.
+func findName(text string, names []string) (start, end int) {
+	for _, name := range names {
+		if start := indexName(text, name); start >= 0 {
+			return start, start + len(name)
+		}
+	}
+	return 0, 0
 }
 
 // indexName returns where a name first stands in a text as whole words, in any

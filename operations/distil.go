@@ -28,6 +28,8 @@ const (
 	Preferences = "Preferences"
 	Decisions   = "Decisions"
 	Projects    = "Projects"
+	// Others holds the tastes and allergies of anybody but the speaker.
+	Others = "About others"
 	// Reported holds what would be in one of the others, had a person said it.
 	Reported = "Noted by an assistant"
 )
@@ -45,6 +47,7 @@ type Statement struct {
 	Subjects []gist.Subject
 
 	tastes, former [][]string
+	points         bool // to the sentence before
 }
 
 // Words returns what it quotes.
@@ -65,18 +68,23 @@ func Statements(m *memory.Memory) (all []Statement) {
 	if len(text) > distilledBytes {
 		text = text[:strings.LastIndexAny(text[:distilledBytes], ".\n")+1]
 	}
-	end, fenced, whole := 0, false, note && len(m.Text) <= lineBytes
+	before, end, fenced, whole := -1, 0, false, note && len(m.Text) <= lineBytes
 	for _, sentence := range prose.Sentences(text) {
 		start := end + strings.Index(text[end:], sentence)
 		end = start + len(sentence)
 		code := fenced || strings.Contains(sentence, "```")
 		fenced = fenced != (strings.Count(sentence, "```")%2 == 1)
 		if code || len(sentence) > lineBytes || prose.IsQuestion(sentence) {
-			whole = false
+			before, whole = -1, false
 			continue
 		}
 		s, worthy := statementOf(m, start, end, note)
-		if whole = whole && worthy; worthy {
+		if s.points && before >= 0 && end-before <= lineBytes {
+			if both, _ := statementOf(m, before, end, note); both.Section != "" {
+				s, worthy, all = both, true, slices.DeleteFunc(all, func(o Statement) bool { return o.End > before })
+			}
+		}
+		if before, whole = start, whole && worthy; worthy {
 			all = append(all, s)
 		}
 	}
@@ -86,7 +94,7 @@ func Statements(m *memory.Memory) (all []Statement) {
 	joined := all[0]
 	for _, s := range all[1:] {
 		joined.End, joined.Subjects = s.End, append(joined.Subjects, s.Subjects...)
-		if joined.Section == "" {
+		if joined.Section == "" || joined.Section == Others && s.Section != "" {
 			joined.Section = s.Section
 		}
 		joined.tastes, joined.former = nil, append(joined.former, s.former...) // it says too much to be outdated by one taste
@@ -97,7 +105,7 @@ func Statements(m *memory.Memory) (all []Statement) {
 func statementOf(m *memory.Memory, start, end int, note bool) (s Statement, worthy bool) {
 	sentence, speaker := m.Text[start:end], speakerName(m)
 	g := gist.Read(sentence, gist.Setting{Speaker: speaker, Chat: !note})
-	s = Statement{Memory: m, Start: start, End: end, Importance: noteImportance, Section: sectionOf(m, g.Stance), Subjects: g.Subjects}
+	s = Statement{Memory: m, Start: start, End: end, Importance: noteImportance, Section: sectionOf(m, g.Stance), Subjects: g.Subjects, points: g.Points}
 	if !m.Overheard && !m.ByAssistant() {
 		s.tastes, s.former = g.Tastes, g.Former
 	}
@@ -154,6 +162,8 @@ func sectionOf(m *memory.Memory, st gist.Stance) (section string) {
 		section = Projects
 	case st.Prefers:
 		section = Preferences
+	case st.Hearsay:
+		section = Others
 	}
 	if section != "" && m.ByAssistant() {
 		return Reported

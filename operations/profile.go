@@ -9,7 +9,7 @@ import (
 )
 
 // Sections returns those of a profile, in their order.
-func Sections() []string { return []string{Preferences, Decisions, Projects, Reported} }
+func Sections() []string { return []string{Preferences, Decisions, Projects, Others, Reported} }
 
 // Profile returns those of some statements, the latest first, that belong in a
 // profile. Of a speaker's words on one taste only the last does, whether or not
@@ -47,14 +47,18 @@ func (s Statement) stillHolds(later []Statement) bool {
 	return s.tastes == nil || slices.ContainsFunc(s.tastes, func(taste []string) bool {
 		return !slices.ContainsFunc(later, func(l Statement) bool {
 			return l.ID != s.ID && strings.EqualFold(l.Speaker, s.Speaker) &&
-				(slices.ContainsFunc(l.former, func(former []string) bool { return ends(former, taste) }) ||
+				(slices.ContainsFunc(l.former, func(former []string) bool { return s.isEnded(former, taste) }) ||
 					slices.ContainsFunc(l.tastes, func(t []string) bool { return slices.Equal(t, taste) }))
 		})
 	})
 }
 
-// ends reports whether a former taste is this one: they share most words of the shorter, and half of the former's.
-func ends(former, taste []string) bool {
+// isEnded reports whether a former taste is this one of s: they share most words of the shorter, and half of the former's.
+// To go off somebody is also to go off what is theirs: "Dickens's humour".
+func (s Statement) isEnded(former, taste []string) bool {
+	if surname := former[len(former)-1]; surname == taste[0] && strings.Contains(strings.ToLower(strings.ReplaceAll(s.Words(), "’", "'")), surname+"'s") {
+		return true
+	}
 	shared := 0
 	for _, word := range former {
 		shared += int(bit(slices.Contains(taste, word)))

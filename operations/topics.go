@@ -45,10 +45,14 @@ func KindOf(roles [memory.InProfile + 1]int) TopicKind {
 	return ""
 }
 
-// Keys returns those of the topics that some names stand for. A name in lower case may also be a noun.
+// Keys returns those of the topics that some names stand for. A name in lower case may also be a noun: "the dog".
 func Keys(names ...string) (keys []string) {
 	for _, name := range names {
-		if keys = append(keys, gist.NameKey(name)); name == strings.ToLower(name) {
+		keys = append(keys, gist.NameKey(name))
+		if article, rest, cut := strings.Cut(name, " "); cut && HasName([]string{"the", "my", "our"}, article) {
+			name, keys = rest, append(keys, gist.NameKey(rest))
+		}
+		if name == strings.ToLower(name) {
 			keys = append(keys, gist.NounKey(name))
 		}
 	}
@@ -102,7 +106,26 @@ func Title(statements []Statement, is func(gist.Subject) bool) (title string) {
 	return string(unicode.ToUpper(first)) + title[size:]
 }
 
+// InPlaceOf returns the part of a correction that takes the place of a statement: the one on
+// the same subject, or else all of it if that fits, since "Make that 3 mg" states nothing alone.
+func InPlaceOf(old Statement, correction *memory.Memory) (s Statement, found bool) {
+	statements := Statements(correction)
+	s, found = About(statements, func(subject gist.Subject) bool {
+		return subject.Name != correction.Speaker && slices.ContainsFunc(old.Subjects, func(o gist.Subject) bool { return o.Key() == subject.Key() })
+	})
+	switch {
+	case found:
+	case len(statements) == 1:
+		s, found = statements[0], true
+	case len(correction.Text) <= lineBytes:
+		s, found = Statement{Memory: correction, End: len(correction.Text), Importance: old.Importance}, correction.Text != ""
+	}
+	s.Section = cmp.Or(s.Section, old.Section)
+	return s, found
+}
+
 // SaysMore reports whether a note holds something that its correction neither repeats nor replaces.
-func SaysMore(old, correction *memory.Memory) bool {
+func SaysMore(old, correction *memory.Memory, aliases []memory.Alias) bool {
+	old, _ = Renamed(aliases, old, correction, 0) // another name for the same is nothing more
 	return (*Question)(nil).Outlives(Quote{Memory: old}, correction)
 }

@@ -101,6 +101,9 @@ func (a *app) printTopic(page cortext.TopicPage) {
 			a.printf("%s", section)
 		}
 		a.printf("  - %s (%s)", oneLine(line.Text), line.Citation())
+		for _, old := range line.Outdated {
+			a.printf("      %s %s (%s)", cortext.PartlyOutdated, oneLine(old.Text), old.Citation())
+		}
 	}
 	if len(page.Lines) == 0 {
 		a.printf("  nothing so far")

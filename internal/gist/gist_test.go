@@ -47,6 +47,7 @@ func TestStance(t *testing.T) {
 		"I used to love jazz, but now I'm into folk rock.": "true [[rock]] [[jazz]]",
 		"I used to hate olives, and now I love them.":      "true [[olive]] [[olive]]",
 		"I don't like Dickens any more.":                   "false [] [[dicken]]",
+		"I'm not into jazz anymore.":                       "false [] [[jazz]]",
 		"I read Middlemarch and loved it.":                 "true [[middlemarch]] []",
 		"I'm allergic to nuts.":                            "true [] []",
 		"Please always use tabs.":                          "true [] []",
@@ -56,6 +57,12 @@ func TestStance(t *testing.T) {
 		"I love how it ends.":                              "false [] []",
 		"I enjoyed talking with you.":                      "false [] []",
 		"I got into an argument.":                          "false [] []",
+		`Anna said "I love skiing".`:                       "false [] []",
+		"I now prefer tea to coffee.":                      "true [[tea]] [[coffee]]",
+		"I prefer tea to coffee.":                          "true [[tea]] []",
+		"Golf is just not my thing.":                       "true [[golf]] []",
+		"Opera doesn't appeal to me.":                      "true [[opera]] []",
+		"I love films, especially musicals.":               "true [[musical]] []",
 		"Ben likes anchovies.":                             "false [] []",
 	} {
 		if st := Read(text, chat).Stance; fmt.Sprint(st.Prefers, st.Tastes, st.Former) != want {

@@ -157,7 +157,7 @@ func isVague(word string) bool {
 		"picture", "photo", "note", "update", "reminder", "speaking", "going", "getting", "making", "taking", "doing", "having",
 		"trying", "looking", "using", "feel", "need", "want", "like", "love", "hope", "help", "know", "think", "make", "take", "get",
 		"come", "keep", "give", "go", "say", "see", "try", "use", "work", "mean", "seem", "let", "back", "away", "together",
-		"around", "along", "across", "plus", "due", "mg", "ml":
+		"around", "along", "across", "plus", "due", "anymore", "mg", "ml":
 		return true
 	}
 	return false

@@ -9,8 +9,12 @@ import (
 
 // A Stance is what a sentence says of somebody's tastes and plans.
 type Stance struct {
-	// Prefers says that it states a present liking, dislike or standing instruction.
+	// Prefers says that it states a standing instruction, or a present liking or dislike of the speaker's.
 	Prefers bool
+	// Hearsay says that it is a note of somebody else's.
+	Hearsay bool
+	// Points says that it likes or dislikes "that book", and does not say which.
+	Points bool
 	// Decides and Pursues say that it states a decision, or something being worked on.
 	Decides, Pursues bool
 	// Tastes are the things that the speaker now likes or dislikes, each as its
@@ -30,22 +34,26 @@ func (s *sentence) stance() (st Stance) {
 		st.Prefers = st.Prefers || s.instructs(i)
 		st.Decides = st.Decides || s.decides(i)
 		st.Pursues = st.Pursues || s.pursues(i)
+		if taste := s.verdict(i); taste != nil {
+			st.Prefers, st.Tastes = true, append(st.Tastes, taste)
+		}
 		from, likes := s.likes(i)
 		subject := s.subjectOf(i)
 		if !likes || s.supposes(subject) {
 			continue
 		}
 		object, over := s.object(from), s.isOver(subject, i)
-		switch own := s.isOwn(subject) || t.is("favourite", "favorite"); {
+		switch own := s.isOwn(subject) || t.is("favourite", "favorite") && !s.at(i-1).possessive && !s.at(i-1).is("his", "her", "their"); {
 		case !own: // "Mum likes her tea weak" is a note's business, but hearsay in a chat
-			st.Prefers = st.Prefers || !s.Chat && !over && isThirdPerson(s.tokens[max(subject, 0):i+1])
+			stated := !s.Chat && !over && isThirdPerson(s.tokens[max(subject, 0):i+1])
+			st.Prefers, st.Hearsay = st.Prefers || stated && s.isOwner(subject), st.Hearsay || stated && !s.isOwner(subject)
 		case t.is("allergic", "intolerant"): // which no change of taste outdates
 			st.Prefers = true
 		case over && object != nil:
 			st.Former = append(st.Former, object)
 		case over:
 		case object != nil:
-			st.Prefers, st.Tastes = true, append(st.Tastes, object)
+			st.Prefers, st.Tastes, st.Former = true, append(st.Tastes, object), append(st.Former, s.displaced(i)...)
 		case !s.Chat || s.at(from).is("it", "them", "him", "her", "his", "their", "its", "that", "this"):
 			pointer = i
 		}
@@ -54,9 +62,42 @@ func (s *sentence) stance() (st Stance) {
 		if st.Tastes = st.Former; st.Former == nil {
 			st.Tastes = s.namedBefore(pointer)
 		}
-		st.Prefers = st.Prefers || st.Tastes != nil || !s.Chat
+		st.Prefers, st.Former = st.Prefers || st.Tastes != nil || !s.Chat, append(slices.Clip(st.Former), s.displaced(pointer)...)
+		st.Points = !st.Prefers && s.at(pointer+1).is("that", "this") && isCategory(s.at(pointer+2).word)
 	}
 	return st
+}
+
+// displaced returns the taste that a new one at i has taken the place of: "I now prefer tea
+// to coffee". With no word of a change, the speaker may like both.
+func (s *sentence) displaced(i int) [][]string {
+	if !slices.ContainsFunc(s.tokens[max(i-maxLead, 0):min(i+2*maxLead, len(s.tokens))], func(t token) bool { return t.is("now", "nowadays", "lately", "started") }) {
+		return nil
+	}
+	for j := i + 2; !s.at(j).endsClause() && j < i+2*maxLead; j++ {
+		if s.at(j).is("than") || s.at(j).is("over", "to") && strings.HasPrefix(s.tokens[i].word, "prefer") {
+			if object := s.object(j + 1); object != nil {
+				return [][]string{object}
+			}
+		}
+	}
+	return nil
+}
+
+// verdict returns what stands before a verdict at i, as one taste: "bebop is not my cup of tea".
+func (s *sentence) verdict(i int) (telling []string) {
+	t, next := s.tokens[i], s.at(i+1)
+	idiom := t.is("my") && (next.is("cup") && s.at(i+3).is("tea") || next.is("thing") && s.at(i+2).class != scan.Letters && s.isNegated(s.subjectOf(i), i)) ||
+		t.is("appeal", "appeals") && next.is("to") && s.at(i+2).is("me")
+	if !idiom || s.isOver(s.subjectOf(i), i) || s.isQuoted(i) {
+		return nil
+	}
+	for j := s.subjectOf(i); j >= max(i-2*maxLead, 0) && (telling == nil || !s.tokens[j].endsClause()); j-- {
+		if s.tokens[j].isTelling() {
+			telling = slices.Insert(telling, 0, singular(s.tokens[j].word))
+		}
+	}
+	return telling
 }
 
 // likes reports whether the word at i is one of liking or disliking, and where its object starts.
@@ -105,7 +146,26 @@ func (s *sentence) isOwn(subject int) bool {
 	if s.at(subject).is("and", "but") {
 		return slices.ContainsFunc(s.tokens[max(subject-2*maxLead, 0):subject], token.isSpeaker)
 	}
-	return s.at(subject).isSpeaker()
+	return s.at(subject).isSpeaker() && !s.isQuoted(subject)
+}
+
+// isQuoted reports whether a token stands within quotation marks that other words lead up to: Anna said "I ski".
+func (s *sentence) isQuoted(i int) (quoted bool) {
+	for j := max(i-4*maxLead, 0); j < i; j++ {
+		if t := s.tokens[j]; t.is(`"`, "“", "”") {
+			quoted = j > 0 && !t.is("”") && s.at(j+1).joined && s.at(j+1).class == scan.Letters
+		}
+	}
+	return quoted
+}
+
+// isOwner reports whether a subject in the third person is the speaker all the same: "The user prefers tabs", "Prefers tabs".
+func (s *sentence) isOwner(subject int) bool {
+	if s.at(subject).is("and", "but") {
+		subject = slices.IndexFunc(s.tokens, token.isContent)
+	}
+	t := s.at(subject)
+	return subject < 0 || t.is("user") || isThirdPerson([]token{t}) || s.Speaker != "" && slices.Contains(strings.Fields(strings.ToLower(s.Speaker)), t.word)
 }
 
 // supposes reports whether a clause is only a supposition: "if I liked fish".
@@ -130,7 +190,7 @@ func (s *sentence) isOver(subject, i int) bool {
 func isThirdPerson(clause []token) bool {
 	return slices.ContainsFunc(clause, func(t token) bool {
 		return t.is("likes", "loves", "enjoys", "adores", "prefers", "hates", "dislikes", "detests", "loathes", "avoids",
-			"doesn't", "does", "can't", "cannot", "fond", "keen", "allergic", "intolerant")
+			"doesn't", "does", "can't", "cannot", "fond", "keen", "allergic", "intolerant", "favourite", "favorite")
 	})
 }
 
@@ -143,7 +203,11 @@ func (s *sentence) object(i int) (telling []string) {
 	named := false
 	for end := i + 2*maxLead; i < end; i++ {
 		t := s.at(i)
-		if t.endsClause() || t.isSpeaker() || telling != nil && t.is("as", "for", "when", "because", "since", "than", "so", "that", "which") {
+		if telling == nil && t.is(",") && s.at(i+1).is("especially", "particularly") { // "films, especially westerns"
+			i++
+			continue
+		}
+		if t.endsClause() || t.isSpeaker() || telling != nil && t.is("as", "for", "when", "because", "since", "than", "over", "to", "so", "that", "which") {
 			break
 		}
 		if t.is("you", "your") {
@@ -152,7 +216,7 @@ func (s *sentence) object(i int) (telling []string) {
 		if t.class == scan.Digits && s.at(i+1).is("s") {
 			t.word = strings.TrimPrefix(t.word, "19") // the 1980s are the 80s
 		}
-		if named = named || t.named || t.class == scan.Digits || t.is(`"`, "“"); t.isContent() && len(t.word) > 1 && !isVague(singular(t.word)) && !isCategory(singular(t.word)) {
+		if named = named || t.named || t.class == scan.Digits || t.is(`"`, "“"); t.isTelling() {
 			telling = append(telling, singular(t.word))
 		}
 	}
@@ -162,11 +226,15 @@ func (s *sentence) object(i int) (telling []string) {
 	return telling
 }
 
+func (t token) isTelling() bool {
+	return t.isContent() && len(t.word) > 1 && !isVague(singular(t.word)) && !isCategory(singular(t.word))
+}
+
 // namedBefore returns the words of the names before a token, as one taste.
 func (s *sentence) namedBefore(i int) [][]string {
 	var all []string
-	for _, t := range s.tokens[:i] {
-		if t.named && t.isContent() {
+	for j, t := range s.tokens[:i] {
+		if t.named && t.isContent() || t.class == scan.Digits && s.at(j+1).is("s") { // a decade is a name too
 			all = append(all, singular(t.word))
 		}
 	}
@@ -185,7 +253,7 @@ func (s *sentence) instructs(i int) bool {
 	if t.is("vegetarian", "vegan", "teetotal") {
 		return s.at(s.subjectOf(i)).isSpeaker()
 	}
-	return t.is("always", "never") && (i == 0 || s.at(i-1).is("please")) && (isCommand(next.word) || !s.Chat && next.isContent())
+	return t.is("always", "never") && (i == 0 || s.at(i-1).is("please")) && (isCommand(next.word) || !s.Chat && next.isContent() && !next.is("mind"))
 }
 
 func (s *sentence) decides(i int) bool {

@@ -37,6 +37,18 @@ type shownLine struct {
 	Section string `json:"section,omitempty"`
 	Text    string `json:"text"`
 	From    string `json:"from"`
+	// Outdated are the notes that it corrects only in part, each with where it is from.
+	Outdated []string `json:"partly_outdated_by_this,omitempty"`
+}
+
+func showLine(line cortext.Line) (shown shownLine, size int) {
+	line.Speaker = shortened(line.Speaker, labelBytes)
+	shown, size = shownLine{Section: line.Section, Text: line.Text, From: line.Citation()}, len(line.Text)
+	for _, old := range line.Outdated {
+		old.Speaker = shortened(old.Speaker, labelBytes)
+		shown.Outdated, size = append(shown.Outdated, fmt.Sprintf("%s (%s)", old.Text, old.Citation())), size+len(old.Text)
+	}
+	return shown, size
 }
 
 func (t *tools) topics(ctx context.Context, e *cortext.Engine, in topicsArguments) (pages, error) {
@@ -59,11 +71,10 @@ func (t *tools) topics(ctx context.Context, e *cortext.Engine, in topicsArgument
 		shown, room := t.titleOf(page.Topic), pageBytes/len(found)
 		shown.More, result.Warning = page.More, page.Warning
 		for _, line := range page.Lines {
-			if room -= len(line.Text); room < 0 {
+			if l, size := showLine(line); size > room {
 				shown.More++
 			} else {
-				line.Speaker = shortened(line.Speaker, labelBytes)
-				shown.Lines = append(shown.Lines, shownLine{line.Section, line.Text, line.Citation()})
+				shown.Lines, room = append(shown.Lines, l), room-size
 			}
 		}
 		result.Topics = append(result.Topics, shown)

@@ -43,9 +43,18 @@ func (w *Writer) Link(text, name, remark string) {
 
 // Line adds a memory's words. The citation has a date, and ends with "#" and the ID.
 func (w *Writer) Line(id int64, q Quote, text, citation string) {
+	w.item(w.quote(id, q, text, citation))
+}
+
+// Beneath adds a memory's words under the last line, after a lead that is no part of them.
+func (w *Writer) Beneath(lead string, id int64, q Quote, text, citation string) {
+	fmt.Fprintf(&w.body, "  - %s <!--cortext--> %s\n", escape(lead), w.quote(id, q, text, citation))
+}
+
+func (w *Writer) quote(id int64, q Quote, text, citation string) string {
 	w.ids = append(w.ids, strconv.FormatInt(id, 10))
 	citation = strings.NewReplacer("(", "{", ")", "}", `\#`, "#").Replace(escape(citation)) // a speaker's name may have brackets
-	w.item(fmt.Sprintf("%s (%s) <!--cortext line %s %d %d-->", escape(text), citation, q.UID, q.Start, q.End))
+	return fmt.Sprintf("%s (%s) <!--cortext line %s %d %d-->", escape(text), citation, q.UID, q.Start, q.End)
 }
 
 func (w *Writer) item(text string) {
