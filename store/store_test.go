@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -48,7 +49,7 @@ func insert(tx *Tx, m memory.Memory) (int64, error) {
 		vector[i] = float32(m.Text[i%len(m.Text)] % 16)
 	}
 	r := Record{Memory: m}
-	r.Scope, r.Modality, r.Time = memory.Personal, memory.Text, time.Unix(1e9, 0)
+	r.Scope, r.Modality, r.Time = cmp.Or(m.Scope, memory.Personal), memory.Text, time.Unix(1e9, 0)
 	err := errors.Join(tx.Pin(Model{"bytes", "bytes", dimensions}), tx.Insert(&r, []memory.Passage{{End: len(m.Text), Vector: memory.Quantize(vector)}}))
 	return r.ID, err
 }

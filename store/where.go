@@ -75,24 +75,39 @@ func has(f memory.Facet) (string, []any) {
 	}
 }
 
-// byScope cuts s into a part for each of its scopes, and selects exactly one that
-// has none below it. That lets SQLite read it in order of time instead of sorting it.
+// maxParts is the most scopes below one that are read each on its own. A compound SELECT may have 500 terms.
+const maxParts = 100
+
+// byScope cuts s into a part for each of its scopes, unless those are many. That
+// lets SQLite read each in order of time instead of sorting them all.
 func (tx *Tx) byScope(s memory.Selection) (parts []memory.Selection, err error) {
 	isExact := func(clause []memory.Facet) bool { return len(clause) == 1 && clause[0].Field == memory.InScope }
-	if len(s.Clauses) == 0 || s.Clauses[0][0].Field != memory.UnderScope || slices.ContainsFunc(s.Clauses, isExact) {
+	if slices.ContainsFunc(s.Clauses, isExact) {
 		return []memory.Selection{s}, nil
 	}
-	for _, f := range s.Clauses[0] {
-		if f.Field == memory.UnderScope {
-			var nested bool
-			if err := tx.row("SELECT EXISTS (SELECT 1 FROM memories m WHERE "+below+")", f.Value, f.Value).Scan(&nested); err != nil {
-				return nil, err
-			} else if !nested {
-				f.Field = memory.InScope
-			}
-		}
+	var scopes []memory.Facet
+	var after, before any = "", []byte{0} // every text sorts before a blob
+	rest := s.Clauses
+	if len(rest) > 0 && rest[0][0].Field == memory.UnderScope {
+		top := rest[0][0].Value
+		scopes = append([]memory.Facet{{Field: memory.InScope, Value: top}}, rest[0][1:]...)
+		after, before, rest = top+"/", top+"0", rest[1:]
+	}
+	// Each step is one seek in an index, where DISTINCT would read all of it.
+	lower, err := collect(tx, column[string], `
+		WITH RECURSIVE found (scope) AS (
+			SELECT min(scope) FROM memories WHERE scope > ?1 AND scope < ?2
+			UNION ALL SELECT (SELECT min(scope) FROM memories WHERE scope > found.scope AND scope < ?2) FROM found WHERE scope NOTNULL)
+		SELECT scope FROM found WHERE scope NOTNULL LIMIT ?3`, after, before, maxParts+1)
+	if err != nil || len(lower) > maxParts || len(scopes)+len(lower) == 0 {
+		return []memory.Selection{s}, err
+	}
+	for _, scope := range lower {
+		scopes = append(scopes, memory.Facet{Field: memory.InScope, Value: scope})
+	}
+	for _, f := range scopes {
 		part := s
-		part.Clauses = slices.Concat([][]memory.Facet{{f}}, s.Clauses[1:])
+		part.Clauses = slices.Concat([][]memory.Facet{{f}}, rest)
 		parts = append(parts, part)
 	}
 	return parts, nil
