@@ -12,6 +12,10 @@ test("the timeline shows days, conversations, corrections, media and what was ov
   await expect(page.locator(".thread")).toContainText(/Sunday call.*your birthday.*Fish and chips/);
   await expect(entry(page, "lighthouse").getByRole("img")).toHaveJSProperty("naturalWidth", 600);
 
+  await entry(page, "Fish and chips").click();
+  await expect(page.getByRole("dialog")).toContainText(/In the conversation.*your birthday/);
+  await press(page, "Close");
+
   await page.getByRole("radio", { name: "Audio" }).check();
   await expect(page.getByRole("article")).toHaveText([/prescription/]);
 });

@@ -25,6 +25,13 @@ function labels({ id, scope, source, session, kind, key, tags, media, meta = {} 
   return h("dl", { class: "labels" }, rows.map(([name, value]) => value && [h("dt", {}, name), h("dd", {}, value)]));
 }
 
+/** Looks a day each way, since past the end of a conversation the search would read all of its scope. @param {Memory} memory @param {AbortSignal} signal */
+async function turnsAround({ id, scope, session, time }, signal) {
+  if (!session) return [];
+  const [since, until] = [-1, 1].map((days) => new Date(Date.parse(time) + days * 86_400_000));
+  return (await call("timeline", { id, scope, session, since, until, around: 3 }, { signal })).memories;
+}
+
 /** @param {Pick<Hit, "id" | "passage">} first @param {Visit} visit */
 export function openDetail(first, visit) {
   const { me, scope } = visit;
@@ -61,8 +68,7 @@ export function openDetail(first, visit) {
     return load(async (signal) => {
       const history = await call("history", { scope, id: next.id }, { signal });
       const memory = /** @type {Memory} */ (history.memories.find((m) => m.id === next.id));
-      const { session } = memory;
-      const turns = session ? (await call("timeline", { scope: memory.scope, session, id: memory.id, around: 3 }, { signal })).memories : [];
+      const turns = await turnsAround(memory, signal);
       return [
         h("p", { class: "label" }, moment(memory.time), " ", marksOf(memory)),
         mediaOf({ ...memory, passage: next.passage }, previewPixels),

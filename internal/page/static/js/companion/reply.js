@@ -18,9 +18,12 @@ let shownAt = new Date();
 export function show({ kind, text, more, asked, heard }) {
   shownAt = new Date();
   region.className = kind;
+  // Who said it and when is set apart, so that its date is not taken for today's or for the answer.
+  const [, source, words = text] = /^([^“]+:) (“.*)$/s.exec(text) ?? [];
   fill(region,
-    (asked || heard) && h("p", {}, asked ? "You asked: " : "I heard: ", h("q", {}, asked || heard)),
-    h("p", { class: text.length > longText ? "said long" : "said" }, text),
+    (asked || heard) && h("p", { class: "echo" }, asked ? "You asked: " : "I heard: ", h("q", {}, asked || heard)),
+    source && h("p", { class: "source" }, source),
+    h("p", { class: words.length > longText ? "said long" : "said" }, words),
     more && h("p", {}, more));
 }
 
