@@ -174,7 +174,7 @@ func (r *relay) process(ctx context.Context, signal cortext.Signal) (cortext.Pac
 
 func (r *relay) pass(ctx context.Context, event capture.Event) error {
 	signal := cortext.Signal{Note: r.note, Unfiltered: true} // capture has filtered it
-	signal.Time, signal.Media = event.Time, r.media(event)
+	signal.Time, signal.Media, signal.Captured = event.Time, r.media(event), true
 	offset := event.Offset.Round(time.Millisecond).Seconds()
 	if r.recorded {
 		signal.Meta = cortext.Meta{"offset": offset}

@@ -2,10 +2,14 @@ package prose
 
 import "strings"
 
-const openTag, closeTag = "<private>", "</private>"
+// The tags, less any spaces or attributes before their ">".
+const openTag, closeTag = "<private", "</private"
+
+// longestTag bounds the attributes, and so the work for each ">".
+const longestTag = 256
 
 // Public returns text without anything from <private> to its </private>. Tags
-// may be in any letter case and may nest. If one is never closed, the rest of
+// may be in any letter case, have attributes, and nest. If one is never closed, the rest of
 // the text is removed. Text without a tag is returned as it is.
 //
 // The result holds no opening tag: one that a removal splices together counts
@@ -33,13 +37,12 @@ func (r *Redactor) Add(line []byte) (public []byte, open bool) {
 		switch {
 		case r.depth == 0:
 			r.kept = append(r.kept, c)
-			if c == '>' && endsWith(r.kept, openTag) {
-				r.kept, r.depth = r.kept[:len(r.kept)-len(openTag)], 1
+			if size := tagAtEnd(r.kept, openTag); size > 0 {
+				r.kept, r.depth = r.kept[:len(r.kept)-size], 1
 			}
-		case c != '>':
-		case endsWith(line[:i+1], openTag):
+		case tagAtEnd(line[:i+1], openTag) > 0:
 			r.depth++
-		case endsWith(line[:i+1], closeTag):
+		case tagAtEnd(line[:i+1], closeTag) > 0:
 			r.depth--
 		}
 	}
@@ -51,13 +54,32 @@ func (r *Redactor) Add(line []byte) (public []byte, open bool) {
 
 func hasOpenTag(text string) bool {
 	for part := range strings.SplitAfterSeq(text, ">") {
-		if endsWith(part, openTag) {
+		if tagAtEnd(part, openTag) > 0 {
 			return true
 		}
 	}
 	return false
 }
 
-func endsWith[T string | []byte](text T, tag string) bool {
-	return len(text) >= len(tag) && strings.EqualFold(string(text[len(text)-len(tag):]), tag)
+// tagAtEnd returns the size of the tag with which text ends, or 0. What follows its name
+// must be spaces or hold an "=": "<private key>" is a placeholder, and closes nowhere.
+func tagAtEnd[T string | []byte](text T, name string) int {
+	end := len(text) - 1
+	if end < 0 || text[end] != '>' {
+		return 0
+	}
+	for start := end - 1; start >= max(end-longestTag, 0) && text[start] != '>' && text[start] != '\n'; start-- {
+		if text[start] != '<' {
+			continue
+		}
+		tag := string(text[start:end])
+		if len(tag) < len(name) || !strings.EqualFold(tag[:len(name)], name) {
+			return 0
+		}
+		if rest := tag[len(name):]; strings.Trim(rest, " \t") == "" || rest[0] == ' ' && strings.Contains(rest, "=") {
+			return len(tag) + 1
+		}
+		return 0
+	}
+	return 0
 }

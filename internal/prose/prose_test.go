@@ -135,6 +135,8 @@ func TestPublic(t *testing.T) {
 		{"a<private>x<private>y</private>z", "a", true},
 		{"a<pri<private>x</private>vate>y</private>b", "ab", false},
 		{"a<pri<private>x</private>vate>y", "a", true},
+		{`a<private reason="x">y</private >b<Private >z</private>c`, "abc", false},
+		{"ssh -i <private key> <privately> <private-ip>", "ssh -i <private key> <privately> <private-ip>", false},
 		{"İK<private>x</private>é", "İKé", false},
 	} {
 		_, open := new(Redactor).Add([]byte(c.text))
