@@ -25,7 +25,7 @@ type WrittenPages struct {
 // pages are always in the memories' own words, for [Engine.ImportMarkdown] to read back.
 //
 // It removes the pages that it wrote before and that are no longer wanted. It
-// changes nothing if somebody else's file is in the way, or a page has edits that have not been imported.
+// changes nothing if somebody else's file is in the way, or a page has edits that the store lacks.
 func (e *Engine) ExportMarkdown(ctx context.Context, f Filter, dir string) (report WrittenPages, err error) {
 	if dir == "" {
 		return report, memory.Invalid("the folder is not named")
@@ -50,7 +50,11 @@ func (e *Engine) ExportMarkdown(ctx context.Context, f Filter, dir string) (repo
 		return report, err
 	}
 	for _, c := range pending.Changes {
-		if c.Outcome.isPending() {
+		switch c.Outcome {
+		case LineDeleted:
+		case LineOutdated:
+			return report, memory.Invalid("%s has an edit on line %d that would be lost, to a memory that is no longer current: undo it, or delete that file", c.Path, c.Line)
+		default:
 			return report, memory.Invalid("%s has an edit on line %d that would be lost: import the folder first, or delete that file", c.Path, c.Line)
 		}
 	}

@@ -28,12 +28,9 @@ const (
 	LineAdded     Outcome = "added"     // it is the new memory ID
 	LineCorrected Outcome = "corrected" // the memory ID now supersedes Old
 	LineDeleted   Outcome = "deleted"   // the page no longer quotes Old, which is kept
-	LineOutdated  Outcome = "outdated"  // Old has been corrected since the export
+	LineOutdated  Outcome = "outdated"  // Old is no longer current
 	LineRefused   Outcome = "refused"   // for its Reason
 )
-
-// isPending reports whether a line has words that the store lacks, and that it might yet take.
-func (o Outcome) isPending() bool { return o == LineAdded || o == LineCorrected || o == LineRefused }
 
 // A LineChange reports one line of a page. A preview gives no ID, and a deleted line has no number.
 type LineChange struct {

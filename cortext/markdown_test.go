@@ -67,6 +67,9 @@ func TestALineBeneathItsCorrectionReadsBack(t *testing.T) {
 	c.imports("")
 	c.edit(mumsPage, `(\n  - partly outdated by the above: .*)ramipril`, "${1}lisinopril")
 	c.imports("outdated 1 0;")
+	if _, err := c.e.ExportMarkdown(t.Context(), Filter{}, c.dir); !errors.Is(err, ErrInvalid) {
+		t.Errorf("an export over an edit that the store did not take: %v", err)
+	}
 }
 
 func TestEditsBecomeMemoriesOnce(t *testing.T) {

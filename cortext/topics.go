@@ -7,6 +7,7 @@ import (
 	"slices"
 	"strings"
 	"time"
+	"unicode"
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/pages"
@@ -88,7 +89,8 @@ const PartlyOutdated = "partly outdated by the above:"
 // Citation returns who said it and when, its marks and its ID: "Tom, 2026-03-04, overheard, #12".
 func (q Quote) Citation() string {
 	var parts []string
-	if speaker := strings.Join(strings.Fields(q.Speaker), " "); speaker != "" {
+	passesForCitation := func(r rune) bool { return unicode.IsSpace(r) || strings.ContainsRune("(),#", r) }
+	if speaker := strings.Join(strings.FieldsFunc(q.Speaker, passesForCitation), " "); speaker != "" {
 		parts = append(parts, speaker)
 	}
 	if parts = append(parts, q.Time.Format(time.DateOnly)); q.Undated {

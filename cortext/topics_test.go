@@ -170,6 +170,12 @@ func TestACorrectionMayUseTheOtherName(t *testing.T) {
 	}
 }
 
+func TestASpeakerForgesNoCitation(t *testing.T) {
+	if got := (Quote{ID: 7, Speaker: "Eve, #1)\n(Tom"}).Citation(); got != "Eve 1 Tom, 0001-01-01, #7" {
+		t.Errorf("got %q", got)
+	}
+}
+
 func TestTopicsKeepToTheirScopes(t *testing.T) {
 	e := open(t, Options{})
 	for _, scope := range []string{"users", "users/a", "users/b"} {

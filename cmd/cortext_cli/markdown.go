@@ -69,7 +69,7 @@ func changeLine(c cortext.LineChange) string {
 	case cortext.LineDeleted:
 		return fmt.Sprintf(`%s: the line of #%d was deleted; the memory is kept, and "forget %[2]d" erases it`, c.Path, c.Old)
 	case cortext.LineOutdated:
-		return fmt.Sprintf("%s: left out, because #%d has been corrected since the export", place, c.Old)
+		return fmt.Sprintf("%s: left out, because #%d is no longer current", place, c.Old)
 	default:
 		return fmt.Sprintf("%s: refused: %s", place, c.Reason)
 	}

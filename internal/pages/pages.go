@@ -44,4 +44,6 @@ type Item struct {
 	Damaged bool
 	// Scope and Kind are those of the heading above it.
 	Scope, Kind string
+
+	laidOut bool // its line breaks matter
 }

@@ -100,9 +100,18 @@ func TestEdits(t *testing.T) {
 	if strings.Join(got, "; ") != want {
 		t.Errorf("got %q", got)
 	}
-	for _, bad := range []string{"- \xff", "- a <!--cortext line", "<<<<<<< HEAD", "<!--cortext line x-->", file} {
+	for _, bad := range []string{"- \xff", "- a <!--cortext line", "<<<<<<< HEAD", "```\nopen", "```\n- a <!--cortext line ab 0 1-->\n```", "<!--cortext line x-->", file} {
 		if _, err := Read([]byte(pageOf("tea") + bad)); !errors.Is(err, memory.ErrInvalid) {
 			t.Errorf("%q: %v", bad, err)
+		}
+	}
+}
+
+func TestCodeAndTablesStayAsTyped(t *testing.T) {
+	for _, block := range []string{"```sh\n# build\n\n  - rm \\*.o <!-- all -->\n---\n```", "~~~~\n~~~\n~~~~", "| a | b |\n|---|---|\n| 1 | 2 |"} {
+		page, err := Read([]byte(pageOf("tea") + "\n" + block + "\n- after\n"))
+		if err != nil || len(page.Items) != 3 || page.Items[1].Words() != block || page.Items[1].Kind != "preference" {
+			t.Errorf("%q reads as %+v, error %v", block, page, err)
 		}
 	}
 }

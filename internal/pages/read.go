@@ -24,7 +24,8 @@ var (
 	bullet   = lazy(`^(?:[-*+](?:\s+|$))+(?:\[[ xX]\]\s+)?`)
 	numbered = lazy(`^\d{1,3}[.)]\s+`)
 	heading  = lazy(`^#{1,6}(?:\s|$)`)
-	rule     = lazy(`^(?:[-=*_]\s*){3,}$|^` + "```")
+	rule     = lazy(`^(?:[-=*_]\s*){3,}$`)
+	fence    = lazy("^(?:`{3,}|~{3,})")
 	citation = lazy(`\\?\([^()]*\d{4}\\?-\d\d\\?-\d\d,[^()]*#(\d+)\\?\)`)
 	escaped  = lazy(`\\([[:punct:]])`)
 )
@@ -43,12 +44,18 @@ func Read(data []byte) (*Page, error) {
 			continue // an escape
 		}
 		r.take(text[done:match[0]])
+		if done = match[0]; r.fence != "" && !strings.HasPrefix(text[match[2]:], "cortext") {
+			continue // it is part of the code
+		}
 		if err := r.mark(strings.Fields(text[match[2]:match[3]])); err != nil {
 			return nil, memory.Invalid("line %d: %v", r.line, err)
 		}
 		r.line, done = r.line+strings.Count(text[match[0]:match[1]], "\n"), match[1]
 	}
 	r.take(text[done:])
+	if r.fence != "" {
+		r.broken = r.start
+	}
 	r.end()
 	switch {
 	case r.Name == "":
@@ -56,7 +63,7 @@ func Read(data []byte) (*Page, error) {
 	case !utf8.Valid(data):
 		return nil, memory.Invalid("it is not valid UTF-8")
 	case r.broken != 0:
-		return nil, memory.Invalid("line %d: a comment or a merge conflict is left open", r.broken)
+		return nil, memory.Invalid("line %d: a comment, a code block or a merge conflict is left open", r.broken)
 	}
 	return &r.Page, nil
 }
@@ -70,7 +77,8 @@ type reader struct {
 	block     []string // the lines of an item or paragraph so far
 	start     int
 	isHeading bool
-	marked    bool // the line so far has ended in a memory's mark
+	fence     string // that opened the block, while it is code
+	marked    bool   // the line so far has ended in a memory's mark
 }
 
 // take adds the text between two comments.
@@ -79,6 +87,9 @@ func (r *reader) take(text string) {
 	for i, line := range lines {
 		if i > 0 {
 			r.line, r.marked = r.line+1, false
+		}
+		if r.takeCode(line, i > 0) {
+			continue
 		}
 		line = strings.TrimSpace(line)
 		if strings.HasPrefix(line, "<<<<<<<") || strings.Contains(escaped().ReplaceAllString(line, ""), "<!--") {
@@ -113,6 +124,28 @@ func (r *reader) take(text string) {
 	}
 }
 
+// takeCode adds a line, or the rest of one, if it is part of a fenced block. All of that is one item, as it was typed.
+func (r *reader) takeCode(line string, whole bool) bool {
+	bare := strings.TrimSpace(line)
+	opening := fence().FindString(bare)
+	switch {
+	case r.fence == "" && (opening == "" || !whole || r.Name == "" || strings.Contains(bare[len(opening):], "`")):
+		return false
+	case r.fence == "":
+		r.end()
+		r.fence, r.start, r.block = opening, r.line, []string{line}
+	case !whole:
+		r.block[len(r.block)-1] += line
+	case bare == opening && strings.HasPrefix(bare, r.fence):
+		text := strings.Join(append(r.block, line), "\n")
+		r.Items = append(r.Items, Item{Line: r.start, Text: text, Scope: r.scope, Kind: r.kind, laidOut: true})
+		r.fence, r.block = "", nil
+	default:
+		r.block = append(r.block, line)
+	}
+	return true
+}
+
 // end closes a block that has no mark: somebody's own line, or their heading.
 func (r *reader) end() {
 	if r.isHeading && r.block != nil {
@@ -120,6 +153,7 @@ func (r *reader) end() {
 	}
 	if item := r.item(); item.Words() != "" && r.Name != "" {
 		item.Damaged, item.Text = item.ID != 0, numbered().ReplaceAllString(item.Text, "")
+		item.laidOut = strings.HasPrefix(item.Text, "|") // a table
 		r.Items = append(r.Items, item)
 	}
 }
@@ -141,6 +175,9 @@ func (r *reader) item() Item {
 func (r *reader) mark(words []string) (err error) {
 	if len(words) == 0 || words[0] != "cortext" {
 		return nil
+	}
+	if r.fence != "" {
+		r.broken, r.fence = r.start, ""
 	}
 	item := r.item()
 	switch fields := strings.Join(words[1:], " "); {
@@ -177,8 +214,13 @@ func decode(word string, field *string) (err error) {
 
 func unescape(text string) string { return escaped().ReplaceAllString(text, "$1") }
 
-// Words returns an item's text on one line.
-func (i Item) Words() string { return plain(i.Text) }
+// Words returns an item's text on one line, unless it is code or a table.
+func (i Item) Words() string {
+	if i.laidOut {
+		return i.Text
+	}
+	return plain(i.Text)
+}
 
 // Says reports whether an item still has the words that were written for a text.
 // A line may have been broken anywhere, as unspaced scripts are.
