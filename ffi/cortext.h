@@ -95,7 +95,8 @@ CORTEXT_API void cortext_free(cortext_handle h);
  *   links         id, FILTER                                links: [{from, to, kind}]
  *   facets        FILTER                                    scope, source, speaker, session, kind, tag: [{value, count}]
  *   topics        limit, FILTER                             topics: [{name, kind, scope, aliases, memories}], warning
- *   topic         name, limit, FILTER                       pages: [{name, kind, scope, lines: [{id, time, text}], more}]
+ *   topic         name, limit, FILTER                       pages: [{name, kind, scope, more,
+ *                                                           lines: [{id, time, text, outdated}]}]
  *   graph         name, limit, FILTER                       nodes: [{name, kind, scope, ids, neighbours}]
  *   aliases       FILTER                                    aliases: [{id, scope, name, other}]
  *   add_alias     name, other, scope                        id, scope, name, other

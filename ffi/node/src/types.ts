@@ -353,17 +353,23 @@ export interface TopicList {
   total_ms: number;
 }
 
-/** Quotes a current memory. */
-export interface Line {
+/** Some words of a memory. */
+export interface Quote {
   id: number;
   time: string;
   text: string;
   speaker?: string;
-  section?: string;
   overheard?: boolean;
   /** Its time is a guess. */
   undated?: boolean;
-  /** The notes that it corrects, and that say more than it does. */
+}
+
+/** Quotes a current memory. */
+export interface Line extends Quote {
+  section?: string;
+  /** The notes that it corrects only in part. The rest of what they say still holds. */
+  outdated?: Quote[];
+  /** The IDs of those. */
   partly_corrects?: number[];
 }
 

@@ -286,19 +286,27 @@ class TopicList:
 
 
 @dataclass(kw_only=True)
-class Line:
-    """Quotes a current memory."""
+class Quote:
+    """Some words of a memory."""
 
     id: int
     time: datetime
     text: str
     speaker: str = ""
-    section: str = ""
     overheard: bool = False
     undated: bool = False
     """Its time is a guess."""
+
+
+@dataclass(kw_only=True)
+class Line(Quote):
+    """Quotes a current memory."""
+
+    section: str = ""
+    outdated: list[Quote] = field(default_factory=list)
+    """The notes that it corrects only in part. The rest of what they say still holds."""
     partly_corrects: list[int] = field(default_factory=list)
-    """The notes that it corrects, and that say more than it does."""
+    """The IDs of those."""
 
 
 @dataclass(kw_only=True)
