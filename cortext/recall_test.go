@@ -262,3 +262,27 @@ func TestExplain(t *testing.T) {
 		t.Errorf("reasons %v, want six, led by words or meaning", old.Reasons)
 	}
 }
+
+func TestTerseTurnsDoNotWinByTheirNeighbours(t *testing.T) {
+	var notes []Note
+	for i, text := range []string{
+		"Which port should the API listen on?", "I set the API to listen on port 7040 in config.go.",
+		"commit this", "Ran: git commit -m 'Set the listener'",
+		"now add a health check", "Added /healthz, which returns 200 when the database answers.",
+		"the flaky test is TestRetry, it depends on the clock", "I injected a fake clock, and it passes 100 times in a row.",
+		"looks good, push it", "Pushed to origin.",
+		"we deploy to fly.io in the ams region", "Noted. I updated the README.",
+	} {
+		notes = append(notes, Note{Text: text, Speaker: []string{"user", Assistant}[i%2], Session: "one"})
+	}
+	e := open(t, Options{})
+	rememberAll(t, e, notes)
+	for query, want := range map[string]string{
+		"port": "port", "api port": "port", "which port does the api use?": "port", "health check": "health", "deploy": "deploy",
+	} {
+		hits := ask(t, e, Query{Text: query, Top: 2})
+		if len(hits) == 0 || slices.ContainsFunc(hits, func(h Hit) bool { return !strings.Contains(h.Text, want) }) {
+			t.Errorf("%q found %+v", query, hits)
+		}
+	}
+}

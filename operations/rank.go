@@ -32,12 +32,12 @@ type Ranking []Hit
 
 // Rank orders a pool's candidates by their evidence. [Ranking.Settle] does the rest.
 func Rank(q *Question, pool *memory.Pool) Ranking {
-	all, net := weigh(q, pool), ranker()
+	all, net, keywords := weigh(q, pool), ranker(), q.isKeywords()
 	var x inputs
 	r := make(Ranking, len(all))
 	for i := range all {
 		all[i].inputs(&x)
-		r[i] = Hit{ID: all[i].card.ID, evidence: &all[i], logit: net.logit(&x) - all[i].penalty()}
+		r[i] = Hit{ID: all[i].card.ID, evidence: &all[i], logit: net.logit(&x) - all[i].penalty() - all[i].straying(keywords)}
 	}
 	slices.SortFunc(r, byWorth)
 	return distinct(r, func(h Hit) uint64 { return h.evidence.card.Twin })
