@@ -99,7 +99,12 @@ interface Gauges {
   working_slots: number;
   last_signal?: string;
   backlog: number;
-  last_consolidation?: { time: string; done: boolean; stages?: { name: string; count: number }[]; corrections?: number };
+  last_consolidation?: {
+    time: string;
+    done: boolean;
+    stages?: { name: string; count: number }[];
+    corrections?: number;
+  };
 }
 
 /** The reply of each method. */

@@ -1,6 +1,11 @@
 import { entry, expect, expectAccessible, press, test } from "./fixtures.js";
 
-for (const [name, width, colorScheme] of [["a desk", 1200, "light"], ["a desk", 1200, "dark"], ["a phone", 320, "light"], ["a phone", 390, "dark"]]) {
+for (const [name, width, colorScheme] of [
+  ["a desk", 1200, "light"],
+  ["a desk", 1200, "dark"],
+  ["a phone", 320, "light"],
+  ["a phone", 390, "dark"],
+]) {
   test(`every view meets WCAG AA on ${name}, ${colorScheme}`, async ({ page, open }) => {
     await page.setViewportSize({ width, height: 800 });
     await page.emulateMedia({ colorScheme });
@@ -9,14 +14,24 @@ for (const [name, width, colorScheme] of [["a desk", 1200, "light"], ["a desk", 
     await expectAccessible(page);
 
     await open("/#scope=personal");
-    const ask = (question) => page.getByRole("textbox").fill(question).then(() => press(page, "Ask"));
+    const ask = (question) =>
+      page
+        .getByRole("textbox")
+        .fill(question)
+        .then(() => press(page, "Ask"));
     const escape = () => page.keyboard.press("Escape");
     for (const [go, landmark] of [
       [() => {}, ".thread"],
       [() => page.getByRole("searchbox").fill("vet"), ".reasons"],
       [() => entry(page, "has moved").click(), ".steps"],
       [() => press(page, "Forget"), ".quote"],
-      [() => escape().then(() => press(page, "Close")).then(() => press(page, "Add a memory")), "textarea"],
+      [
+        () =>
+          escape()
+            .then(() => press(page, "Close"))
+            .then(() => press(page, "Add a memory")),
+        "textarea",
+      ],
       [() => escape().then(() => page.getByRole("button", { name: "Scope" }).click()), ".scopes"],
       [() => escape().then(() => page.getByRole("link", { name: "Topics" }).click()), ".shelf"],
       [() => page.getByRole("link", { name: /^Anna/ }).click(), ".graph"],
@@ -34,7 +49,8 @@ for (const [name, width, colorScheme] of [["a desk", 1200, "light"], ["a desk", 
 test("the keyboard alone can search, open a memory and walk the graph", async ({ page, open }) => {
   const tabTo = async (target) => {
     await target.waitFor();
-    for (let presses = 0; presses < 40 && !(await target.evaluate((e) => e === document.activeElement)); presses++) await page.keyboard.press("Tab");
+    for (let presses = 0; presses < 40 && !(await target.evaluate((e) => e === document.activeElement)); presses++)
+      await page.keyboard.press("Tab");
     await expect(target).toBeFocused();
     await expect(target).toHaveCSS("outline-style", "solid");
     await page.keyboard.press("Enter");
@@ -50,7 +66,11 @@ test("the keyboard alone can search, open a memory and walk the graph", async ({
 
   await tabTo(page.getByRole("link", { name: "Topics" }));
   await tabTo(page.getByRole("link", { name: /^Anna/ }));
-  await tabTo(page.getByRole("list", { name: "Mentioned with Anna" }).getByRole("link", { name: "York, 2 shared memories, a place" }));
+  await tabTo(
+    page
+      .getByRole("list", { name: "Mentioned with Anna" })
+      .getByRole("link", { name: "York, 2 shared memories, a place" }),
+  );
   await expect(page.getByRole("heading", { level: 1 })).toHaveText("York");
 });
 

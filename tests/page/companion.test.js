@@ -12,16 +12,29 @@ test("a companion's link leads to one box, which gives one answer or none", asyn
   await expect(page.getByRole("button")).toHaveText(["Ask", "Speak"]);
 
   await ask(page, "When does the vet see Bailey?");
-  await expect(page.getByRole("status")).toContainText(/You asked: When does the vet see Bailey.*moved Bailey to Thursday/);
+  await expect(page.getByRole("status")).toContainText(
+    /You asked: When does the vet see Bailey.*moved Bailey to Thursday/,
+  );
   await ask(page, "When is the quarterly report due?"); // which another scope knows
   await expect(page.locator(".said")).toHaveText("I don’t have a note about that.");
 });
 
-test("a spoken question stops by itself, goes to the server as 16 kHz WAV, and is answered in a local voice", async ({ page, open, server }) => {
+test("a spoken question stops by itself, goes to the server as 16 kHz WAV, and is answered in a local voice", async ({
+  page,
+  open,
+  server,
+}) => {
   await page.addInitScript(() => {
     window.SpeechRecognition = window.webkitSpeechRecognition = undefined;
-    window.SpeechSynthesisUtterance = class { constructor(text) { this.text = text; } };
-    speechSynthesis.getVoices = () => [{ name: "cloud", lang: "en-GB", default: true }, { name: "device", lang: "en-US", localService: true }];
+    window.SpeechSynthesisUtterance = class {
+      constructor(text) {
+        this.text = text;
+      }
+    };
+    speechSynthesis.getVoices = () => [
+      { name: "cloud", lang: "en-GB", default: true },
+      { name: "device", lang: "en-US", localService: true },
+    ];
     speechSynthesis.speak = (utterance) => (window.spoken = [utterance.voice.name, utterance.text]);
     const [send, open] = [fetch, navigator.mediaDevices.getUserMedia.bind(navigator.mediaDevices)];
     navigator.mediaDevices.getUserMedia = async (wanted) => (window.microphone = await open(wanted));
@@ -33,20 +46,31 @@ test("a spoken question stops by itself, goes to the server as 16 kHz WAV, and i
   await expect(page.getByRole("status")).toContainText(/I heard: Who has the spare key.*Priya/i);
 
   const { rate, seconds, live, spoken } = await page.evaluate(async () => ({
-    rate: new DataView(await sent.arrayBuffer()).getUint32(24, true), seconds: sent.size / 32_000, live: microphone.active, spoken,
+    rate: new DataView(await sent.arrayBuffer()).getUint32(24, true),
+    seconds: sent.size / 32_000,
+    live: microphone.active,
+    spoken,
   }));
-  expect({ rate, live, spoken }).toEqual({ rate: 16_000, live: false, spoken: ["device", expect.stringContaining("Priya")] });
+  expect({ rate, live, spoken }).toEqual({
+    rate: 16_000,
+    live: false,
+    spoken: ["device", expect.stringContaining("Priya")],
+  });
   expect(seconds).toBeLessThan(8);
 });
 
 test("silence and a refused microphone are not taken for a question", async ({ page, open, server }) => {
   await open("", server.companion("silent"));
-  await page.evaluate(() => (navigator.mediaDevices.getUserMedia = async () => new AudioContext().createMediaStreamDestination().stream));
+  await page.evaluate(
+    () => (navigator.mediaDevices.getUserMedia = async () => new AudioContext().createMediaStreamDestination().stream),
+  );
   await press(page, "Speak");
   await press(page, "Done");
   await expect(page.locator(".said")).toHaveText("I didn’t hear a question.");
 
-  await page.evaluate(() => (navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException("", "NotAllowedError"))));
+  await page.evaluate(
+    () => (navigator.mediaDevices.getUserMedia = () => Promise.reject(new DOMException("", "NotAllowedError"))),
+  );
   await press(page, "Speak");
   await expect(page.locator(".said")).toHaveText("I can’t use the microphone.");
 });
@@ -95,7 +119,11 @@ test("a lost server, a fault or a revoked key never looks like no note", async (
   await ask(page, "Who has the spare key?");
   await expect(said).toContainText("Priya");
 
-  for (const response of [{ status: 500, json: { error: "damaged" } }, { status: 200, body: "<h1>Hotel Wi-Fi</h1>" }, { status: 200, json: {} }]) {
+  for (const response of [
+    { status: 500, json: { error: "damaged" } },
+    { status: 200, body: "<h1>Hotel Wi-Fi</h1>" },
+    { status: 200, json: {} },
+  ]) {
     await page.route("/v1/ask", (route) => route.fulfill(response), { times: 1 });
     await ask(page, "Who has the spare key?");
     await expect(said).toHaveText(lost);

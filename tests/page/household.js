@@ -39,21 +39,37 @@ export async function picture(browser) {
 const at = (daysAgo, time) => `${new Date(Date.now() - daysAgo * 86_400_000).toISOString().slice(0, 10)}T${time}:00Z`;
 
 export async function furnish(server, browser) {
-  const remember = (time, speaker, text, more, data) => server.call("remember", { time, speaker, text, no_revise: true, ...more }, data);
+  const remember = (time, speaker, text, more, data) =>
+    server.call("remember", { time, speaker, text, no_revise: true, ...more }, data);
   await remember(at(12, "09:10"), "Tom", "Your reading glasses are in the top drawer of the hall table.");
   await remember(at(11, "10:00"), "Tom", "My sister Anna lives in York with her husband Daniel.");
   await remember(at(11, "10:05"), "Tom", "On Sundays Anna takes Bailey to the park with Priya.");
-  await remember(at(10, "15:30"), "Tom", "Our dog Bailey is allergic to bee stings, so Anna keeps his tablets in her car.");
+  await remember(
+    at(10, "15:30"),
+    "Tom",
+    "Our dog Bailey is allergic to bee stings, so Anna keeps his tablets in her car.",
+  );
   await remember(at(9, "12:00"), "Tom", "Last summer Anna and Daniel rented a cottage in Whitby.");
   await remember(at(8, "12:00"), "Tom", "Our neighbour Priya has the spare key, and rings Anna if anything is wrong.");
   await remember(at(7, "12:00"), "Tom", "I told Daniel that Anna is driving back to York after lunch.");
   const old = await remember(at(6, "11:20"), "Anna", "The vet sees Bailey on Tuesday at 9am.");
-  const voicemail = ["Hello, this is the pharmacy calling.", "We are closed on Monday.", "Your prescription is ready to collect."];
+  const voicemail = [
+    "Hello, this is the pharmacy calling.",
+    "We are closed on Monday.",
+    "Your prescription is ready to collect.",
+  ];
   await remember(at(3, "14:05"), undefined, "", {}, speech(voicemail, 2));
-  await remember(at(2, "16:40"), undefined, "The window cleaner said he might come on Friday.", { overheard: true, source: "microphone" });
+  await remember(at(2, "16:40"), undefined, "The window cleaner said he might come on Friday.", {
+    overheard: true,
+    source: "microphone",
+  });
   await remember(at(2, "18:02"), "Anna", "What would you like to do for your birthday?", { session: "Sunday call" });
-  await remember(at(2, "18:03"), "Margaret", "Fish and chips by the harbour, like we used to.", { session: "Sunday call" });
+  await remember(at(2, "18:03"), "Margaret", "Fish and chips by the harbour, like we used to.", {
+    session: "Sunday call",
+  });
   await remember(at(1, "15:12"), "Anna", "The lighthouse at Whitby, on our evening walk.", {}, await picture(browser));
   await remember(at(1, "17:45"), "Anna", "The vet has moved Bailey to Thursday at 2pm.", { replaces: old.id });
-  await remember(at(20, "09:00"), "Tom", "The quarterly report is due on the last Friday of March.", { scope: "work/acme" });
+  await remember(at(20, "09:00"), "Tom", "The quarterly report is due on the last Friday of March.", {
+    scope: "work/acme",
+  });
 }

@@ -20,9 +20,17 @@ test("the timeline shows days, conversations, corrections, media and what was ov
   await expect(page.getByRole("article")).toHaveText([/prescription/]);
 });
 
-test("the timeline pages by cursor, and asks for nothing that reads the whole store", async ({ page, open, server }) => {
-  const notes = Array.from({ length: 90 }, (_, i) => (
-    { scope: "paged", text: `Lap ${i}`, time: new Date(Date.UTC(2025, 0, 1, i)).toISOString(), no_revise: true }));
+test("the timeline pages by cursor, and asks for nothing that reads the whole store", async ({
+  page,
+  open,
+  server,
+}) => {
+  const notes = Array.from({ length: 90 }, (_, i) => ({
+    scope: "paged",
+    text: `Lap ${i}`,
+    time: new Date(Date.UTC(2025, 0, 1, i)).toISOString(),
+    no_revise: true,
+  }));
   await server.call("remember_all", { notes });
   const routes = new Set();
   page.on("request", (request) => routes.add(/\/v1\/(\w+)/.exec(request.url())?.[1]));
@@ -36,7 +44,12 @@ test("the timeline pages by cursor, and asks for nothing that reads the whole st
 
   await page.getByLabel("Up to").fill("2025-01-01");
   await expect(page.locator(".entry .words").first()).toHaveText("Lap 23");
-  expect([...routes].filter((route) => route && route !== "memories").sort()).toEqual(["corrections", "list", "me", "session"]);
+  expect([...routes].filter((route) => route && route !== "memories").sort()).toEqual([
+    "corrections",
+    "list",
+    "me",
+    "session",
+  ]);
 });
 
 test("a search puts the correction first, and gives its reasons", async ({ page, open }) => {
@@ -52,7 +65,8 @@ test("a search puts the correction first, and gives its reasons", async ({ page,
 });
 
 test("a search hides no link of a chain of corrections", async ({ page, open, server }) => {
-  for (const code of [1111, 2222, 3333]) await server.call("remember", { scope: "chain", key: "gate", text: `The gate code is ${code}.` });
+  for (const code of [1111, 2222, 3333])
+    await server.call("remember", { scope: "chain", key: "gate", text: `The gate code is ${code}.` });
   await open("/#scope=chain");
   await search(page, "gate code");
   await expect(page.locator(".hits")).toContainText(/3333.*2222.*Out of date.*1111/);
@@ -96,7 +110,8 @@ test("a long text shows the passage that matches, whatever its alphabet", async 
 });
 
 test("add, correct, unlink and forget", async ({ page, open, server }) => {
-  const stored = async () => (await server.call("list", { scope: "mend" })).memories.map((m) => [m.text, m.speaker, "superseded_by" in m]);
+  const stored = async () =>
+    (await server.call("list", { scope: "mend" })).memories.map((m) => [m.text, m.speaker, "superseded_by" in m]);
   await open("/#scope=mend");
   await expect(page.getByRole("heading", { name: "Nothing is remembered here yet" })).toBeVisible();
 
@@ -112,7 +127,10 @@ test("add, correct, unlink and forget", async ({ page, open, server }) => {
   await page.getByLabel("What is true now").fill("The bins go out on Wednesday.");
   await press(page, "Save correction");
   await expect(entry(page, "Wednesday")).toContainText(/Replaces.*Monday/);
-  expect(await stored()).toEqual([["The bins go out on Wednesday.", "Tom", false], ["The bins go out on Monday.", "Tom", true]]);
+  expect(await stored()).toEqual([
+    ["The bins go out on Wednesday.", "Tom", false],
+    ["The bins go out on Monday.", "Tom", true],
+  ]);
 
   await entry(page, "Wednesday").click();
   await press(page, "Not a correction?");
@@ -132,7 +150,9 @@ test("add, correct, unlink and forget", async ({ page, open, server }) => {
 test("add a picture, and a recording from the microphone", async ({ page, open, browser }) => {
   await open("/#scope=album");
   await press(page, "Add a memory");
-  await page.locator("input[type=file]").setInputFiles({ name: "coast.png", mimeType: "image/png", buffer: await picture(browser) });
+  await page
+    .locator("input[type=file]")
+    .setInputFiles({ name: "coast.png", mimeType: "image/png", buffer: await picture(browser) });
   await press(page, "Remember");
   await expect(page.locator(".picture")).toHaveJSProperty("naturalWidth", 600);
 

@@ -8,7 +8,7 @@ export default defineConfig({
   expect: { timeout: 20_000 },
   reporter: "list",
   outputDir: join(tmpdir(), "cortext-page-results"),
-  // The README's and the manual's pictures are made only when asked for.
-  testMatch: process.env.SCREENSHOTS ? "screenshots.js" : "*.test.js",
+  // The manual's pictures and figures are made only when asked for.
+  testMatch: process.env.SCRIPT ?? "*.test.js",
   use: { locale: "en-GB", timezoneId: "Europe/London", reducedMotion: "reduce", actionTimeout: 20_000 },
 });

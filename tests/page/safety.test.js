@@ -4,7 +4,14 @@ import { picture } from "./household.js";
 const markup = `<img src=x onerror=alert(1)><script>alert(1)</script>"'><svg onload=alert(1)>`;
 
 test("stored text is only ever text", async ({ page, open, server }) => {
-  const labels = { scope: "<b>hostile", speaker: markup, session: markup, source: markup, tags: [markup], meta: { [markup]: markup } };
+  const labels = {
+    scope: "<b>hostile",
+    speaker: markup,
+    session: markup,
+    source: markup,
+    tags: [markup],
+    meta: { [markup]: markup },
+  };
   const { id } = await server.call("remember", { text: `The shed key is lost. ${markup}`, ...labels });
   await server.call("remember", { text: `The shed key is in the jar. ${markup}`, replaces: id, ...labels });
   const expectText = async (within) => {
@@ -59,7 +66,9 @@ test("an upload never runs", async ({ page, open, server, browser }) => {
   await press(page, "Add a memory");
   await upload("c.html", "text/html", Buffer.concat([await picture(browser), Buffer.from(script)]));
   await expect(page.getByRole("article")).toHaveCount(1);
-  const { memories: [{ id }] } = await server.call("list", { scope: "uploads" });
+  const {
+    memories: [{ id }],
+  } = await server.call("list", { scope: "uploads" });
   const headers = (await page.request.get(`/v1/memories/${id}/original`)).headers();
   expect(headers).toMatchObject({ "content-type": "image/png", "x-content-type-options": "nosniff" });
   expect(headers["content-security-policy"]).toContain("sandbox");

@@ -1,9 +1,9 @@
-// Makes the pictures in docs: SCREENSHOTS=../../docs tests/page/run
+// Makes the pictures in docs: SCRIPT=screenshots.js tests/page/run
 
 import { join } from "node:path";
 import { expect, press, test } from "./fixtures.js";
 
-const path = (name) => join(process.env.SCREENSHOTS, name);
+const path = (name) => join(import.meta.dirname, "../../docs", name);
 
 test("the page", async ({ page, open }) => {
   await page.setViewportSize({ width: 1200, height: 930 });

@@ -15,9 +15,11 @@ export class Server {
   #process;
 
   /** Starts it, on the same port as before if it has run. */
-  async start() {
+  async start(...flags) {
     const address = this.url ? new URL(this.url).host : "127.0.0.1:0";
-    this.#process = spawn(cli, [...this.#flags, "serve", "--listen", address], { stdio: ["ignore", "pipe", "inherit"] });
+    this.#process = spawn(cli, [...this.#flags, "serve", "--listen", address, ...flags], {
+      stdio: ["ignore", "pipe", "inherit"],
+    });
     const { value } = await createInterface(this.#process.stdout)[Symbol.asyncIterator]().next();
     const { url, token_file } = JSON.parse(value);
     [this.url, this.token] = [url, readFileSync(token_file, "utf8").trim()];
@@ -25,7 +27,7 @@ export class Server {
   }
 
   async stop() {
-    if (this.#process.kill()) await once(this.#process, "exit");
+    if (this.#process?.kill()) await once(this.#process, "exit");
   }
 
   async remove() {
@@ -33,9 +35,9 @@ export class Server {
     rmSync(this.folder, { recursive: true });
   }
 
-  /** Runs a command on its store. */
+  /** Runs a command on its store, and returns the first object that it prints. */
   run(...words) {
-    return JSON.parse(execFileSync(cli, [...this.#flags, ...words]));
+    return JSON.parse(String(execFileSync(cli, [...this.#flags, ...words], { maxBuffer: Infinity })).split("\n")[0]);
   }
 
   /** Calls a method as the owner. */
@@ -54,6 +56,17 @@ export class Server {
 
   /** Returns the secret of a new companion's key. */
   companion(name, scope = "personal") {
-    return this.run("keys", "add", name, "--scope", scope, "--companion", "--asker", "Margaret", "--url", "https://127.0.0.1").secret;
+    return this.run(
+      "keys",
+      "add",
+      name,
+      "--scope",
+      scope,
+      "--companion",
+      "--asker",
+      "Margaret",
+      "--url",
+      "https://127.0.0.1",
+    ).secret;
   }
 }

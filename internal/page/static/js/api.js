@@ -37,7 +37,8 @@ async function send(path, init) {
  */
 export function call(method, request, { signal, data } = {}) {
   const json = JSON.stringify(request);
-  if (!data) return send(method, { method: "POST", headers: { "Content-Type": "application/json" }, body: json, signal });
+  if (!data)
+    return send(method, { method: "POST", headers: { "Content-Type": "application/json" }, body: json, signal });
   const body = new FormData();
   body.append("request", json);
   body.append("data", data);

@@ -33,22 +33,27 @@ function attachment(closed) {
   });
   const pick = button("button", () => picker.click(), icon("picture"), "Picture or audio");
 
-  const microphone = button("button", async () => {
-    if (recording) return recording.stop();
-    try {
-      microphone.ariaDisabled = "true";
-      pick.disabled = true;
-      recording = await record({ longestSeconds, signal: closed() });
-      fill(microphone, icon("microphone"), "Stop recording").classList.add("live");
-      microphone.ariaDisabled = null;
-      data = recording.sound.then((wav) => choose(wav, "A new recording"));
-      await data;
-    } catch {
-      fill(chosen, "The microphone can’t be used. Check the browser’s permission.");
-    }
-    [recording, pick.disabled, microphone.ariaDisabled] = [undefined, false, null];
-    fill(microphone, icon("microphone"), "Record").classList.remove("live");
-  }, icon("microphone"), "Record");
+  const microphone = button(
+    "button",
+    async () => {
+      if (recording) return recording.stop();
+      try {
+        microphone.ariaDisabled = "true";
+        pick.disabled = true;
+        recording = await record({ longestSeconds, signal: closed() });
+        fill(microphone, icon("microphone"), "Stop recording").classList.add("live");
+        microphone.ariaDisabled = null;
+        data = recording.sound.then((wav) => choose(wav, "A new recording"));
+        await data;
+      } catch {
+        fill(chosen, "The microphone can’t be used. Check the browser’s permission.");
+      }
+      [recording, pick.disabled, microphone.ariaDisabled] = [undefined, false, null];
+      fill(microphone, icon("microphone"), "Record").classList.remove("live");
+    },
+    icon("microphone"),
+    "Record",
+  );
 
   return {
     controls: [h("div", { class: "attach" }, picker, pick, canRecord && microphone), chosen],
@@ -67,18 +72,27 @@ export function compose(me, shownScope) {
   const scope = h("input", { value: oneScope(shownScope), required: true, autocomplete: "off", autocapitalize: "off" });
   const { controls, take } = attachment(() => form.signal);
 
-  const form = openForm({
-    title: "Add a memory", action: "Remember",
-    async submit() {
-      const data = await take();
-      // A file has a date of its own.
-      const time = data instanceof File ? undefined : askedBy(me).time;
-      const note = { text: text.value, scope: scope.value, speaker: speaker.value.trim() || undefined, source: "page", time };
-      const receipt = await call("remember", note, { data });
-      report(receipt, receipt.supersedes.length > 0 ? "Remembered. It corrects an earlier memory." : "Remembered.");
+  const form = openForm(
+    {
+      title: "Add a memory",
+      action: "Remember",
+      async submit() {
+        const data = await take();
+        // A file has a date of its own.
+        const time = data instanceof File ? undefined : askedBy(me).time;
+        const note = {
+          text: text.value,
+          scope: scope.value,
+          speaker: speaker.value.trim() || undefined,
+          source: "page",
+          time,
+        };
+        const receipt = await call("remember", note, { data });
+        report(receipt, receipt.supersedes.length > 0 ? "Remembered. It corrects an earlier memory." : "Remembered.");
+      },
     },
-  },
-  h("label", {}, "Note or caption", text),
-  controls,
-  h("div", { class: "pair" }, h("label", {}, "Said by (optional)", speaker), h("label", {}, "Scope", scope)));
+    h("label", {}, "Note or caption", text),
+    controls,
+    h("div", { class: "pair" }, h("label", {}, "Said by (optional)", speaker), h("label", {}, "Scope", scope)),
+  );
 }

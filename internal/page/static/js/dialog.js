@@ -13,10 +13,17 @@ export function openDialog(className, title, ...children) {
   const close = () => {
     dialog.close();
   };
-  const dialog = h("dialog", { class: className, "aria-label": title },
-    h("div", { class: "dialog-head" }, h("h2", {}, title),
-      h("button", { type: "button", class: "round", "aria-label": "Close", onclick: close }, icon("close"))),
-    children);
+  const dialog = h(
+    "dialog",
+    { class: className, "aria-label": title },
+    h(
+      "div",
+      { class: "dialog-head" },
+      h("h2", {}, title),
+      h("button", { type: "button", class: "round", "aria-label": "Close", onclick: close }, icon("close")),
+    ),
+    children,
+  );
   dialog.addEventListener("close", () => {
     closed.abort();
     dialog.remove();
@@ -56,6 +63,10 @@ export function openForm({ title, action, danger, submit }, ...fields) {
     }
   }
 
-  const opened = openDialog("form", title, h("form", { onsubmit }, fields, problem, h("div", { class: "actions" }, cancel, confirm)));
+  const opened = openDialog(
+    "form",
+    title,
+    h("form", { onsubmit }, fields, problem, h("div", { class: "actions" }, cancel, confirm)),
+  );
   return opened;
 }

@@ -30,12 +30,18 @@ function build(element, attributes, children) {
  */
 export const h = (tag, attributes = {}, ...children) => build(document.createElement(tag), attributes, children);
 
-/** @template {keyof SVGElementTagNameMap} T @param {T} tag @param {Attributes} [attributes] @param {Child[]} children */
+/**
+ * @template {keyof SVGElementTagNameMap} T
+ * @param {T} tag
+ * @param {Attributes} [attributes]
+ * @param {Child[]} children
+ */
 export const svg = (tag, attributes = {}, ...children) =>
   build(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 
 /** @param {string} className @param {(event: MouseEvent) => unknown} onclick @param {Child[]} children */
-export const button = (className, onclick, ...children) => h("button", { type: "button", class: className, onclick }, children);
+export const button = (className, onclick, ...children) =>
+  h("button", { type: "button", class: className, onclick }, children);
 
 /** Returns an element that the HTML is known to have. @param {string} id */
 export const byId = (id) => /** @type {HTMLElement} */ (document.getElementById(id));

@@ -14,22 +14,40 @@ const previewPixels = 640;
 
 /** @param {Memory[]} memories @param {Visit} visit @param {AbortSignal} signal */
 export const correctionsOf = async (memories, { scope }, signal) =>
-  memories.length > 0 ? call("corrections", { scope, ids: memories.map((m) => m.id) }, { signal }) : { memories: [], edges: [] };
+  memories.length > 0
+    ? call("corrections", { scope, ids: memories.map((m) => m.id) }, { signal })
+    : { memories: [], edges: [] };
 
 /** @param {string} className @param {string} verb @param {Memory} other */
 const quoted = (className, verb, other) =>
-  h("blockquote", { class: className },
-    h("p", { class: "label" }, `${verb} what `, other.speaker ? [h("bdi", {}, other.speaker), " said"] : "was noted",
-      ` on ${shortDate(other.time)} `, marksOf({ overheard: other.overheard })),
-    h("p", { class: "words", dir: "auto" }, excerpt(other) || "A picture or a recording"));
+  h(
+    "blockquote",
+    { class: className },
+    h(
+      "p",
+      { class: "label" },
+      `${verb} what `,
+      other.speaker ? [h("bdi", {}, other.speaker), " said"] : "was noted",
+      ` on ${shortDate(other.time)} `,
+      marksOf({ overheard: other.overheard }),
+    ),
+    h("p", { class: "words", dir: "auto" }, excerpt(other) || "A picture or a recording"),
+  );
 
-/** Returns the memories at the other end of a memory's corrections. @param {Memory} memory @param {Lineage} corrections */
+/**
+ * Returns the memories at the other end of a memory's corrections.
+ * @param {Memory} memory
+ * @param {Lineage} corrections
+ */
 const otherEnds = (memory, { memories, edges }) =>
   memories.map((other) => {
     if (other.id === memory.superseded_by) return quoted("successor", "Corrected by", other);
     const edge = edges.find((e) => e.old === other.id && e.new === memory.id);
     // The judge reads sentence by sentence, so the rest of what it outdated may still be true, and is not struck out.
-    return edge && (edge.origin === "judge" ? quoted("replaced", "Updates", other) : quoted("replaced struck", "Replaces", other));
+    return (
+      edge &&
+      (edge.origin === "judge" ? quoted("replaced", "Updates", other) : quoted("replaced struck", "Replaces", other))
+    );
   });
 
 /**
@@ -42,10 +60,17 @@ export function row({ time, when, name, outdated, open }, ...children) {
   function onclick({ target }) {
     if (target instanceof Element && !target.closest("button, audio") && getSelection()?.isCollapsed) open();
   }
-  return h("article", { class: outdated ? "entry outdated" : "entry", onclick },
+  return h(
+    "article",
+    { class: outdated ? "entry outdated" : "entry", onclick },
     h("time", { datetime: time }, when),
     h("div", { class: "body" }, children),
-    h("button", { type: "button", class: "round", "aria-label": `Open: ${name.slice(0, 60)}`, onclick: open }, icon("open")));
+    h(
+      "button",
+      { type: "button", class: "round", "aria-label": `Open: ${name.slice(0, 60)}`, onclick: open },
+      icon("open"),
+    ),
+  );
 }
 
 /**
@@ -56,10 +81,18 @@ export function row({ time, when, name, outdated, open }, ...children) {
  */
 export function entry(hit, corrections, visit, when) {
   const text = excerpt(hit);
-  return row({ time: hit.time, when, name: text || hit.modality, outdated: Boolean(hit.superseded_by), open: () => openDetail(hit, visit) },
+  return row(
+    {
+      time: hit.time,
+      when,
+      name: text || hit.modality,
+      outdated: Boolean(hit.superseded_by),
+      open: () => openDetail(hit, visit),
+    },
     marksOf(hit, visit.scope),
     mediaOf(hit, previewPixels),
     text && h("p", { class: "words", dir: "auto" }, marked(text, hit.explain?.words ?? [])),
     otherEnds(hit, corrections).toReversed(),
-    reasonsFor(hit));
+    reasonsFor(hit),
+  );
 }

@@ -22,5 +22,7 @@ export function excerpt({ text, passage }) {
 export function marked(text, words) {
   const wanted = new Set(words.map((word) => word.toLowerCase()).flatMap((word) => [word, `${word}s`]));
   if (wanted.size === 0) return text;
-  return text.split(/([\p{L}\p{M}\p{N}]+)/u).map((part) => (wanted.has(part.toLowerCase()) ? h("mark", {}, part) : part));
+  return text
+    .split(/([\p{L}\p{M}\p{N}]+)/u)
+    .map((part) => (wanted.has(part.toLowerCase()) ? h("mark", {}, part) : part));
 }

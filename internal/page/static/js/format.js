@@ -19,7 +19,9 @@ export const shortDate = dates({ dateStyle: "medium" });
 export function dayNames(time) {
   const midnight = (/** @type {Date} */ date) => date.setHours(0, 0, 0, 0);
   const daysAgo = Math.round((midnight(new Date()) - midnight(new Date(time))) / 86_400_000);
-  return daysAgo < 7 ? [["Today", "Yesterday"][daysAgo] ?? weekday(time), longDate(time)] : [longDate(time), weekday(time)];
+  return daysAgo < 7
+    ? [["Today", "Yesterday"][daysAgo] ?? weekday(time), longDate(time)]
+    : [longDate(time), weekday(time)];
 }
 
 /** @param {string} time */

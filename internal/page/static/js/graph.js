@@ -17,18 +17,31 @@ export function graph(centre, neighbours) {
   });
 
   const ties = placed.map(({ neighbour, x, y }) =>
-    svg("line", { x1: "50%", y1: "50%", x2: x, y2: y, "stroke-width": 1 + (4 * neighbour.ids.length) / most }));
+    svg("line", { x1: "50%", y1: "50%", x2: x, y2: y, "stroke-width": 1 + (4 * neighbour.ids.length) / most }),
+  );
   const links = placed.map(({ neighbour, x, y }) => {
     const shared = neighbour.ids.length;
     const label = `${neighbour.name}, ${counted(shared, "shared memory", "shared memories")}, a ${neighbour.kind}`;
-    const item = h("li", {}, h("a", { class: `topic ${neighbour.kind}`, href: topicHref(neighbour), "aria-label": label },
-      h("bdi", {}, neighbour.name), " ", h("small", {}, number(shared))));
+    const item = h(
+      "li",
+      {},
+      h(
+        "a",
+        { class: `topic ${neighbour.kind}`, href: topicHref(neighbour), "aria-label": label },
+        h("bdi", {}, neighbour.name),
+        " ",
+        h("small", {}, number(shared)),
+      ),
+    );
     Object.assign(item.style, { left: x, top: y });
     return item;
   });
 
-  return h("div", { class: neighbours.length > 2 ? "graph" : "graph flat" },
+  return h(
+    "div",
+    { class: neighbours.length > 2 ? "graph" : "graph flat" },
     svg("svg", { "aria-hidden": "true" }, ties),
     h("p", { class: "centre", "aria-hidden": "true" }, centre.name),
-    h("ul", { "aria-label": `Mentioned with ${centre.name}` }, links));
+    h("ul", { "aria-label": `Mentioned with ${centre.name}` }, links),
+  );
 }

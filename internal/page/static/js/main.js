@@ -52,4 +52,10 @@ function start(me) {
   show(me);
 }
 
-whoAmI().then(start, (error) => fill(byId("view"), h("h1", { class: "unseen" }, "Cortext"), failure(error, () => location.reload())));
+whoAmI().then(start, (error) =>
+  fill(
+    byId("view"),
+    h("h1", { class: "unseen" }, "Cortext"),
+    failure(error, () => location.reload()),
+  ),
+);

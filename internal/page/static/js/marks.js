@@ -14,5 +14,12 @@ export function marksOf(said, scope) {
     said.count && h("span", { class: "mark" }, `Said ${said.count} times`),
     scope && said.scope !== scope && h("bdi", { class: "scope" }, said.scope),
   ].filter((mark) => mark instanceof Node);
-  return marks.length > 0 && h("span", { class: "marks" }, marks.map((mark) => [mark, " "]));
+  return (
+    marks.length > 0 &&
+    h(
+      "span",
+      { class: "marks" },
+      marks.map((mark) => [mark, " "]),
+    )
+  );
 }

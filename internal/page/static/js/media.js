@@ -8,7 +8,10 @@ import { duration } from "./format.js";
 const aside = (text) => h("p", { class: "aside" }, text);
 
 /** Returns a listener that puts an apology in the place of what failed to load. @param {string} text */
-const replaceBy = (text) => (/** @type {{target: Element}} */ { target }) => target.replaceWith(aside(text));
+const replaceBy =
+  (text) =>
+  (/** @type {{target: Element}} */ { target }) =>
+    target.replaceWith(aside(text));
 
 /** @param {Memory} memory @param {number} size */
 function picture(memory, size) {
@@ -22,7 +25,13 @@ function recording(hit) {
   const from = hit.passage?.from ?? 0;
   const onerror = replaceBy("This recording can’t be played here.");
   const label = `Recording, ${duration(hit.media?.seconds ?? 0)} long`;
-  const player = h("audio", { controls: true, preload: "metadata", src: `${originalOf(hit)}#t=${from}`, "aria-label": label, onerror });
+  const player = h("audio", {
+    controls: true,
+    preload: "metadata",
+    src: `${originalOf(hit)}#t=${from}`,
+    "aria-label": label,
+    onerror,
+  });
   return h("div", { class: "recording" }, player, from > 0 && aside(`Starts at ${duration(from)}, where it matches.`));
 }
 
@@ -31,7 +40,11 @@ export function mediaOf(hit, size) {
   if (!hit.media) return null;
   const pictured = hit.modality === "image";
   return [
-    hit.media.bytes ? (pictured ? picture(hit, size) : recording(hit)) : aside(`The ${pictured ? "picture" : "recording"} itself was not kept.`),
+    hit.media.bytes
+      ? pictured
+        ? picture(hit, size)
+        : recording(hit)
+      : aside(`The ${pictured ? "picture" : "recording"} itself was not kept.`),
     hit.media.pending && aside("Its model has yet to see it, so only its caption finds it."),
   ];
 }

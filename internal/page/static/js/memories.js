@@ -20,11 +20,18 @@ function endOf(date) {
 /** @param {Visit} visit */
 export function memoriesView(visit) {
   const box = h("input", {
-    id: "search", type: "search", placeholder: "Search, or ask a question", "aria-label": "Search memories",
-    "aria-keyshortcuts": "/", autocomplete: "off", enterkeyhint: "search", maxlength: 1000,
+    id: "search",
+    type: "search",
+    placeholder: "Search, or ask a question",
+    "aria-label": "Search memories",
+    "aria-keyshortcuts": "/",
+    autocomplete: "off",
+    enterkeyhint: "search",
+    maxlength: 1000,
   });
   const kinds = Object.entries({ "": "All", image: "Pictures", audio: "Audio" }).map(([value, name]) => ({
-    name, input: h("input", { type: "radio", name: "modality", value, checked: !value }),
+    name,
+    input: h("input", { type: "radio", name: "modality", value, checked: !value }),
   }));
   const until = h("input", { type: "date", min: "1900-01-01", max: "2200-01-01" });
   const announced = h("p", { class: "unseen", role: "status" });
@@ -33,17 +40,18 @@ export function memoriesView(visit) {
   let extent = { count: 0 };
   let timer = 0;
 
-  const show = () => load(async (signal) => {
-    const text = box.value.trim();
-    const filter = {
-      modality: kinds.find(({ input }) => input.checked)?.input.value || undefined,
-      until: until.value && until.validity.valid ? endOf(until.value) : undefined,
-    };
-    if (!text) return timeline(visit, filter, signal, extent);
-    const { summary, content } = await search(visit, { text, ...filter }, signal);
-    fill(announced, summary);
-    return content;
-  });
+  const show = () =>
+    load(async (signal) => {
+      const text = box.value.trim();
+      const filter = {
+        modality: kinds.find(({ input }) => input.checked)?.input.value || undefined,
+        until: until.value && until.validity.valid ? endOf(until.value) : undefined,
+      };
+      if (!text) return timeline(visit, filter, signal, extent);
+      const { summary, content } = await search(visit, { text, ...filter }, signal);
+      fill(announced, summary);
+      return content;
+    });
 
   function oninput() {
     extent = { count: 0 };
@@ -55,11 +63,21 @@ export function memoriesView(visit) {
   show();
   return [
     h("h1", { class: "unseen" }, "Memories"),
-    h("div", { class: "finder", role: "search", oninput },
+    h(
+      "div",
+      { class: "finder", role: "search", oninput },
       h("label", { class: "search" }, icon("search"), box, h("kbd", { "aria-hidden": "true" }, "/")),
-      h("div", { class: "filters" },
-        h("div", { class: "kinds", role: "radiogroup", "aria-label": "Show" }, kinds.map(({ name, input }) => h("label", {}, input, name))),
-        h("label", { class: "until" }, "Up to", until))),
+      h(
+        "div",
+        { class: "filters" },
+        h(
+          "div",
+          { class: "kinds", role: "radiogroup", "aria-label": "Show" },
+          kinds.map(({ name, input }) => h("label", {}, input, name)),
+        ),
+        h("label", { class: "until" }, "Up to", until),
+      ),
+    ),
     announced,
     results,
   ];

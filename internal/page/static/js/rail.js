@@ -11,17 +11,42 @@ import { messageOf, notify } from "./states.js";
 
 export const titles = { memories: "Memories", topics: "Topics", activity: "Activity" };
 
-const leave = () => signOut().then(() => location.reload(), (error) => notify(messageOf(error)));
+const leave = () =>
+  signOut().then(
+    () => location.reload(),
+    (error) => notify(messageOf(error)),
+  );
 
 /** @param {Visit} visit @param {keyof typeof titles} current */
 export function rail(visit, current) {
   const { me, scope } = visit;
   const views = /** @type {(keyof typeof titles)[]} */ (Object.keys(titles));
-  return h("div", { class: "controls" },
-    button("scope-choice", () => chooseScope(visit), h("small", {}, "Scope "), h("bdi", {}, scopeName(scope)), icon("down")),
-    me.methods.includes("remember") && button("button primary add", () => compose(me, scope), icon("add"), h("span", {}, "Add a memory")),
-    h("nav", { "aria-label": "Views" },
-      views.map((view) => h("a", { href: href({ view }), "aria-current": view === current && "page" }, icon(view), titles[view])),
-      h("a", { href: `/companion${href({ scope: oneScope(scope) })}` }, icon("companion"), "Companion")),
-    h("p", { class: "account" }, h("span", {}, h("bdi", {}, me.name), me.read_only && " · read-only"), " ", button("link", leave, "Sign out")));
+  return h(
+    "div",
+    { class: "controls" },
+    button(
+      "scope-choice",
+      () => chooseScope(visit),
+      h("small", {}, "Scope "),
+      h("bdi", {}, scopeName(scope)),
+      icon("down"),
+    ),
+    me.methods.includes("remember") &&
+      button("button primary add", () => compose(me, scope), icon("add"), h("span", {}, "Add a memory")),
+    h(
+      "nav",
+      { "aria-label": "Views" },
+      views.map((view) =>
+        h("a", { href: href({ view }), "aria-current": view === current && "page" }, icon(view), titles[view]),
+      ),
+      h("a", { href: `/companion${href({ scope: oneScope(scope) })}` }, icon("companion"), "Companion"),
+    ),
+    h(
+      "p",
+      { class: "account" },
+      h("span", {}, h("bdi", {}, me.name), me.read_only && " · read-only"),
+      " ",
+      button("link", leave, "Sign out"),
+    ),
+  );
 }

@@ -34,7 +34,11 @@ export function reasonsFor({ explain, score = 0 }) {
     ...reasons.filter((reason) => reason.effect >= leastEffect).map((reason) => evidence[reason.name]),
   ].filter(Boolean);
   const [level, strength] = score >= 0.66 ? [3, "Strong match"] : score >= 0.33 ? [2, "Fair match"] : [1, "Weak match"];
-  return h("p", { class: "reasons" },
+  return h(
+    "p",
+    { class: "reasons" },
     h("span", { class: "strength", "data-level": level }, h("i"), h("i"), h("i"), strength),
-    " ", found.join(" · ") || "the nearest in meaning");
+    " ",
+    found.join(" · ") || "the nearest in meaning",
+  );
 }

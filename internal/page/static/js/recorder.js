@@ -9,11 +9,22 @@ export const canRecord = Boolean(navigator.mediaDevices);
 function wav(blocks, sampleRate) {
   const pcm = blocks.map((block) => new Int16Array(block.map((x) => Math.max(-1, Math.min(1, x)) * 0x7fff)));
   const bytes = pcm.reduce((sum, block) => sum + block.byteLength, 0);
-  return new Blob([
-    "RIFF", Uint32Array.of(36 + bytes), "WAVE",
-    "fmt ", Uint32Array.of(16), Uint16Array.of(1, 1), Uint32Array.of(sampleRate, 2 * sampleRate), Uint16Array.of(2, 16),
-    "data", Uint32Array.of(bytes), ...pcm,
-  ], { type: "audio/wav" });
+  return new Blob(
+    [
+      "RIFF",
+      Uint32Array.of(36 + bytes),
+      "WAVE",
+      "fmt ",
+      Uint32Array.of(16),
+      Uint16Array.of(1, 1),
+      Uint32Array.of(sampleRate, 2 * sampleRate),
+      Uint16Array.of(2, 16),
+      "data",
+      Uint32Array.of(bytes),
+      ...pcm,
+    ],
+    { type: "audio/wav" },
+  );
 }
 
 /** Decoding a file resamples it with a proper filter, which playing a buffer does not. @param {Blob} file */
@@ -40,7 +51,11 @@ export async function record({ longestSeconds, signal, isOver }) {
   try {
     await context.audioWorklet.addModule("/static/js/tap.js");
     signal.throwIfAborted();
-    const tap = new AudioWorkletNode(context, "tap", { numberOfOutputs: 0, channelCount: 1, channelCountMode: "explicit" });
+    const tap = new AudioWorkletNode(context, "tap", {
+      numberOfOutputs: 0,
+      channelCount: 1,
+      channelCountMode: "explicit",
+    });
     tap.port.onmessage = ({ data: block }) => {
       blocks.push(block);
       if (isOver?.(block, block.length / context.sampleRate)) stop();

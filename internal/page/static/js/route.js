@@ -2,7 +2,10 @@
 
 export const currentPlace = () => new URLSearchParams(location.hash.slice(1));
 
-/** Returns the address of a place, in the current scope unless it names another. @param {Record<string, string>} place */
+/**
+ * Returns the address of a place, in the current scope unless it names another.
+ * @param {Record<string, string>} place
+ */
 export function href(place) {
   const scope = currentPlace().get("scope");
   return `#${new URLSearchParams({ ...(scope && { scope }), ...place })}`;

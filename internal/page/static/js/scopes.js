@@ -9,7 +9,11 @@ import { loader } from "./states.js";
 
 const mostListed = 100;
 
-/** Returns each scope from root down with its count, which takes in those below it. @param {string} root @param {Replies["facets"]["scope"]} counts */
+/**
+ * Returns each scope from root down with its count, which takes in those below it.
+ * @param {string} root
+ * @param {Replies["facets"]["scope"]} counts
+ */
 function tree(root, counts) {
   const totals = new Map([[root, 0]]);
   for (const { value, count } of counts) {
@@ -34,22 +38,43 @@ export function chooseScope({ me, scope: current, place }) {
     close();
   }
 
-  const { close, signal } = openDialog("form", "Choose a scope",
-    h("form", { onsubmit }, h("label", {}, "Type one and press Enter, or pick one below", typed)), list);
+  const { close, signal } = openDialog(
+    "form",
+    "Choose a scope",
+    h("form", { onsubmit }, h("label", {}, "Type one and press Enter, or pick one below", typed)),
+    list,
+  );
   const load = loader(list, signal);
   /** @type {[string, number][] | undefined} */
   let scopes;
 
-  const show = () => load(async () => {
-    scopes ??= tree(me.scope, (await call("facets", { scope: me.scope }, { signal })).scope);
-    const matching = scopes.filter(([scope]) => scope.toLowerCase().includes(typed.value.toLowerCase()));
-    return [
-      h("ul", { class: "scopes" }, matching.slice(0, mostListed).map(([scope, count]) =>
-        h("li", {}, h("a", { href: to(scope), "aria-current": scope === current && "true", onclick: close },
-          h("bdi", {}, scopeName(scope)), " ", h("span", {}, memories(count)))))),
-      matching.length > mostListed && h("p", { class: "aside" }, "There are more. Type to narrow the list."),
-    ];
-  });
+  const show = () =>
+    load(async () => {
+      scopes ??= tree(me.scope, (await call("facets", { scope: me.scope }, { signal })).scope);
+      const matching = scopes.filter(([scope]) => scope.toLowerCase().includes(typed.value.toLowerCase()));
+      return [
+        h(
+          "ul",
+          { class: "scopes" },
+          matching
+            .slice(0, mostListed)
+            .map(([scope, count]) =>
+              h(
+                "li",
+                {},
+                h(
+                  "a",
+                  { href: to(scope), "aria-current": scope === current && "true", onclick: close },
+                  h("bdi", {}, scopeName(scope)),
+                  " ",
+                  h("span", {}, memories(count)),
+                ),
+              ),
+            ),
+        ),
+        matching.length > mostListed && h("p", { class: "aside" }, "There are more. Type to narrow the list."),
+      ];
+    });
   typed.addEventListener("input", () => scopes && show());
   show();
 }

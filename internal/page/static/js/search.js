@@ -27,9 +27,17 @@ export async function search(visit, query, signal) {
   }
 
   const summary = hits.length > 0 ? counted(hits.length, "match", "matches") : "Nothing matches";
-  const content = hits.length > 0
-    ? h("section", { class: "day hits" }, h("h2", {}, "Best first ", h("span", {}, summary)),
-        hits.map((hit) => entry(hit, corrections, visit, shortDate(hit.time))))
-    : state(summary, h("p", {}, "Searched: ", h("bdi", {}, scopeName(visit.scope)), ". Try other words, or ask a whole question."));
+  const content =
+    hits.length > 0
+      ? h(
+          "section",
+          { class: "day hits" },
+          h("h2", {}, "Best first ", h("span", {}, summary)),
+          hits.map((hit) => entry(hit, corrections, visit, shortDate(hit.time))),
+        )
+      : state(
+          summary,
+          h("p", {}, "Searched: ", h("bdi", {}, scopeName(visit.scope)), ". Try other words, or ask a whole question."),
+        );
   return { summary, content: [warning(result.warning), content] };
 }

@@ -21,10 +21,17 @@ export function messageOf(error) {
 export function failure(error, retry) {
   const again = button("button", retry, "Try again");
   const shown = failedWith(error, 401)
-    ? state("You are signed out", h("p", {}, "Sign in with a key, or run ", h("code", {}, "cortext_cli serve --open"), "."),
-        h("a", { class: "button primary", href: "/sign-in" }, "Sign in"))
+    ? state(
+        "You are signed out",
+        h("p", {}, "Sign in with a key, or run ", h("code", {}, "cortext_cli serve --open"), "."),
+        h("a", { class: "button primary", href: "/sign-in" }, "Sign in"),
+      )
     : failedWith(error, 0)
-      ? state("The server can’t be reached", h("p", {}, "Check that ", h("code", {}, "cortext_cli serve"), " is still running."), again)
+      ? state(
+          "The server can’t be reached",
+          h("p", {}, "Check that ", h("code", {}, "cortext_cli serve"), " is still running."),
+          again,
+        )
       : state("That didn’t work", h("p", {}, messageOf(error)), again);
   shown.role = "alert";
   return shown;

@@ -74,20 +74,35 @@ export async function timeline(visit, filter, signal, extent) {
 
   /** @param {string} cursor */
   function earlier(cursor) {
-    const more = button("button", async () => {
-      more.disabled = true;
-      try {
-        const [first] = await addPage(pageSize, cursor);
-        first?.querySelector("button")?.focus({ preventScroll: true });
-      } catch (error) {
-        if (!signal.aborted) fill(foot, h("p", { class: "problem", role: "alert" }, messageOf(error)), earlier(cursor));
-      }
-    }, "Show earlier");
+    const more = button(
+      "button",
+      async () => {
+        more.disabled = true;
+        try {
+          const [first] = await addPage(pageSize, cursor);
+          first?.querySelector("button")?.focus({ preventScroll: true });
+        } catch (error) {
+          if (!signal.aborted)
+            fill(foot, h("p", { class: "problem", role: "alert" }, messageOf(error)), earlier(cursor));
+        }
+      },
+      "Show earlier",
+    );
     return more;
   }
 
   await addPage(Math.min(Math.max(extent.count, pageSize), 10 * pageSize));
   if (count > 0) return [days.element, foot];
-  if (filter.modality || filter.until) return state("Nothing like that here", h("p", {}, "Try another kind of memory, or a later date."));
-  return state("Nothing is remembered here yet", h("p", {}, "What is stored in ", h("bdi", {}, visit.scope === "/" ? "any scope" : visit.scope), " will appear here, by day."));
+  if (filter.modality || filter.until)
+    return state("Nothing like that here", h("p", {}, "Try another kind of memory, or a later date."));
+  return state(
+    "Nothing is remembered here yet",
+    h(
+      "p",
+      {},
+      "What is stored in ",
+      h("bdi", {}, visit.scope === "/" ? "any scope" : visit.scope),
+      " will appear here, by day.",
+    ),
+  );
 }

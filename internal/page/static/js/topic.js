@@ -14,8 +14,11 @@ import { loader, warning } from "./states.js";
 
 /** @param {Line} line @param {Visit} visit */
 const evidence = (line, visit) =>
-  row({ time: line.time, when: shortDate(line.time), name: line.text, open: () => openDetail(line, visit) },
-    marksOf(line), h("p", { class: "words", dir: "auto" }, line.text));
+  row(
+    { time: line.time, when: shortDate(line.time), name: line.text, open: () => openDetail(line, visit) },
+    marksOf(line),
+    h("p", { class: "words", dir: "auto" }, line.text),
+  );
 
 /** @param {Visit} visit @param {string} name @param {string} scope the topic's own */
 export function topicView(visit, name, scope) {
@@ -24,24 +27,43 @@ export function topicView(visit, name, scope) {
   // A read also covers the scopes below, which may have a topic of the same name.
   const own = (/** @type {Topic} */ topic) => topic.scope === scope;
 
-  const show = () => load(async (signal) => {
-    const { pages } = await call("topic", { scope, name }, { signal });
-    const page = pages.find(own) ?? /** @type {TopicPage} */ (pages[0]);
-    const isEntity = page.kind !== "profile" && page.kind !== "latest";
-    const node = isEntity && (await call("graph", { scope, name, limit: mostNeighbours }, { signal })).nodes.find(own);
-    const about = [isEntity && page.kind, page.aliases && `also ${page.aliases.join(", ")}`, page.memories && memories(page.memories), `in ${page.scope}`];
-    return [
-      h("p", { class: "lede about" }, about.filter(Boolean).join(" · ")),
-      warning(page.warning),
-      node && node.neighbours.length > 0 && h("section", { class: "day" }, h("h2", {}, "Mentioned with"), graph(page, node.neighbours)),
-      [...Map.groupBy(page.lines, (line) => line.section ?? "What is known")].map(([section, lines]) =>
-        h("section", { class: "day hits" }, h("h2", {}, section), lines.map((line) => evidence(line, visit)))),
-      page.lines.length === 0 && h("p", { class: "aside" }, "Nothing current is known."),
-      page.more ? h("p", { class: "foot aside" }, `Search finds the ${memories(page.more)} not shown here.`) : null,
-    ];
-  });
+  const show = () =>
+    load(async (signal) => {
+      const { pages } = await call("topic", { scope, name }, { signal });
+      const page = pages.find(own) ?? /** @type {TopicPage} */ (pages[0]);
+      const isEntity = page.kind !== "profile" && page.kind !== "latest";
+      const node =
+        isEntity && (await call("graph", { scope, name, limit: mostNeighbours }, { signal })).nodes.find(own);
+      const about = [
+        isEntity && page.kind,
+        page.aliases && `also ${page.aliases.join(", ")}`,
+        page.memories && memories(page.memories),
+        `in ${page.scope}`,
+      ];
+      return [
+        h("p", { class: "lede about" }, about.filter(Boolean).join(" · ")),
+        warning(page.warning),
+        node &&
+          node.neighbours.length > 0 &&
+          h("section", { class: "day" }, h("h2", {}, "Mentioned with"), graph(page, node.neighbours)),
+        [...Map.groupBy(page.lines, (line) => line.section ?? "What is known")].map(([section, lines]) =>
+          h(
+            "section",
+            { class: "day hits" },
+            h("h2", {}, section),
+            lines.map((line) => evidence(line, visit)),
+          ),
+        ),
+        page.lines.length === 0 && h("p", { class: "aside" }, "Nothing current is known."),
+        page.more ? h("p", { class: "foot aside" }, `Search finds the ${memories(page.more)} not shown here.`) : null,
+      ];
+    });
 
   onChange(show, visit.signal);
   show();
-  return [h("a", { class: "back", href: href({ view: "topics" }) }, icon("back"), "All topics"), h("h1", { dir: "auto" }, name), region];
+  return [
+    h("a", { class: "back", href: href({ view: "topics" }) }, icon("back"), "All topics"),
+    h("h1", { dir: "auto" }, name),
+    region,
+  ];
 }

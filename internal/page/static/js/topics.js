@@ -7,20 +7,40 @@ import { topicHref } from "./route.js";
 import { loader, state, warning } from "./states.js";
 import { topicView } from "./topic.js";
 
-const headings = { Overview: ["profile", "latest"], People: ["person"], Places: ["place"], Things: ["thing"], Themes: ["theme"] };
+const headings = {
+  Overview: ["profile", "latest"],
+  People: ["person"],
+  Places: ["place"],
+  Things: ["thing"],
+  Themes: ["theme"],
+};
 
 /** @param {Topic} topic */
 const link = (topic) =>
-  h("li", {}, h("a", { class: `topic ${topic.kind}`, href: topicHref(topic) }, h("bdi", {}, topic.name),
-    topic.memories ? [" ", h("small", {}, number(topic.memories), h("span", { class: "unseen" }, " memories"))] : null));
+  h(
+    "li",
+    {},
+    h(
+      "a",
+      { class: `topic ${topic.kind}`, href: topicHref(topic) },
+      h("bdi", {}, topic.name),
+      topic.memories
+        ? [" ", h("small", {}, number(topic.memories), h("span", { class: "unseen" }, " memories"))]
+        : null,
+    ),
+  );
 
 /** @param {string} scope @param {Topic[]} topics */
 const shelf = (scope, topics) =>
-  h("section", { class: "day" }, h("h2", {}, h("bdi", {}, scope)),
+  h(
+    "section",
+    { class: "day" },
+    h("h2", {}, h("bdi", {}, scope)),
     Object.entries(headings).map(([heading, kinds]) => {
       const listed = topics.filter((topic) => kinds.includes(topic.kind));
       return listed.length > 0 && h("div", { class: "shelf" }, h("h3", {}, heading), h("ul", {}, listed.map(link)));
-    }));
+    }),
+  );
 
 /** @param {Visit} visit */
 export function topicsView(visit) {
@@ -28,10 +48,21 @@ export function topicsView(visit) {
   if (name) return topicView(visit, name, visit.place.get("of") ?? visit.scope);
 
   const region = h("div");
-  loader(region, visit.signal)(async (signal) => {
+  loader(
+    region,
+    visit.signal,
+  )(async (signal) => {
     const list = await call("topics", { scope: visit.scope }, { signal });
-    if (list.topics.length === 0) return state("No topics yet", h("p", {}, "They appear as memories name people, places and things."));
-    return [warning(list.warning), [...Map.groupBy(list.topics, (topic) => topic.scope)].map(([scope, topics]) => shelf(scope, topics))];
+    if (list.topics.length === 0)
+      return state("No topics yet", h("p", {}, "They appear as memories name people, places and things."));
+    return [
+      warning(list.warning),
+      [...Map.groupBy(list.topics, (topic) => topic.scope)].map(([scope, topics]) => shelf(scope, topics)),
+    ];
   });
-  return [h("h1", {}, "Topics"), h("p", { class: "lede" }, "What is currently known, in the memories’ own words."), region];
+  return [
+    h("h1", {}, "Topics"),
+    h("p", { class: "lede" }, "What is currently known, in the memories’ own words."),
+    region,
+  ];
 }

@@ -29,5 +29,11 @@ export async function listen(signal) {
   }
 
   const { stop, sound } = await record({ longestSeconds, signal, isOver });
-  return { stop, question: sound.then((wav) => (spoken >= leastSpeech ? wav : null), () => null) };
+  return {
+    stop,
+    question: sound.then(
+      (wav) => (spoken >= leastSpeech ? wav : null),
+      () => null,
+    ),
+  };
 }

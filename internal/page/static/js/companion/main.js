@@ -33,7 +33,10 @@ function endTurn() {
   clear();
 }
 
-/** Ends any earlier question, so that its reply can't be taken for this one's. @param {(signal: AbortSignal) => Promise<Reply>} answer */
+/**
+ * Ends any earlier question, so that its reply can't be taken for this one's.
+ * @param {(signal: AbortSignal) => Promise<Reply>} answer
+ */
 async function takeTurn(answer, { aloud = false } = {}) {
   endTurn();
   const { signal } = (turn = new AbortController());
@@ -70,7 +73,8 @@ function setListening(stop) {
 /** @param {AbortSignal} signal @returns {Promise<Reply>} */
 async function askAloud(signal) {
   const listening = await listen(signal).catch(() => undefined);
-  if (!listening) return { kind: "trouble", text: "I can’t use the microphone.", more: "Please type your question instead." };
+  if (!listening)
+    return { kind: "trouble", text: "I can’t use the microphone.", more: "Please type your question instead." };
   setListening(listening.stop);
   show({ kind: "wait", text: "I’m listening…" });
   const question = await listening.question;

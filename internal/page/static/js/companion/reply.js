@@ -3,7 +3,10 @@
 import { failedWith } from "../api.js";
 import { byId, fill, h } from "../dom.js";
 
-/** @typedef {{kind: "answer" | "none" | "wait" | "trouble", text: string, more?: string, asked?: string, heard?: string}} Reply */
+/**
+ * @typedef {{kind: "answer" | "none" | "wait" | "trouble", text: string, more?: string, asked?: string, heard?:
+ * string}} Reply
+ */
 
 /** Time enough to read it slowly, twice. */
 export const lifeMS = 120_000;
@@ -20,28 +23,49 @@ export function show({ kind, text, more, asked, heard }) {
   region.className = kind;
   // Who said it and when is set apart, so that its date is not taken for today's or for the answer.
   const [, source, words = text] = /^([^“]+:) (“.*)$/s.exec(text) ?? [];
-  fill(region,
+  fill(
+    region,
     (asked || heard) && h("p", { class: "echo" }, asked ? "You asked: " : "I heard: ", h("q", {}, asked || heard)),
     source && h("p", { class: "source" }, source),
     h("p", { class: words.length > longText ? "said long" : "said" }, words),
-    more && h("p", {}, more));
+    more && h("p", {}, more),
+  );
 }
 
 export function clear() {
   fill(region).className = "";
 }
 
-/** An answer may say "today", so none outlives the day. The wall clock is read, since timers stop while a tablet sleeps. */
+/**
+ * An answer may say "today", so none outlives the day. The wall clock is read, since timers stop while a tablet
+ * sleeps.
+ */
 export function hasExpired() {
   const now = new Date();
-  return region.hasChildNodes() && (Math.abs(now.getTime() - shownAt.getTime()) > lifeMS || now.getDate() !== shownAt.getDate());
+  return (
+    region.hasChildNodes() &&
+    (Math.abs(now.getTime() - shownAt.getTime()) > lifeMS || now.getDate() !== shownAt.getDate())
+  );
 }
 
-/** Returns what to say when the notes could not be looked at, which is never that there is no note. @param {unknown} error @returns {Reply} */
+/**
+ * Returns what to say when the notes could not be looked at, which is never that there is no note.
+ * @param {unknown} error
+ * @returns {Reply}
+ */
 export function trouble(error) {
   if (failedWith(error, 401)) {
-    return { kind: "trouble", text: "I can’t open your notes.", more: "Please ask the person who helps you to open the link again." };
+    return {
+      kind: "trouble",
+      text: "I can’t open your notes.",
+      more: "Please ask the person who helps you to open the link again.",
+    };
   }
-  if (failedWith(error, 424)) return { kind: "trouble", text: "I can’t listen just now.", more: "Please type your question instead." };
-  return { kind: "trouble", text: "I can’t check your notes just now.", more: "Please try again in a little while, or ask someone." };
+  if (failedWith(error, 424))
+    return { kind: "trouble", text: "I can’t listen just now.", more: "Please type your question instead." };
+  return {
+    kind: "trouble",
+    text: "I can’t check your notes just now.",
+    more: "Please try again in a little while, or ask someone.",
+  };
 }

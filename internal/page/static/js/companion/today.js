@@ -18,7 +18,9 @@ export function showToday(header) {
   const minute = `${longDate(now)} ${spokenClock(now)}`;
   if (header.dataset.minute === minute) return;
   header.dataset.minute = minute;
-  fill(header,
+  fill(
+    header,
     h("h1", {}, icon(now.getHours() >= 5 && now.getHours() < 21 ? "companion" : "moon"), weekday(now) + partOfDay(now)),
-    h("p", {}, h("span", {}, longDate(now)), " ", h("span", {}, spokenClock(now))));
+    h("p", {}, h("span", {}, longDate(now)), " ", h("span", {}, spokenClock(now))),
+  );
 }
