@@ -32,7 +32,7 @@ type Question struct {
 type Answer struct {
 	// Text is nil if no memory answers. Otherwise it is one line, fit to be read aloud.
 	Text *string `json:"answer"`
-	// IDs are that of the current memory, and then those of older ones that are quoted beside it.
+	// IDs are that of the current memory, and then those of the others that are quoted beside it.
 	IDs []int64 `json:"ids"`
 	// Overheard says that nobody vouches for the answer, and Passed that its date is over. Text says so too.
 	Overheard bool `json:"overheard,omitempty"`
@@ -141,37 +141,52 @@ func (r *recall) examine(ctx context.Context, tx *store.Tx, enc *encoder, c *com
 			candidates, entries = append(candidates, k), append(entries, current[0])
 		}
 	}
-	best, change := x.Choose(candidates)
-	if best < 0 || words.err != nil {
+	if words.err != nil {
 		return nil, words.err
 	}
-	entry := entries[best]
-	for _, other := range entries {
-		if other.ID == entry.ID && entry.Outdated == nil {
-			entry.Outdated = other.Outdated
+	chosen, change := x.Choose(candidates)
+	var said []operations.Utterance
+	for _, i := range chosen {
+		entry := withOutdated(entries[i], entries)
+		if change >= 0 {
+			entry = amended(entry, entries[change].Memory)
+		}
+		more, err := r.utter(tx, c, entry)
+		if err != nil {
+			return nil, err
+		}
+		if more != nil && !slices.ContainsFunc(said, func(u operations.Utterance) bool { return u.ID == more[0].ID || u.Said == more[0].Said }) {
+			said = append(said, more...)
 		}
 	}
-	if change >= 0 {
-		entry = amended(entry, entries[change].Memory)
-	}
-	if entry, err = r.followedUp(tx, c, entry); entry.Memory == nil {
-		return nil, err
-	}
-	entry.Quote, entry.Prior, err = c.setting(tx, entry.Memory, r.question)
-	return r.question.Utterances(entry), err
+	return said, nil
 }
 
-// followedUp puts the last follow-up that changes an entry ahead of it: "make that four o'clock".
-// It returns no memory if the filter hides the last word.
-func (r *recall) followedUp(tx *store.Tx, c *composer, e operations.Entry) (operations.Entry, error) {
+// withOutdated gives an entry what it has not replaced, if only another way of finding its memory brought that up.
+func withOutdated(e operations.Entry, all []operations.Entry) operations.Entry {
+	for _, other := range all {
+		if other.ID == e.ID && e.Outdated == nil {
+			e.Outdated = other.Outdated
+		}
+	}
+	return e
+}
+
+// utter returns what an answer quotes of an entry, led by the last follow-up that changes it: "make that four o'clock".
+// It returns nil if the filter hides the last word.
+func (r *recall) utter(tx *store.Tx, c *composer, e operations.Entry) ([]operations.Utterance, error) {
 	_, last, err := r.lastWord(tx, e.Memory)
 	if err == nil && last.SupersededBy != 0 {
 		_, last, err = c.corrections(tx, last)
 	}
 	if err != nil || last == nil {
-		return operations.Entry{}, err
+		return nil, err
 	}
-	return amended(e, last), nil
+	e = amended(e, last)
+	if e.Quote, e.Prior, err = c.setting(tx, e.Memory, r.question); err != nil {
+		return nil, err
+	}
+	return r.question.Utterances(e), nil
 }
 
 // amended returns an entry for a later memory, with an earlier one beneath it.
@@ -203,6 +218,9 @@ func (e *Engine) reply(ctx context.Context, r *recall, said []operations.Utteran
 		a.IDs, sources = append(a.IDs, u.ID), append(sources, sourceOf(u.Memory, strings.TrimSpace(u.Asked+" "+u.Said)))
 	}
 	a.Text, a.Overheard, a.Passed = new(r.question.Reply(said)), said[0].Overheard, said[0].Passed
+	if slices.ContainsFunc(said[1:], func(u operations.Utterance) bool { return !u.Older }) {
+		return // a list of allergies or medicines is too easily cut short
+	}
 	lines, warning := e.word(ctx, answerTask, r.Text, sources)
 	if a.Warning = cmp.Or(a.Warning, warning); lines == nil {
 		return
@@ -211,10 +229,10 @@ func (e *Engine) reply(ctx context.Context, r *recall, said []operations.Utteran
 	for _, line := range lines {
 		sentences = append(sentences, line.Text)
 	}
-	if text, dated := r.question.Vouch(strings.Join(sentences, " "), said[0]); dated && slices.Contains(lines[0].IDs, said[0].ID) {
+	if text, faithful := r.question.Vouch(strings.Join(sentences, " "), said[0]); faithful && slices.Contains(lines[0].IDs, said[0].ID) {
 		a.Text, a.Worded = &text, true
 	} else {
-		a.Warning = "these are the memories' own words, because the LLM left out the current one or the day that it means"
+		a.Warning = "these are the memories' own words, because the LLM strayed from the current one"
 	}
 }
 

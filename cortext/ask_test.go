@@ -61,6 +61,22 @@ func TestAskWords(t *testing.T) {
 			[]Note{{Text: "The key is under the mat.", Time: morningBefore(5)}, {Text: "Moved the key to the shed.", Time: morningBefore(2), NoRevise: true}},
 			"where is the key?", "Noted on Monday 8 June: “Moved the key to the shed.”", []int64{2},
 		},
+		"two allergies": {
+			[]Note{
+				{Text: "Mum is allergic to penicillin.", Time: morningBefore(5)}, {Text: "Mum has a latex allergy.", Time: morningBefore(2)},
+				{Text: "Dad is allergic to nuts.", Time: morningBefore(1)},
+			},
+			"does Mum have any allergies?", "Noted on Monday 8 June: “Mum has a latex allergy.” " +
+				"Another note: Noted on Friday 5 June: “Mum is allergic to penicillin.”", []int64{2, 1},
+		},
+		"medicines, one of them corrected, and a dose that was taken": {
+			[]Note{
+				{Text: "Mum takes metformin.", Time: morningBefore(9)}, {Text: "Mum takes 3 mg of warfarin.", Time: morningBefore(5)},
+				{Text: "Mum takes 5 mg of warfarin.", Time: morningBefore(2), Replaces: 2}, {Text: "Mum took her tablets.", Time: morningBefore(0)},
+			},
+			"what tablets does Mum take?", "Noted on Monday 8 June: “Mum takes 5 mg of warfarin.” " +
+				"Another note: Noted on Monday 1 June: “Mum takes metformin.”", []int64{3, 1},
+		},
 		"a stored question": {[]Note{{Text: "Is the dentist on Friday?", Time: morningBefore(1)}}, "when is the dentist?", "", nil},
 		"wondering":         {[]Note{{Text: "I wonder if the dentist is on Friday.", Time: morningBefore(1)}}, "when is the dentist?", "", nil},
 		"a reply": {
@@ -139,6 +155,9 @@ func TestAskWithAnLLM(t *testing.T) {
 		"It was on 8 June at 10. [#1]\nBring money.": "It was on 8 June at 10. (Sarah said on Sunday 7 June.) That date has passed.",
 		"It was on 9 June. [#1]":                     own,
 		"It is tomorrow at 10. [#1]":                 own,
+		"It was on Tuesday. [#1]":                    own,
+		"It was not on 8 June. [#1]":                 own,
+		"It was on 8 June, so take aspirin. [#1]":    own,
 		"It was in June. [#2]":                       own,
 	} {
 		calls := 0

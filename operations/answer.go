@@ -99,19 +99,37 @@ func imagines(sentence string) bool {
 	return endOfFirst(lower, " if ", " suppose ", " imagine ") >= 0 && endOfFirst(lower, " would ", "'d ", " could ") >= 0
 }
 
-// Choose returns which of some weighed candidates, in the order of their rank, answers, or -1.
-// What was overheard answers only where no note does. If a later note announces a change to
-// the same thing, though no edge joins the two, change is that note, and otherwise -1.
-func (x *Examiner) Choose(all []Candidate) (best, change int) {
+// Choose returns which of some weighed candidates, in the order of their rank, answer. What was overheard
+// does so only where no note does. There are several, the latest first, only if the question's answers add up.
+// If there is one, and a later note announces a change to the same thing though no edge joins the two,
+// change is that note, and otherwise -1.
+func (x *Examiner) Choose(all []Candidate) (chosen []int, change int) {
 	noted := slices.ContainsFunc(all, func(c Candidate) bool { return !c.Overheard && c.Fit >= inquiry.Loose })
-	best = -1
+	answers := func(c Candidate) bool { return c.Fit >= inquiry.Loose && (!c.Overheard || !noted) }
+	best := -1
 	for i, c := range all {
-		if c.Fit >= inquiry.Loose && (!c.Overheard || !noted) && (best < 0 || x.displaces(c, all[best])) {
+		if answers(c) && (best < 0 || x.displaces(c, all[best])) {
 			best = i
 		}
 	}
-	return best, slices.IndexFunc(all, func(c Candidate) bool { return best >= 0 && c.Fit < all[best].Fit && x.changes(c, all[best]) })
+	if best < 0 {
+		return nil, -1
+	}
+	if !x.readings[0].Several() || !all[best].isNote() {
+		return []int{best}, slices.IndexFunc(all, func(c Candidate) bool { return c.Fit < all[best].Fit && x.changes(c, all[best]) })
+	}
+	for i, c := range all {
+		amends := slices.ContainsFunc(all, func(held Candidate) bool { return answers(held) && x.changes(c, held) })
+		if c.isNote() && (answers(c) || amends) {
+			chosen = append(chosen, i)
+		}
+	}
+	slices.SortStableFunc(chosen, func(i, j int) int { return memory.Chronological(*all[j].Memory, *all[i].Memory) })
+	return chosen, -1
 }
+
+// isNote reports whether a candidate is no turn of a conversation, and no part of a document.
+func (c Candidate) isNote() bool { return c.Session == "" && !c.IsPassage() }
 
 // follows reports whether a candidate is later than another, and has the standing to correct it.
 func (x *Examiner) follows(c, held Candidate) bool {

@@ -15,6 +15,8 @@ type Utterance struct {
 	Said, Asked string
 	// Passed says that the date that it looked forward to is over.
 	Passed bool
+	// Older says that the utterance before it has partly replaced it.
+	Older bool
 }
 
 // Utterances returns what an answer quotes of an entry: the current memory, then what that has not replaced.
@@ -22,6 +24,7 @@ func (q *Question) Utterances(e Entry) []Utterance {
 	all := []Utterance{q.utterance(e.Quote, e.Prior)}
 	for _, old := range e.Outdated {
 		if u := q.utterance(old, nil); u.Said != "" {
+			u.Older = true
 			all = append(all, u)
 		}
 	}
@@ -44,11 +47,13 @@ func (q *Question) utterance(from Quote, prior *memory.Memory) Utterance {
 func (q *Question) Reply(all []Utterance) string {
 	var b strings.Builder
 	for i, u := range all {
-		if i > 0 {
+		if u.Older {
 			b.WriteString(" An older note, which is partly out of date: ")
+		} else if i > 0 {
+			b.WriteString(" Another note: ")
 		}
 		b.WriteString(q.attribution(u) + ": “" + u.Said + "”")
-		if i == 0 && u.Passed {
+		if u.Passed && !u.Older {
 			b.WriteString(" " + passedRemark)
 		}
 	}
@@ -57,9 +62,12 @@ func (q *Question) Reply(all []Utterance) string {
 
 const passedRemark = "That date has passed."
 
-// Vouch adds to a language model's wording of utterances what must not be left to it.
-// It reports false if the wording has a "tomorrow" without its day, which may be another day's tomorrow.
+// Vouch adds to a language model's wording of an utterance what must not be left to it.
+// It reports false if the wording distorts it, or has a "tomorrow" without its day, which may be another day's tomorrow.
 func (q *Question) Vouch(wording string, u Utterance) (string, bool) {
+	if inquiry.Distorts(wording, u.Asked+" "+u.Said) {
+		return "", false
+	}
 	marked := withDates(wording, u.Time, func(dates.Span) string { return "\n" })
 	if strings.Count(marked, "\n") != strings.Count(marked, "\n (") && day(u.Time.In(q.now.Location())) != day(q.now) {
 		return "", false

@@ -169,6 +169,9 @@ func TestCited(t *testing.T) {
 		"<think>Hm [#4]</think>\nAt\x1b[0m 8:30. [#4]":   "[]",
 		"<think>Hm [#4]</think>\nAt\u202e 8:30. [#4]":    "[{At 8:30. [4]}]",
 		"<think>Unfinished [#4]":                         "[]",
+		"Mum takes it on Friday. [#4]":                   "[]",
+		"It is for Mum Jones. [#4]":                      "[]",
+		"It is for Mum. [#4]":                            "[{It is for Mum. [4]}]",
 		"Mum takes 5 mg. [#4]":                           "[]",
 		"Mum takes three drops. [#4]":                    "[]",
 		"Mum takes 2026 mg. [#4]":                        "[]",
@@ -176,7 +179,7 @@ func TestCited(t *testing.T) {
 		"Mum is well. [#4] [#5]":                         "[]",
 		"Mum is well. [#99999999999999999999999]\n[#4].": "[]",
 	} {
-		if got := fmt.Sprint(cited(reply, notes)); got != want {
+		if got := fmt.Sprint(cited(reply, "", notes)); got != want {
 			t.Errorf("%q: got %s, want %s", reply, got, want)
 		}
 	}
@@ -185,7 +188,7 @@ func TestCited(t *testing.T) {
 func FuzzCited(f *testing.F) {
 	f.Add("Mum takes 2.5 mg. [#4]\n* Rent [#9, #4]")
 	f.Fuzz(func(t *testing.T, reply string) {
-		for _, line := range cited(reply, notes) {
+		for _, line := range cited(reply, "", notes) {
 			if line.IDs == nil || slices.ContainsFunc(line.IDs, func(id int64) bool { return id != 4 && id != 9 }) || strings.ContainsFunc(line.Text, unicode.IsControl) {
 				t.Errorf("kept %+v", line)
 			}

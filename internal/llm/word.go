@@ -47,7 +47,7 @@ type Line struct {
 // subject, such as a question or a page's title, is data like the sources.
 //
 // It keeps the lines that cite sources, only those given, and have no number
-// that the cited ones lack. If that leaves none, it fails.
+// or name that the cited ones lack. If that leaves none, it fails.
 func (e Endpoint) Word(ctx context.Context, task, subject string, sources []Source) ([]Line, error) {
 	// Marshal escapes angle brackets, so nothing in the data can close its fence.
 	data, err := json.Marshal(map[string]any{"subject": subject, "notes": sources})
@@ -61,7 +61,7 @@ func (e Endpoint) Word(ctx context.Context, task, subject string, sources []Sour
 	if err != nil {
 		return nil, err
 	}
-	lines := cited(reply, sources)
+	lines := cited(reply, subject, sources)
 	if len(lines) == 0 {
 		return nil, errors.New("no line of the reply has a valid citation")
 	}
@@ -72,6 +72,8 @@ var (
 	citation = pattern(`\s*\[#\d+(?:, ?#?\d+)*\]`)
 	digits   = pattern(`\d+`)
 	bullet   = pattern(`^(?:[-*•]|\d\d?[.)]) +`)
+	letters  = pattern(`\pL+`)
+	name     = pattern(`[\pL\pN,] \(?(\p{Lu}\p{Ll}\pL*)`)
 	// A figure is whole: neither "2.5" nor "2026-07-14" vouches for a part of itself.
 	figure = pattern(`\pN+(?:[-.,:/]\pN+)*|\pL+`)
 )
@@ -82,13 +84,15 @@ func pattern(expression string) func() *regexp.Regexp {
 }
 
 // cited returns the lines of a reply that its sources bear out.
-func cited(reply string, sources []Source) (lines []Line) {
+func cited(reply, subject string, sources []Source) (lines []Line) {
 	if _, after, thought := strings.Cut(reply, "</think>"); thought || strings.HasPrefix(reply, "<think>") {
 		reply = after
 	}
 	known := map[int64][]string{}
 	for _, s := range sources {
-		known[s.ID] = append(known[s.ID], numbers(s.Date+" "+s.Speaker+" "+s.Text)...)
+		// The subject may lend a name, as "Mum" for Margaret, but never a number.
+		text := s.Date + " " + s.Speaker + " " + s.Text
+		known[s.ID] = slices.Concat(known[s.ID], numbers(text), letters().FindAllString(strings.ToLower(text+" "+subject), -1))
 	}
 	for text := range strings.Lines(reply) {
 		if line, ok := check(strings.Join(strings.FieldsFunc(text, isUnprintable), " "), known); ok {
@@ -100,7 +104,7 @@ func cited(reply string, sources []Source) (lines []Line) {
 
 func isUnprintable(r rune) bool { return unicode.IsSpace(r) || unicode.In(r, unicode.Cc, unicode.Cf) }
 
-// check takes the citations out of a line, given the numbers of each source.
+// check takes the citations out of a line, given the numbers and the words of each source.
 func check(text string, known map[int64][]string) (line Line, ok bool) {
 	var vouched []string
 	for _, written := range digits().FindAllString(strings.Join(citation().FindAllString(text, -1), ""), -1) {
@@ -113,7 +117,7 @@ func check(text string, known map[int64][]string) (line Line, ok bool) {
 		}
 	}
 	line.Text = strings.TrimSpace(bullet().ReplaceAllString(citation().ReplaceAllString(text, ""), ""))
-	invented := slices.ContainsFunc(numbers(line.Text), func(n string) bool { return !slices.Contains(vouched, n) })
+	invented := slices.ContainsFunc(append(numbers(line.Text), names(line.Text)...), func(n string) bool { return !slices.Contains(vouched, n) })
 	return line, line.IDs != nil && !invented && strings.ContainsFunc(line.Text, unicode.IsLetter)
 }
 
@@ -127,6 +131,14 @@ func numbers(text string) (all []string) {
 			slices.Contains([]string{"zero", "half", "twice", "double", "dozen", "hundred", "thousand", "million"}, token):
 			all = append(all, token)
 		}
+	}
+	return all
+}
+
+// names returns, in lower case, the capitalised words that open no sentence: people, places, days and months.
+func names(text string) (all []string) {
+	for at := name().FindStringSubmatchIndex(text); at != nil; at = name().FindStringSubmatchIndex(text) {
+		all, text = append(all, strings.ToLower(text[at[2]:at[3]])), text[at[2]:] // "Margaret Hale" is two
 	}
 	return all
 }

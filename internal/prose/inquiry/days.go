@@ -81,7 +81,7 @@ func isDeed(all tokens) bool {
 // onTheDay reports whether the note holds for the day, and the part of it, that the question is about.
 func (r *reading) onTheDay() bool {
 	days, deed := r.days, isDeed(r.words)
-	if days == nil && deed && r.meansToday() {
+	if days == nil && deed && (r.meansToday() || r.isOneHelping()) {
 		days = []dates.Span{{From: r.now, To: r.now}}
 	}
 	return r.inThePart(deed) && (days == nil || slices.ContainsFunc(days, func(s dates.Span) bool { return r.holdsOn(wholeDays(s), deed) }))
@@ -89,8 +89,31 @@ func (r *reading) onTheDay() bool {
 
 // meansToday reports whether a question with no date is about what is done every day: "have I had my tablets?"
 func (q *Inquiry) meansToday() bool {
-	return q.all.hasClass("routine") && !q.all.hasWord("last", "ever") && !q.all.hasClass("role") &&
+	if q.want == yesOrNo && q.all.hasClass("burner") && q.all.hasWord("off") {
+		return true
+	}
+	return (q.all.hasClass("routine") || q.asksOfADose()) && !q.all.hasWord("last", "ever") && !q.all.hasClass("role") &&
 		(q.want == yesOrNo && (q.past || q.all.has(token.past)) || q.past && (q.want == aThing || q.want == aClockTime || q.want == aNumber))
+}
+
+// asksOfADose reports whether the question ends in "take my X" or "take them", where X may be a medicine that the thesaurus lacks.
+func (q *Inquiry) asksOfADose() bool {
+	i := slices.IndexFunc(q.all, func(t token) bool { return t.in("take", "taken") })
+	return i >= 0 && (q.all.at(i+1).in("them", "it") || q.all.at(i+1).in("my", "his", "her") && endsPhrase(q.all, i+2))
+}
+
+// isOneHelping reports whether the question is about how things stand, and the note only that a dose or a meal was once had.
+func (r *reading) isOneHelping() bool {
+	if r.past || !r.all.hasClass("routine") || r.all.hasClass("forbid") || r.all.hasWord("can") || !isDeed(r.words) {
+		return false
+	}
+	i := slices.IndexFunc(r.words, func(t token) bool { return t.in("took", "taken", "had", "gave", "given", "ate", "eaten") })
+	for ; 0 <= i && i < len(r.words) && (!r.words[i].stop || isArticle(r.words[i]) || r.words[i].past()); i++ {
+		if r.words[i].is("routine") {
+			return true
+		}
+	}
+	return false
 }
 
 func (r *reading) inThePart(deed bool) bool {
@@ -107,8 +130,8 @@ func (r *reading) inThePart(deed bool) bool {
 }
 
 func (r *reading) holdsOn(day dates.Span, deed bool) bool {
-	open := !slices.ContainsFunc(r.needs, func(w need) bool { return !w.in("go", "got") })
-	if open && deed != r.past { // "what is happening today?"
+	open := r.isAgenda() || r.needs == nil
+	if open && deed != r.past {
 		return false
 	}
 	for _, m := range r.mentions {
@@ -144,6 +167,8 @@ func (r *reading) holdsOn(day dates.Span, deed bool) bool {
 func (r *reading) inTense() bool {
 	ahead := r.mentions != nil && !slices.ContainsFunc(r.mentions, func(m dates.Mention) bool { return !m.From.After(r.Time) })
 	switch {
+	case r.want != yesOrNo && r.days == nil && r.isOneHelping():
+		return false
 	case !r.past || r.asked != nil:
 		return true
 	case ahead && (r.want == yesOrNo || r.want == aWay || r.want == aThing && !isDeed(r.words)):

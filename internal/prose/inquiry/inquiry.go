@@ -42,7 +42,8 @@ var framing = pattern(`(?i)\b((can|could|would|will) you( please)? |do you( happ
 	`(tell me|remind me|let me know)( of| about)?\b` +
 	`|\b((can|could|do) you( happen to)?|does any(one|body)|i (need|want|would like) to|i'd like to) (know|remember|recall|check)\b` +
 	`|\bi('ve| have| keep|'m| am| was)? ((can'?t|cannot|don'?t|do not) (remember|recall|know)|forg[eo]t\w*|wonder\w*|not sure)\b` +
-	`|\bany idea\b|\bexcuse me\b|\bthank you\b`)
+	`|\b(any idea|excuse me|thank you|right now|just now|by the way|by any chance|out of interest|quick question|at all|at present)\b` +
+	`|\b(lately|roughly|basically|honestly|definitely|generally|typically|officially)\b`)
 
 var bareNegative = pattern(`(?i)\b(ca|wo|do|does|did|is|are|was|has|have|should|must)nt\b`)
 
@@ -84,6 +85,27 @@ func Read(question string, now time.Time) *Inquiry {
 	return q
 }
 
+// Several reports whether notes may add up to the answer, as allergies do, where otherwise a later one replaces an earlier.
+func (q *Inquiry) Several() bool {
+	medicines := !q.past && q.all.hasWord("tablets", "pills", "meds", "medication", "medications", "medicine", "medicines", "drugs")
+	switch q.want {
+	case aThing:
+		return medicines || q.negated || q.all.hasClass("manifold") || q.isAgenda() ||
+			slices.ContainsFunc(q.needs, func(w need) bool { return w.slot && w.plural() })
+	case yesOrNo:
+		return medicines || q.all.hasWord("any", "anything") && (q.all.hasClass("manifold") || q.isAgenda())
+	case aTime, aClockTime:
+		return medicines
+	default:
+		return false
+	}
+}
+
+// isAgenda reports whether the question names a day and nothing else: "what is happening on Friday?"
+func (q *Inquiry) isAgenda() bool {
+	return q.days != nil && !slices.ContainsFunc(q.needs, func(w need) bool { return !w.in("go", "got") })
+}
+
 func endsPhrase(all tokens, i int) bool {
 	next := all.at(i + 1)
 	return next.stop || next.timely() || next.is("idle")
@@ -113,7 +135,7 @@ func isVerbAt(all tokens, i int) bool {
 }
 
 func isArticle(t token) bool {
-	return t.owns || t.in("the", "a", "an", "my", "our", "his", "her", "their", "your")
+	return t.owns && !t.stop || t.in("the", "a", "an", "my", "our", "his", "her", "their", "your")
 }
 
 func isIdle(all tokens, i int) bool {
@@ -171,6 +193,14 @@ const (
 	Loose              // it answers, if a word is taken for a like one or overlooked
 	Close              // it answers
 )
+
+// Distorts reports whether another wording of a note brings in a medicine or a food, or gains or loses a "not".
+func Distorts(wording, note string) bool {
+	worded, noted := tokenize(wording, nil), tokenize(note, nil)
+	denies := func(t token) bool { return t.in("not", "cannot") || t.is("forbid") }
+	return worded.has(denies) != noted.has(denies) ||
+		worded.has(func(t token) bool { return t.is("drug", "food") && !noted.has(t.same) })
+}
 
 // Weigh returns how a note fits the question.
 func (q *Inquiry) Weigh(n Note, like Likeness) Fit {

@@ -59,7 +59,7 @@ func subjectOf(clause tokens) (token, bool) {
 func isSubjectAt(all tokens, i int) bool {
 	t, next := all[i], all.at(i+1)
 	return t.in("i", "my") || t.is("kin", "pet") || t.named() ||
-		t.capital && !t.timely() && !t.listed() && !t.past() && (t.owns || isVerb(next) || next.in("the", "from") || next.capital)
+		t.capital && !t.timely() && !t.listed() && !t.past() && (t.owns || isVerb(next) || next.in("the", "from", "next") || next.capital)
 }
 
 func isVerb(t token) bool {

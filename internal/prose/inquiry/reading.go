@@ -69,7 +69,8 @@ func (r *reading) implies(w need, things int) bool {
 	case w.is("consume") && (r.negated || r.want == yesOrNo) && r.words.hasClass("forbid"),
 		w.is("title") && w.capital && !w.final, r.isSurname(w),
 		w.is("charge") && modified && r.want == aPrice,
-		r.want == yesOrNo && things > 0 && r.isAlternative(w),
+		r.want == yesOrNo && things > 0 && (r.isAlternative(w) || r.hasOpposite(w)),
+		w.in("gone") && r.want == aPlace && r.words.hasWord("away", "off", "holiday", "vacation"),
 		w.is("provider") && things > 0 && r.words.hasWord("with") && r.spare.has(token.named),
 		w.in("open") && r.all.hasWord("late", "until", "till"):
 		return true
@@ -103,6 +104,14 @@ func (r *reading) impliesVerb(w need, things int) bool {
 			!r.before(w).in("i", "we") && r.before(w).stop // else its object is wanted
 	}
 	return true
+}
+
+// hasOpposite reports whether the note answers "is it open?" and the like with the other state.
+func (r *reading) hasOpposite(w need) bool {
+	return slices.ContainsFunc([][]string{
+		{"open", "shut", "closed"}, {"alive", "dead", "died"}, {"locked", "unlocked"}, {"enabled", "disabled"},
+		{"awake", "asleep"}, {"public", "private"}, {"required", "optional"}, {"working", "broken"},
+	}, func(states []string) bool { return w.in(states...) && r.words.hasWord(states...) })
 }
 
 // isAlternative reports whether a word is one side of an "or", of which a note need name only the other.

@@ -168,5 +168,11 @@ func (t token) past() bool {
 	return words.IsPast(t.text) || t.in("put", "cut", "set", "shut", "read", "hit", "quit", "didn", "wasn")
 }
 
+func (t token) plural() bool {
+	return strings.HasSuffix(t.text, "s") && !t.capital && !slices.ContainsFunc([]string{"ss", "us", "is", "os"}, func(end string) bool {
+		return strings.HasSuffix(t.text, end)
+	})
+}
+
 // named reports whether the word is written as a name is, wherever it stands.
 func (t token) named() bool { return t.capital && !t.opens && !t.timely() }

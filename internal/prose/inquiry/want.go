@@ -150,6 +150,7 @@ func (q *Inquiry) attributeAt(i int, slot bool) (want, int) {
 var (
 	phoneNumber = pattern(`\d([ ()-]{0,2}\d){6,}|\b(ext|extension)\.? ?\d`)
 	isoDate     = pattern(`\d{4}-\d\d-\d\d`)
+	version     = pattern(`\d\.\d|\bv\d|[vV]ersion|\p{Lu}\S* \d`)
 	email       = pattern(`\w@\w`)
 	age         = pattern(`(?i)\b(years?|months?|weeks?)[ -]old\b|\b(aged?|turn(s|ed|ing)?) \w` +
 		`|\b(is|am|was|'m|'s) (now )?(\d\d?|two|three|four|five|six|seven|eight|nine|ten)( now)?([,.]|$| and)|\bborn\b`)
@@ -185,13 +186,14 @@ func (r *reading) holdsWant() bool {
 	case aPerson, aName:
 		return r.saysWho()
 	case aNumber:
-		return r.spare.has(quantity)
+		return r.spare.has(quantity) && (!r.all.hasWord("version") || r.saysVersion())
 	case aPrice:
 		return r.saysPrice()
 	case anAge:
 		return age().MatchString(r.Text)
 	case aPhoneNumber:
-		return phoneNumber().MatchString(isoDate().ReplaceAllString(r.kept(), ""))
+		return phoneNumber().MatchString(isoDate().ReplaceAllString(r.kept(), "")) ||
+			r.all.hasWord("for") && !r.all.hasWord("phone") && r.spare.has(quantity) && r.followsAsked(func(t token) bool { return t.in("code", "pin") })
 	case anEmail:
 		return email().MatchString(r.kept())
 	case aReason:
@@ -199,6 +201,20 @@ func (r *reading) holdsWant() bool {
 	case aThing, aWay:
 	}
 	return r.saysWhat()
+}
+
+func (r *reading) saysVersion() bool {
+	return version().MatchString(r.Text) || r.followsAsked(token.figure)
+}
+
+// followsAsked reports whether the note has a word of some kind directly after one of the question's.
+func (r *reading) followsAsked(kind func(token) bool) bool {
+	for i, t := range r.words {
+		if kind(t) && i > 0 && r.asks(r.words[i-1]) {
+			return true
+		}
+	}
+	return false
 }
 
 // saysWhy reports whether the note has a word of cause or purpose, or a second clause that may give one.
@@ -213,6 +229,10 @@ func (r *reading) saysWhy() bool {
 }
 
 func (r *reading) saysWhat() bool {
+	if r.all.hasClass("routine", "consume") && !r.negated && !r.all.hasClass("forbid") &&
+		r.words.hasWord("allergic", "allergy", "intolerant") && !r.words.hasWord("takes", "taking", "eats", "needs", "so") {
+		return false // what she is allergic to is not what she takes
+	}
 	for i, t := range r.words { // "to the hospital" does not say which
 		if slices.ContainsFunc(r.needs, func(w need) bool { return w.slot && w.same(t) }) && r.words.at(i-1).in("the") &&
 			r.words.at(i-2).in("to", "at", "in") &&
