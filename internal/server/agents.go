@@ -1,7 +1,11 @@
 package server
 
 import (
+	"bytes"
+	"io"
 	"net/http"
+
+	"github.com/tidwall/gjson"
 
 	"github.com/cortext/cortext/internal/mcp"
 )
@@ -15,6 +19,14 @@ func (s *Server) agent(w *response, r *http.Request, c *caller) error {
 	if err != nil {
 		return err
 	}
+	var body []byte
+	err = s.readBody(w, r, maxAgentBytes, func(from io.Reader) (err error) {
+		body, err = io.ReadAll(from)
+		return err
+	})
+	if err != nil {
+		return err
+	}
 	s.upkeep.use(scope)
 	o := mcp.Options{Scope: scope, ReadOnly: c.ReadOnly || scope == root}
 	h, ok := s.agents.get(o)
@@ -22,8 +34,16 @@ func (s *Server) agent(w *response, r *http.Request, c *caller) error {
 		h = mcp.Handler(s.loader, o)
 		s.agents.put(o, h, agentBytes)
 	}
-	r = r.WithContext(r.Context())
+	r.Body = io.NopCloser(bytes.NewReader(body))
 	r.Host = "localhost" // it has been checked, and the SDK would refuse the name of a proxy
 	h.ServeHTTP(w, r)
+	if o.ReadOnly || w.status != http.StatusOK {
+		return nil
+	}
+	for _, message := range gjson.ParseBytes(body).Array() { // one, or a batch
+		if tool := message.Get("params.name").Str; tool == "remember" || tool == "forget" {
+			s.changed(tool, scope)
+		}
+	}
 	return nil
 }

@@ -168,8 +168,11 @@ func TestNoRouteLeavesAKeysScope(t *testing.T) {
 
 func (c client) tool(name, arguments string) reply {
 	c.t.Helper()
-	return c.do("POST /mcp", fmt.Sprintf(`{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": %q, "arguments": %s}}`, name, arguments),
-		"Content-Type", "application/json", "Accept", "application/json, text/event-stream")
+	return c.do("POST /mcp", toolCall(name, arguments), "Content-Type", "application/json", "Accept", "application/json, text/event-stream")
+}
+
+func toolCall(name, arguments string) string {
+	return fmt.Sprintf(`{"jsonrpc": "2.0", "id": 1, "method": "tools/call", "params": {"name": %q, "arguments": %s}}`, name, arguments)
 }
 
 func TestEveryRouteWithDataNeedsAKey(t *testing.T) {

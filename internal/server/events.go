@@ -3,6 +3,7 @@ package server
 import (
 	"bytes"
 	"net/http"
+	"strings"
 	"sync"
 	"time"
 
@@ -109,7 +110,12 @@ func (s *Server) announce(method string, scopes []cortext.Scope, reply any) {
 	case cortext.Consolidation:
 		s.consolidated(scopes[0].Or(root), reply)
 		return
-	case cortext.Forgotten:
+	}
+	s.changed(method, scopes...)
+}
+
+func (s *Server) changed(method string, scopes ...cortext.Scope) {
+	if strings.HasPrefix(method, "forget") {
 		s.previews.clear()
 	}
 	told := map[string]bool{}

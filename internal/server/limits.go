@@ -3,7 +3,6 @@ package server
 import (
 	"cmp"
 	"context"
-	"io"
 	"net"
 	"net/http"
 	"reflect"
@@ -23,6 +22,7 @@ import (
 const (
 	maxJSONBytes   = 16 << 20
 	maxUploadBytes = 256 << 20
+	maxAgentBytes  = 4 << 20            // as package mcp has it
 	maxHeldBytes   = 2 * maxUploadBytes // of all the bodies in memory
 	maxHeaderBytes = 32 << 10
 	maxListItems   = 10_000
@@ -32,6 +32,8 @@ const (
 	headerTime = 10 * time.Second
 	shortTime  = 2 * time.Minute
 	longTime   = time.Hour
+	// stallTime is how long a client may send nothing of its body, or take nothing of its reply.
+	stallTime = time.Minute
 	// graceTime is for saying that the time is up.
 	graceTime = 5 * time.Second
 
@@ -44,17 +46,16 @@ const (
 )
 
 type limits struct {
-	requests, bytes, decoders *semaphore.Weighted
+	requests, bytes *room
+	decoders        *semaphore.Weighted
 
 	mu       sync.Mutex // so that an address gets one limiter
 	failures cache[string, *rate.Limiter]
 }
 
 func newLimits() *limits {
-	return &limits{requests: semaphore.NewWeighted(maxRequests), bytes: semaphore.NewWeighted(maxHeldBytes), decoders: semaphore.NewWeighted(decoders)}
+	return &limits{requests: newRoom(maxRequests), bytes: newRoom(maxHeldBytes), decoders: semaphore.NewWeighted(decoders)}
 }
-
-var errBusy = refuse(busy, "the server has all the work that it can hold: try again in a second")
 
 // timeFor gives long to a method that goes through a whole scope. An upload gets it too.
 func timeFor(m wire.Method) time.Duration {
@@ -69,30 +70,34 @@ func isStream(m wire.Method) bool { return m.Reply == reflect.TypeFor[wire.Strea
 // working gives a handler a place and a deadline, and makes upkeep give way to it.
 func (s *Server) working(usual time.Duration, h privateHandler) privateHandler {
 	return func(w *response, r *http.Request, c *caller) error {
-		if !s.limits.requests.TryAcquire(1) {
-			return errBusy
+		if err := s.limits.requests.take(c.id, 1); err != nil {
+			return err
 		}
-		defer s.limits.requests.Release(1)
+		defer s.limits.requests.give(c.id, 1)
 		s.upkeep.begin()
 		defer s.upkeep.end()
 		limit := usual
 		if strings.HasPrefix(r.Header.Get("Content-Type"), "multipart/") {
 			limit = longTime
 		}
-		if limit = cmp.Or(s.pace.patience, limit); limit != shortTime {
-			allow(w, limit)
-		}
+		limit = cmp.Or(s.pace.patience, limit)
+		w.until, w.stall = allow(w, limit), cmp.Or(s.pace.stall, stallTime)
 		ctx, cancel := context.WithTimeout(r.Context(), limit)
 		defer cancel()
-		return h(w, r.WithContext(ctx), c)
+		body := &metered{ReadCloser: r.Body, reply: w, room: s.limits.bytes}
+		defer body.release()
+		r = r.WithContext(ctx)
+		r.Body = body
+		return h(w, r, c)
 	}
 }
 
-// allow says how long a client has to send its request and take the reply.
-func allow(w http.ResponseWriter, limit time.Duration) {
-	control, deadline := http.NewResponseController(w), time.Now().Add(limit)
-	_ = control.SetReadDeadline(deadline.Add(graceTime / 2)) // these fail only where there is no connection
-	_ = control.SetWriteDeadline(deadline.Add(graceTime))
+// allow says how long a client has to send its request and take the reply, and returns when the request is due.
+func allow(w http.ResponseWriter, limit time.Duration) time.Time {
+	control, due := http.NewResponseController(w), time.Now().Add(limit+graceTime/2)
+	_ = control.SetReadDeadline(due) // these fail only where there is no connection
+	_ = control.SetWriteDeadline(due.Add(graceTime / 2))
+	return due
 }
 
 // forgive counts a wrong key, and reports whether its sender is within the limit. Routes
@@ -109,24 +114,6 @@ func (l *limits) forgive(r *http.Request) bool {
 	}
 	return limiter.Allow()
 }
-
-// A metered body counts towards [maxHeldBytes] as it arrives.
-type metered struct {
-	io.ReadCloser
-	limits *limits
-	held   int64
-}
-
-func (m *metered) Read(buffer []byte) (int, error) {
-	n, err := m.ReadCloser.Read(buffer)
-	if !m.limits.bytes.TryAcquire(int64(n)) {
-		return 0, errBusy
-	}
-	m.held += int64(n)
-	return n, err
-}
-
-func (m *metered) release() { m.limits.bytes.Release(m.held) }
 
 // checkLists refuses a long list before decoding turns each "{}," into a whole
 // note, and a null in one, which decoding would take for an empty item. It looks

@@ -44,6 +44,7 @@ func (s *Server) attached(r *http.Request, c *caller) (a attached, err error) {
 	if a.filter.Scope, err = c.scopeIn(r, c.Scope); err != nil {
 		return a, err
 	}
+	s.upkeep.use(a.filter.Scope)
 	found, err := s.engine.Get(r.Context(), a.filter, id)
 	if err != nil {
 		return a, err

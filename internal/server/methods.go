@@ -8,7 +8,9 @@ import (
 	"mime"
 	"mime/multipart"
 	"net/http"
+	"os"
 	"reflect"
+	"time"
 
 	"github.com/tidwall/gjson"
 
@@ -23,8 +25,7 @@ func (s *Server) method(m wire.Method) privateHandler {
 		if err := c.may(m, find != nil); err != nil {
 			return err
 		}
-		message, release, err := s.receive(w, r, m.Has(wire.TakesData))
-		defer release()
+		message, err := s.receive(w, r, m.Has(wire.TakesData))
 		if err != nil {
 			return err
 		}
@@ -36,16 +37,12 @@ func (s *Server) method(m wire.Method) privateHandler {
 		if err != nil {
 			return err
 		}
-		if message.Data != nil { // an upload may have taken long
-			if err := s.stillValid(c); err != nil {
-				return err
-			}
-		}
 		s.upkeep.use(scopes...)
 		reply, err := m.Answer(r.Context(), s.engine, request)
 		if err != nil {
 			return err
 		}
+		s.veilItems(r, c, reply)
 		if !m.Has(wire.Reads) {
 			s.announce(m.Name, scopes, reply)
 		}
@@ -73,30 +70,43 @@ func (c *caller) confineRequest(m wire.Method, find finder, request any) (scopes
 	return scopes, err
 }
 
-// receive reads a request's body: a JSON object, or a form with the parts
-// "request" and "data". The memory that it holds is counted until release.
-func (s *Server) receive(w *response, r *http.Request, takesData bool) (m wire.Message, release func(), err error) {
+// receive reads a method's body: a JSON object, or a form with the parts "request" and "data".
+func (s *Server) receive(w *response, r *http.Request, takesData bool) (m wire.Message, err error) {
 	kind, parameters, _ := mime.ParseMediaType(r.Header.Get("Content-Type"))
 	isForm, limit := kind == "multipart/form-data", int64(maxJSONBytes)
 	if isForm && takesData {
 		limit = maxUploadBytes
 	}
-	body := &metered{ReadCloser: http.MaxBytesReader(w.ResponseWriter, r.Body, limit), limits: s.limits}
-	switch {
-	case r.ContentLength > limit:
-		err = &http.MaxBytesError{Limit: limit}
-	case isForm:
-		m, err = readForm(multipart.NewReader(body, parameters["boundary"]))
-	default:
-		m.JSON, err = io.ReadAll(body)
-	}
+	err = s.readBody(w, r, limit, func(body io.Reader) (err error) {
+		if isForm {
+			m, err = readForm(multipart.NewReader(body, parameters["boundary"]))
+		} else {
+			m.JSON, err = io.ReadAll(body)
+		}
+		return err
+	})
 	if err != nil {
-		return m, body.release, unreadable(err)
+		return m, err
 	}
 	if len(bytes.TrimSpace(m.JSON)) == 0 {
 		m.JSON = []byte("{}")
 	}
-	return m, body.release, checkLists(gjson.ParseBytes(m.JSON), false)
+	return m, checkLists(gjson.ParseBytes(m.JSON), false)
+}
+
+// readBody gives read a body of at most limit bytes. It fails if the caller's key was revoked while that was on its way.
+func (s *Server) readBody(w *response, r *http.Request, limit int64, read func(io.Reader) error) error {
+	if r.ContentLength > limit {
+		return unreadable(&http.MaxBytesError{Limit: limit})
+	}
+	start := time.Now()
+	if err := read(http.MaxBytesReader(w.ResponseWriter, r.Body, limit)); err != nil {
+		return unreadable(err)
+	}
+	if time.Since(start) < time.Millisecond { // the key has only just been checked
+		return nil
+	}
+	return s.stillValid(w.to)
 }
 
 func readForm(form *multipart.Reader) (m wire.Message, err error) {
@@ -123,6 +133,9 @@ func readForm(form *multipart.Reader) (m wire.Message, err error) {
 func unreadable(err error) error {
 	if large, ok := errors.AsType[*http.MaxBytesError](err); ok {
 		return refuse(tooLarge, "the request is larger than the limit of %d bytes", large.Limit)
+	}
+	if errors.Is(err, os.ErrDeadlineExceeded) {
+		return refuse(timeout, "the request's body has stopped coming, or comes too slowly")
 	}
 	if failureOf(err).Kind == wire.Failed {
 		return refuse(wire.Invalid, "the body is cut short, or is a malformed form")

@@ -8,7 +8,9 @@ import (
 	"fmt"
 	"net/http"
 	"os"
+	"slices"
 	"strconv"
+	"time"
 
 	"github.com/cortext/cortext/internal/wire"
 )
@@ -59,6 +61,9 @@ type response struct {
 	http.ResponseWriter
 	status int
 	to     *caller // nil until a credential has been accepted
+	// The deadline of a request that holds a place, and how long it may stall. Others have neither.
+	until time.Time
+	stall time.Duration
 }
 
 func (w *response) Unwrap() http.ResponseWriter { return w.ResponseWriter }
@@ -68,9 +73,19 @@ func (w *response) WriteHeader(status int) {
 	w.ResponseWriter.WriteHeader(status)
 }
 
-func (w *response) Write(data []byte) (int, error) {
+func (w *response) Write(data []byte) (written int, err error) {
+	const pieceBytes = 256 << 10
 	w.status = cmp.Or(w.status, http.StatusOK)
-	return w.ResponseWriter.Write(data)
+	for piece := range slices.Chunk(data, pieceBytes) {
+		if w.stall != 0 {
+			_ = http.NewResponseController(w).SetWriteDeadline(w.nextPiece().Add(min(w.stall, graceTime/2)))
+		}
+		n, err := w.ResponseWriter.Write(piece)
+		if written += n; err != nil {
+			return written, err
+		}
+	}
+	return written, nil
 }
 
 func (w *response) json(reply any) error {
@@ -94,20 +109,53 @@ func failureOf(err error) wire.Failure {
 	return *wire.FailureOf(err)
 }
 
+func statusOf(f wire.Failure) int { return cmp.Or(statuses[f.Kind], http.StatusInternalServerError) }
+
+// veil takes out of a failure what only an unconfined caller may know: it may name a file, or a memory of another scope.
+func (c *caller) veil(f *wire.Failure) {
+	switch {
+	case c != nil && c.unconfined():
+	case statusOf(*f) == http.StatusInternalServerError:
+		f.Message = "the server failed, and its log says why"
+	case f.Kind == wire.NoModel:
+		f.Message = "the server lacks the model for this kind of media"
+	}
+}
+
+// veilItems treats the failures within a batch's reply as [Server.fail] does a request's.
+func (s *Server) veilItems(r *http.Request, c *caller, reply any) {
+	logged := false
+	veil := func(f *wire.Failure) {
+		if f == nil {
+			return
+		}
+		if !logged && statusOf(*f) == http.StatusInternalServerError {
+			s.Log.Printf("%s: %s", r.Pattern, f.Message)
+			logged = true // those after it fail alike
+		}
+		c.veil(f)
+	}
+	switch reply := reply.(type) {
+	case wire.Receipts:
+		for _, item := range reply.Receipts {
+			veil(item.Failure)
+		}
+	case wire.Embeddings:
+		for _, item := range reply.Embeddings {
+			veil(item.Failure)
+		}
+	}
+}
+
 // fail sends an error. If the reply has begun it breaks the connection, so that half is not taken for the whole.
 func (s *Server) fail(w *response, r *http.Request, err error) {
 	f := failureOf(err)
-	status := cmp.Or(statuses[f.Kind], http.StatusInternalServerError)
-	switch {
+	status := statusOf(f)
+	switch w.to.veil(&f); {
 	case f.Kind == wire.Failed && r.Context().Err() != nil:
 		status = statusGone
 	case status == http.StatusInternalServerError:
 		s.Log.Printf("%s: %v", r.Pattern, err)
-		if w.to == nil || !w.to.unconfined() { // it may name a file, or a memory of another scope
-			f.Message = "the server failed, and its log says why"
-		}
-	case f.Kind == wire.NoModel && !w.to.unconfined():
-		f.Message = "the server lacks the model for this kind of media"
 	case status == http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable:

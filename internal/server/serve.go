@@ -38,6 +38,9 @@ func (s *Server) Serve(ctx context.Context, l net.Listener, secure *tls.Config) 
 		s.beginClosing()
 		l.Close()
 		time.Sleep(lingerTime)
+		if n := s.upkeep.requests(); n > 0 {
+			s.Log.Printf("stopping once the running requests (%d) are answered; a second signal stops at once", n)
+		}
 		_ = server.Shutdown(context.Background()) // each request has its own deadline
 	})
 	if err := server.Serve(l); ctx.Err() == nil {

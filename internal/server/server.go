@@ -2,7 +2,7 @@
 //
 // Start with [New] and [Server.Serve]. A request passes the checks of its Host
 // and Origin (origins.go), shows a credential (access.go), is given room
-// (limits.go), is confined to its key's scope (confine.go), and is answered by a
+// (limits.go, room.go), is confined to its key's scope (confine.go), and is answered by a
 // method of package wire (methods.go) or one of the few routes that [New] lists.
 package server
 

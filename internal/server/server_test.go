@@ -18,9 +18,8 @@ import (
 	"testing"
 	"time"
 
-	"golang.org/x/sync/semaphore"
-
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/keys"
 	"github.com/cortext/cortext/internal/wire"
 )
 
@@ -124,11 +123,15 @@ func TestLimits(t *testing.T) {
 		t.Errorf("got %d for a long body in chunks", unannounced.StatusCode)
 	}
 
-	for room, all := range map[*semaphore.Weighted]int64{r.limits.requests: maxRequests, r.limits.bytes: maxHeldBytes} {
-		must(t, room.Acquire(t.Context(), all)) // which also shows that nothing is still held
+	for _, room := range []*room{r.limits.requests, r.limits.bytes} {
+		eventually(t, "an empty room", func() bool { return room.take(keys.IDOf(r.owner.secret), room.size/2) == nil })
+		r.owner.call("list", `{}`).is(503)
+		room.give(keys.IDOf(r.owner.secret), room.size/2)
+		must(t, errors.Join(room.take(keys.ID{1}, room.size/2), room.take(keys.ID{2}, room.size/2)))
 		r.owner.call("list", `{}`).is(503).has("Retry-After", "1")
+		r.owner.tool("recall", `{"query": "tea"}`).is(503)
 		r.owner.do("GET /health", "").is(200)
-		room.Release(all)
+		room.give(keys.ID{2}, room.size/2)
 		r.owner.call("list", `{}`).is(200)
 	}
 }
@@ -238,11 +241,7 @@ func TestShutdownAnswersWhatHasBegun(t *testing.T) {
 		answered <- err
 	}()
 	fmt.Fprint(sender, `{"text": "Sent while `)
-	eventually(t, "a request", func() bool {
-		r.upkeep.mu.Lock()
-		defer r.upkeep.mu.Unlock()
-		return r.upkeep.running == 1
-	})
+	r.awaitRunning(1)
 	go r.stop() //nolint:errcheck // the rig's cleanup checks it
 	time.Sleep(2 * lingerTime)
 	fmt.Fprint(sender, `the server stops."}`)

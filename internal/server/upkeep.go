@@ -21,6 +21,8 @@ type pace struct {
 	round time.Duration
 	// patience, if set, replaces the time that each request is allowed.
 	patience time.Duration
+	// stall, if set, replaces [stallTime].
+	stall time.Duration
 }
 
 var usualPace = pace{idle: 2 * time.Second, round: 10 * time.Minute}
@@ -51,6 +53,12 @@ func (u *upkeep) end() {
 	defer u.mu.Unlock()
 	u.running--
 	u.lastUse = time.Now()
+}
+
+func (u *upkeep) requests() int {
+	u.mu.Lock()
+	defer u.mu.Unlock()
+	return u.running
 }
 
 func (u *upkeep) use(scopes ...cortext.Scope) {
@@ -99,6 +107,7 @@ func (s *Server) keepConsolidated(ctx context.Context) {
 			if next, failed = time.Now().Add(s.pace.round), err != nil; failed {
 				s.Log.Printf("consolidate: %v", err)
 			} else if _, known := s.upkeep.passes.get(s.Scope.String()); !known || didWork(pass) {
+				s.upkeep.use(s.Scope) // it has filled the caches
 				s.consolidated(s.Scope, pass)
 			}
 		})
