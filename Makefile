@@ -60,7 +60,7 @@ test: build ## run the tests that need only the small text models
 	$(CLI) models fetch text judge
 	go test ./...
 
-test-heavy: $(HEADER) ## add the multilingual model and the long property tests
+test-heavy: $(HEADER) ## add media, live capture, the multilingual model and the long property tests
 	go test -tags heavy -timeout 20m ./...
 
 test-race: $(HEADER) ## run the tests under the race detector
