@@ -159,7 +159,7 @@ func (r *reading) holdsOn(day dates.Span, deed bool) bool {
 		return false
 	}
 	daily := recurs && !r.words.hasWord("week", "weekly", "month", "monthly", "year") ||
-		r.words.has(func(t token) bool { return t.partOfDay() != anyPart })
+		r.words.has(func(t token) bool { return t.partOfDay() != anyPart && (r.want != aThing || !r.asks(t)) })
 	return !open && daily && !deed && !r.past || overlap(day, dates.Span{From: r.Time, To: r.Time.Add(1)}) && (!open || deed)
 }
 

@@ -21,6 +21,7 @@ func TestWeigh(t *testing.T) {
 		{"Bailey is allergic to chicken.", "what can't Bailey eat?", "what does Bailey eat?"},
 		{"Mum is allergic to penicillin.", "what medicine is Mum allergic to?", "what medicine does Mum take?"},
 		{"Staging has 3 replicas.", "how many replicas does staging have?", "what version is on staging?"},
+		{"Dad is called Stan.", "what is Dad's name?", "who has Dad's will?"},
 		{"Noah doesn't like peas.", "does Noah like peas?", "what does Noah like?"},
 		{"I need to pay the gas bill.", "do I need to pay the gas bill?", "did I pay the gas bill?"},
 		{"Took my morning pills.", "did I take my tablets?", "did I take my evening tablets?"},
@@ -42,9 +43,10 @@ func TestWeigh(t *testing.T) {
 
 func TestYesterdaysDeedIsNotTodays(t *testing.T) {
 	for note, questions := range map[string][]string{
-		"Took my tablets.":      {"do I need to take my tablets?", "did I take them?", "what tablets am I on?"},
-		"Took my edoxaban.":     {"have I taken my edoxaban?"},
-		"I turned the gas off.": {"did I turn the gas off?", "is the gas off?"},
+		"Took my tablets.":                   {"do I need to take my tablets?", "did I take them?", "what tablets am I on?"},
+		"Here is a picture of us at dinner.": {"what's for dinner tonight?"},
+		"Took my edoxaban.":                  {"have I taken my edoxaban?"},
+		"I turned the gas off.":              {"did I turn the gas off?", "is the gas off?"},
 	} {
 		for _, question := range questions {
 			if Read(question, now).Weigh(Note{Text: note, Time: now.AddDate(0, 0, -1)}, unlike) >= Loose {

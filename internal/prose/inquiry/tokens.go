@@ -64,6 +64,9 @@ func tokenize(text string, mentions []dates.Mention) (all tokens) {
 		if t.stop && (t.text == "'t" || t.text == "’t") {
 			t.text = "not"
 		}
+		if before := all.at(len(all) - 1); t.in("will", "can") && isArticle(before) && !t.opens {
+			t.stop = false // "Dad's will", "the can"
+		}
 		wholes = slices.DeleteFunc(wholes, func(w words.Term) bool { return w.End <= term.Start })
 		for _, w := range wholes {
 			t.hashes, t.coded = append(t.hashes, w.Hash), t.coded || strings.Contains(text[w.Start:w.End], "_")
