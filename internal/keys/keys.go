@@ -158,6 +158,9 @@ func (f Folder) List() (all []Key, err error) {
 
 // Revoke removes the key with a name, whatever is wrong with the others.
 func (f Folder) Revoke(name string) error {
+	if name == Owner {
+		return fmt.Errorf("%s is the token, and no key: delete %s to revoke it", Owner, f.TokenFile())
+	}
 	found := false
 	var failed error
 	unread := f.each(func(k Key, path string) {

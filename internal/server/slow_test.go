@@ -30,6 +30,7 @@ func (c client) begin(path, body string) func(finish bool) int {
 		}
 		resp, err := http.ReadResponse(bufio.NewReader(conn), nil)
 		must(c.t, err)
+		defer resp.Body.Close()
 		return resp.StatusCode
 	}
 }
