@@ -160,12 +160,9 @@ func (e *Engine) readTopics(ctx context.Context, f Filter, limit int, read func(
 	}
 	return e.use(ctx, f, func(s memory.Selection) error {
 		start := time.Now()
-		if err := e.catchUpTopics(ctx, f); err != nil {
-			return err
-		}
-		shared := topicReader{knobs: e.knobs, now: e.options.Now(), distilMS: millisecondsSince(start)}
-		return e.store.View(ctx, func(tx *store.Tx) (err error) {
-			shared.tx, s = tx, tx.Stated(s)
+		return e.viewDistilled(ctx, f, s, func(tx *store.Tx) (err error) {
+			shared := topicReader{tx: tx, knobs: e.knobs, now: e.options.Now(), distilMS: millisecondsSince(start)}
+			s := tx.Stated(s)
 			if shared.aliases, err = tx.Aliases(s); err != nil {
 				return err
 			}

@@ -25,15 +25,9 @@ func (p *pass) distil(ctx context.Context) (distilled int, err error) {
 	}
 	err = p.inSteps(ctx, "distilling", stepDistilled, list, func(ids []int64) error {
 		var mentions []memory.Mention
-		err := p.store.View(ctx, func(tx *store.Tx) error { // so that no writer waits for the reading
-			for page := range slices.Chunk(ids, pageOfRows) {
-				memories, err := tx.Memories(memory.Selection{}, page...)
-				if err != nil {
-					return err
-				}
-				mentions = append(mentions, mentionsOf(tx, memories...)...)
-			}
-			return nil
+		err := p.store.View(ctx, func(tx *store.Tx) (err error) { // so that no writer waits for the reading
+			mentions, err = findMentions(tx, ids)
+			return err
 		})
 		if err != nil {
 			return err
@@ -49,6 +43,17 @@ func (p *pass) distil(ctx context.Context) (distilled int, err error) {
 	return distilled, err
 }
 
+func findMentions(tx *store.Tx, ids []int64) (mentions []memory.Mention, err error) {
+	for page := range slices.Chunk(ids, pageOfRows) {
+		memories, err := tx.Memories(memory.Selection{}, page...)
+		if err != nil {
+			return nil, err
+		}
+		mentions = append(mentions, mentionsOf(tx, memories...)...)
+	}
+	return mentions, nil
+}
+
 func mentionsOf(tx *store.Tx, memories ...Memory) (mentions []memory.Mention) {
 	for _, m := range memories {
 		mentions = append(mentions, operations.Mentions(&m, func(key string) int64 { return tx.Topic(m.Scope, key) })...)
@@ -56,13 +61,33 @@ func mentionsOf(tx *store.Tx, memories ...Memory) (mentions []memory.Mention) {
 	return mentions
 }
 
-// catchUpTopics distils what a read with the filter will see.
-func (e *Engine) catchUpTopics(ctx context.Context, f Filter) error {
+// viewDistilled runs read on a snapshot in which the filter's memories, s, have their
+// mentions. A read-only engine cannot keep those that it finds, and finds them each time.
+func (e *Engine) viewDistilled(ctx context.Context, f Filter, s memory.Selection, read func(*store.Tx) error) error {
 	scope := f.Scope.String()
 	if f.Inherit && scope != memory.Root {
 		scope, _, _ = strings.Cut(scope, "/") // a pass covers a scope with all below it
 	}
-	p := &pass{Engine: e, scope: scope, selection: Filter{Scope: ScopeOf(scope)}.Selection()}
-	_, err := p.distil(ctx)
-	return err
+	if !e.options.ReadOnly {
+		p := &pass{Engine: e, scope: scope, selection: Filter{Scope: ScopeOf(scope)}.Selection()}
+		if _, err := p.distil(ctx); err != nil {
+			return err
+		}
+		return e.store.View(ctx, read)
+	}
+	return e.store.View(ctx, func(tx *store.Tx) error {
+		last, err := tx.Distilled(scope)
+		if err != nil {
+			return err
+		}
+		ids, err := tx.Unmentioning(tx.Stated(s), last) // passes over the scopes below may have seen the rest
+		if err != nil {
+			return err
+		}
+		mentions, err := findMentions(tx, ids)
+		if err != nil {
+			return err
+		}
+		return tx.Supposing(s, mentions, func() error { return read(tx) })
+	})
 }

@@ -81,6 +81,43 @@ func TestTopicsNeedNoPass(t *testing.T) {
 	}
 }
 
+func TestAReadOnlyStoreHasTheSameTopics(t *testing.T) {
+	path := newPath(t)
+	writer, reader := openAt(t, path, Options{}), openAt(t, path, Options{ReadOnly: true})
+	read := func(e *Engine, f Filter) []any {
+		t.Helper()
+		list, listErr := e.Topics(t.Context(), f, 0)
+		pages, pageErr := e.Topic(t.Context(), f, "Mum", 0)
+		nodes, graphErr := e.Graph(t.Context(), f, "Mum", 0)
+		if err := errors.Join(listErr, pageErr, graphErr); err != nil {
+			t.Fatal(err)
+		}
+		return []any{list.Topics, list.Warning, pages, nodes}
+	}
+	// Each step leaves memories that no pass over its scope has seen.
+	for _, step := range []struct {
+		notes []Note
+		read  Filter
+	}{
+		{carersNotes(), Filter{}},
+		{nil, Filter{Scope: ScopeOf("/")}},
+		{[]Note{{Text: "She takes warfarin 3 mg now.", Replaces: 1}, {Text: "Mum met Priya in Leeds."}}, Filter{}},
+		{[]Note{{Text: "Mum went to York."}, {Text: "Mum knows Omar.", Scope: ScopeOf("personal/trips")}}, Filter{Scope: ScopeOf("personal/trips"), Inherit: true}},
+	} {
+		for _, note := range step.notes {
+			note.NoRevise = true
+			remember(t, writer, note)
+		}
+		if _, err := reader.Topic(t.Context(), step.read, "Dad", 0); !errors.Is(err, ErrNotFound) {
+			t.Errorf("an unknown name: %v", err)
+		}
+		first, want, again := read(reader, step.read), read(writer, step.read), read(reader, step.read)
+		if !reflect.DeepEqual(first, want) || !reflect.DeepEqual(again, want) {
+			t.Errorf("in %v, got %+v\nand then %+v\nwant %+v", step.read.Scope, first, again, want)
+		}
+	}
+}
+
 func TestAPageFollowsItsMemoriesAtOnce(t *testing.T) {
 	e := open(t, Options{})
 	rememberAll(t, e, carersNotes())

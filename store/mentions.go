@@ -4,6 +4,7 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"encoding/json"
+	"slices"
 
 	"github.com/cortext/cortext/internal/memory"
 )
@@ -14,6 +15,8 @@ const (
 	strayMention = "x.role NOT BETWEEN 1 AND 6 OR NOT EXISTS (SELECT 1 FROM memories m WHERE m.id = x.id AND m.kind <> '" + memory.KindPassage + "')"
 	// distilling sets the marks of that stage apart in passes. No scope has a control character.
 	distilling = "\x00distil"
+	// mentionsAtOnce bounds the JSON that one statement is given.
+	mentionsAtOnce = 4096
 )
 
 // Topic returns the number that stands for a key within one scope.
@@ -37,6 +40,38 @@ func (tx *Tx) AddMentions(mentions []memory.Mention) error {
 	}
 	return tx.exec(`INSERT OR IGNORE INTO mentions SELECT m.id, value ->> 1, value ->> 2, value ->> 3
 		FROM json_each(?) CROSS JOIN memories m ON m.id = value ->> 0`, string(list))
+}
+
+// Unmentioning returns the IDs of the selected memories after one that have no mentions, in order.
+func (tx *Tx) Unmentioning(s memory.Selection, id int64) ([]int64, error) {
+	condition, args := where(s, id)
+	return collect(tx.slow(), column[int64], "SELECT m.id FROM memories m NOT INDEXED WHERE "+condition+
+		" AND m.id > ? AND NOT EXISTS (SELECT 1 FROM mentions x WHERE x.id = m.id) ORDER BY m.id", args...)
+}
+
+// Supposing runs fn as if the selected memories had some more mentions, and the
+// others none. It writes to no file: a table in memory hides the real one meanwhile.
+// The caller must fail with any error that it returns, so that the table is rolled back.
+func (tx *Tx) Supposing(s memory.Selection, more []memory.Mention, fn func() error) error {
+	if len(more) == 0 {
+		return fn()
+	}
+	condition, args := where(s)
+	err := tx.slow().exec(`CREATE TEMP TABLE mentions (id INTEGER, topic INTEGER, role INTEGER, importance REAL, PRIMARY KEY (id, topic)) WITHOUT ROWID;
+		CREATE INDEX temp.mentions_by_topic ON mentions (topic);
+		INSERT INTO temp.mentions SELECT x.* FROM memories m CROSS JOIN main.mentions x ON x.id = m.id WHERE `+condition, args...)
+	if err != nil {
+		return err
+	}
+	for page := range slices.Chunk(more, mentionsAtOnce) {
+		if err := tx.AddMentions(page); err != nil {
+			return err
+		}
+	}
+	if err := fn(); err != nil {
+		return err
+	}
+	return tx.exec("DROP TABLE temp.mentions")
 }
 
 const selectMention = "SELECT x.id, x.topic, x.role, x.importance, " + useColumns + ", " + isSuperseded + " FROM json_each(?) CROSS JOIN mentions x ON "
