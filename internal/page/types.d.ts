@@ -67,15 +67,18 @@ interface Topic {
   memories?: number;
 }
 
-interface Line {
+interface Quote {
   id: number;
   time: string;
   speaker?: string;
   text: string;
-  section?: string;
   overheard?: boolean;
   undated?: boolean;
-  partly_corrects?: number[];
+}
+
+interface Line extends Quote {
+  section?: string;
+  outdated?: Quote[];
 }
 
 interface TopicPage extends Topic {

@@ -19,6 +19,21 @@ test("a companion's link leads to one box, which gives one answer or none", asyn
   await expect(page.locator(".said")).toHaveText("I don’t have a note about that.");
 });
 
+test("a note that is partly out of date stands apart from the answer", async ({ page, open, server }) => {
+  const remember = (text, more) => server.call("remember", { scope: "tablets", text, no_revise: true, ...more });
+  const old = await remember("Anna takes warfarin 5 mg at 6pm and ramipril in the morning.");
+  await remember("Anna now takes warfarin 3 mg at 6pm.", { replaces: old.id });
+  await open("", server.companion("doses", "tablets"));
+  await ask(page, "What does Anna take?");
+  await expect(page.locator(".said")).toHaveText("“Anna now takes warfarin 3 mg at 6pm.”");
+  await expect(page.locator(".older")).toHaveText(/^An older note, which is partly out of date: .*5 mg.*ramipril/);
+  await expectAccessible(page);
+
+  for (const cause of ["penicillin", "peanuts"]) await remember(`Anna is allergic to ${cause}.`);
+  await ask(page, "What is Anna allergic to?");
+  await expect(page.locator(".said")).toHaveText([/^“Anna is allergic/, /^Another note: .*allergic/]);
+});
+
 test("a spoken question stops by itself, goes to the server as 16 kHz WAV, and is answered in a local voice", async ({
   page,
   open,

@@ -63,9 +63,9 @@ export async function furnish(server, browser) {
     overheard: true,
     source: "microphone",
   });
-  await remember(at(2, "18:02"), "Anna", "What would you like to do for your birthday?", { session: "Sunday call" });
+  await remember(at(2, "18:02"), "Anna", "What would you like to do for your birthday?", { session: "Birthday plans" });
   await remember(at(2, "18:03"), "Margaret", "Fish and chips by the harbour, like we used to.", {
-    session: "Sunday call",
+    session: "Birthday plans",
   });
   await remember(at(1, "15:12"), "Anna", "The lighthouse at Whitby, on our evening walk.", {}, await picture(browser));
   await remember(at(1, "17:45"), "Anna", "The vet has moved Bailey to Thursday at 2pm.", { replaces: old.id });

@@ -1,4 +1,4 @@
-import { entry, expect, press, settled, test } from "./fixtures.js";
+import { entry, expect, expectAccessible, press, settled, test } from "./fixtures.js";
 import { picture } from "./household.js";
 
 const search = (page, text) => page.getByRole("searchbox", { name: "Search memories" }).fill(text);
@@ -9,7 +9,7 @@ test("the timeline shows days, conversations, corrections, media and what was ov
   await expect(entry(page, "Tuesday at 9am")).toContainText(/Out of date.*Corrected by.*Thursday at 2pm/);
   await expect(entry(page, "window cleaner")).toContainText("Overheard");
   await expect(page.getByText("Overheard")).toHaveCount(1);
-  await expect(page.locator(".thread")).toContainText(/Sunday call.*your birthday.*Fish and chips/);
+  await expect(page.locator(".thread")).toContainText(/Birthday plans.*your birthday.*Fish and chips/);
   await expect(entry(page, "lighthouse").getByRole("img")).toHaveJSProperty("naturalWidth", 600);
 
   await entry(page, "Fish and chips").click();
@@ -171,6 +171,36 @@ test("the scope can be chosen, and survives a reload", async ({ page, open }) =>
   await expect(page.getByRole("article")).toHaveText([/work\/acme.*quarterly report/]);
   await page.reload();
   await expect(page.getByRole("article")).toHaveText([/quarterly report/]);
+});
+
+test("a topic shows what a corrected note still holds, and the list keeps up", async ({ page, open, server }) => {
+  const remember = (text, more) => server.call("remember", { scope: "doses", text, no_revise: true, ...more });
+  const old = await remember("Mum takes warfarin 5 mg at 6pm and ramipril in the morning.", { speaker: "Tom" });
+  await remember("Mum now takes warfarin 3 mg at 6pm.", { replaces: old.id });
+  await open("/#view=topics&scope=doses");
+  await page.getByRole("link", { name: /^Mum/ }).click();
+  const beneath = entry(page, "warfarin 3 mg").getByRole("blockquote");
+  await expect(beneath).toContainText(/^Updates part of what Tom said on .*ramipril in the morning/);
+  await expect(beneath.locator(".words")).toHaveCSS("text-decoration-line", "none");
+  await expectAccessible(page);
+
+  await page.getByRole("link", { name: "All topics" }).click();
+  await page.locator(".shelf").first().waitFor();
+  await remember("Mum saw Dr Patel.");
+  await page.evaluate(() => document.dispatchEvent(new Event("visibilitychange")));
+  await expect(page.getByRole("link", { name: /^Dr Patel/ })).toBeVisible();
+});
+
+test("a topic's lines neither wait for its graph nor fail with it", async ({ page, open }) => {
+  await open("/#view=topics&scope=personal");
+  const held = new Promise((hold) => page.route("/v1/graph", hold, { times: 1 }));
+  await page.getByRole("link", { name: /^Bailey/ }).click();
+  await expect(entry(page, "Thursday at 2pm")).toBeVisible();
+  await (await held).abort();
+  await expect(page.getByRole("alert")).toContainText("can’t be reached");
+  await expect(entry(page, "Thursday at 2pm")).toBeVisible();
+  await press(page, "Try again");
+  await expect(page.locator(".graph")).toContainText("Anna");
 });
 
 test("topics lead to their evidence, and the gauges to a consolidation", async ({ page, open }) => {

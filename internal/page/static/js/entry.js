@@ -18,8 +18,8 @@ export const correctionsOf = async (memories, { scope }, signal) =>
     ? call("corrections", { scope, ids: memories.map((m) => m.id) }, { signal })
     : { memories: [], edges: [] };
 
-/** @param {string} className @param {string} verb @param {Memory} other */
-const quoted = (className, verb, other) =>
+/** @param {string} className @param {string} verb @param {Memory | Quote} other @param {string} [words] */
+export const quoted = (className, verb, other, words = excerpt(other)) =>
   h(
     "blockquote",
     { class: className },
@@ -31,7 +31,7 @@ const quoted = (className, verb, other) =>
       ` on ${shortDate(other.time)} `,
       marksOf({ overheard: other.overheard }),
     ),
-    h("p", { class: "words", dir: "auto" }, excerpt(other) || "A picture or a recording"),
+    h("p", { class: "words", dir: "auto" }, words || "A picture or a recording"),
   );
 
 /**

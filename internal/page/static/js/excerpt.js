@@ -2,10 +2,12 @@
 
 import { h } from "./dom.js";
 
+/** @typedef {Pick<Hit, "text" | "passage">} Excerpted */
+
 const shownBytes = 420;
 const leadBytes = 60;
 
-/** Returns the text, or as much as fits from just before the passage that matches. @param {Hit} hit */
+/** Returns the text, or as much as fits from just before the passage that matches. @param {Excerpted} hit */
 export function excerpt({ text, passage }) {
   const bytes = new TextEncoder().encode(text);
   if (bytes.length <= shownBytes) return text;

@@ -10,7 +10,6 @@ export function marksOf(said, scope) {
     said.superseded_by && h("span", { class: "mark outdated" }, "Out of date"),
     said.overheard && h("span", { class: "mark overheard" }, icon("overheard"), "Overheard"),
     (said.undated || said.meta?.undated) && h("span", { class: "mark" }, "Date guessed"),
-    said.partly_corrects && h("span", { class: "mark outdated" }, "Corrects part of an earlier note"),
     said.count && h("span", { class: "mark" }, `Said ${said.count} times`),
     scope && said.scope !== scope && h("bdi", { class: "scope" }, said.scope),
   ].filter((mark) => mark instanceof Node);

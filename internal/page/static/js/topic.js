@@ -4,7 +4,7 @@ import { call } from "./api.js";
 import { onChange } from "./changes.js";
 import { openDetail } from "./detail.js";
 import { h } from "./dom.js";
-import { row } from "./entry.js";
+import { quoted, row } from "./entry.js";
 import { memories, shortDate } from "./format.js";
 import { graph, mostNeighbours } from "./graph.js";
 import { icon } from "./icons.js";
@@ -18,6 +18,8 @@ const evidence = (line, visit) =>
     { time: line.time, when: shortDate(line.time), name: line.text, open: () => openDetail(line, visit) },
     marksOf(line),
     h("p", { class: "words", dir: "auto" }, line.text),
+    // Whole, since what still holds may be at its end.
+    line.outdated?.map((old) => quoted("replaced", "Updates part of", old, old.text)),
   );
 
 /** @param {Visit} visit @param {string} name @param {string} scope the topic's own */
@@ -27,13 +29,24 @@ export function topicView(visit, name, scope) {
   // A read also covers the scopes below, which may have a topic of the same name.
   const own = (/** @type {Topic} */ topic) => topic.scope === scope;
 
+  // The graph reads the whole scope, so the lines do not wait for it.
+  const ties = h("div");
+  const loadTies = loader(ties, visit.signal);
+  const showTies = (/** @type {Topic} */ topic) =>
+    loadTies(async (signal) => {
+      const { nodes } = await call("graph", { scope, name, limit: mostNeighbours }, { signal });
+      const neighbours = nodes.find(own)?.neighbours ?? [];
+      return (
+        neighbours.length > 0 && h("section", { class: "day" }, h("h2", {}, "Mentioned with"), graph(topic, neighbours))
+      );
+    });
+
   const show = () =>
     load(async (signal) => {
       const { pages } = await call("topic", { scope, name }, { signal });
       const page = pages.find(own) ?? /** @type {TopicPage} */ (pages[0]);
       const isEntity = page.kind !== "profile" && page.kind !== "latest";
-      const node =
-        isEntity && (await call("graph", { scope, name, limit: mostNeighbours }, { signal })).nodes.find(own);
+      if (isEntity) showTies(page);
       const about = [
         isEntity && page.kind,
         page.aliases && `also ${page.aliases.join(", ")}`,
@@ -43,9 +56,7 @@ export function topicView(visit, name, scope) {
       return [
         h("p", { class: "lede about" }, about.filter(Boolean).join(" · ")),
         warning(page.warning),
-        node &&
-          node.neighbours.length > 0 &&
-          h("section", { class: "day" }, h("h2", {}, "Mentioned with"), graph(page, node.neighbours)),
+        isEntity && ties,
         [...Map.groupBy(page.lines, (line) => line.section ?? "What is known")].map(([section, lines]) =>
           h(
             "section",

@@ -1,6 +1,7 @@
 // The list of topics, by scope and kind.
 
 import { call } from "./api.js";
+import { onChange } from "./changes.js";
 import { h } from "./dom.js";
 import { number } from "./format.js";
 import { topicHref } from "./route.js";
@@ -48,18 +49,20 @@ export function topicsView(visit) {
   if (name) return topicView(visit, name, visit.place.get("of") ?? visit.scope);
 
   const region = h("div");
-  loader(
-    region,
-    visit.signal,
-  )(async (signal) => {
-    const list = await call("topics", { scope: visit.scope }, { signal });
-    if (list.topics.length === 0)
-      return state("No topics yet", h("p", {}, "They appear as memories name people, places and things."));
-    return [
-      warning(list.warning),
-      [...Map.groupBy(list.topics, (topic) => topic.scope)].map(([scope, topics]) => shelf(scope, topics)),
-    ];
-  });
+  const load = loader(region, visit.signal);
+  const show = () =>
+    load(async (signal) => {
+      const list = await call("topics", { scope: visit.scope }, { signal });
+      if (list.topics.length === 0)
+        return state("No topics yet", h("p", {}, "They appear as memories name people, places and things."));
+      return [
+        warning(list.warning),
+        [...Map.groupBy(list.topics, (topic) => topic.scope)].map(([scope, topics]) => shelf(scope, topics)),
+      ];
+    });
+
+  onChange(show, visit.signal);
+  show();
   return [
     h("h1", {}, "Topics"),
     h("p", { class: "lede" }, "What is currently known, in the memories’ own words."),

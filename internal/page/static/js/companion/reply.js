@@ -14,6 +14,10 @@ export const lifeMS = 120_000;
 /** Where the type steps down a size, in characters. */
 const longText = 110;
 
+/** How an answer brings in further notes. An old dose must not look like the one that holds. */
+const older = "An older note, which is partly out of date: ";
+const nextNote = new RegExp(` (?=${older}|Another note: )`);
+
 const region = byId("reply");
 let shownAt = new Date();
 
@@ -21,13 +25,15 @@ let shownAt = new Date();
 export function show({ kind, text, more, asked, heard }) {
   shownAt = new Date();
   region.className = kind;
+  const [first = "", ...others] = text.split(nextNote);
   // Who said it and when is set apart, so that its date is not taken for today's or for the answer.
-  const [, source, words = text] = /^([^“]+:) (“.*)$/s.exec(text) ?? [];
+  const [, source, words = first] = /^([^“]+:) (“.*)$/s.exec(first) ?? [];
   fill(
     region,
     (asked || heard) && h("p", { class: "echo" }, asked ? "You asked: " : "I heard: ", h("q", {}, asked || heard)),
     source && h("p", { class: "source" }, source),
     h("p", { class: words.length > longText ? "said long" : "said" }, words),
+    others.map((note) => h("p", { class: note.startsWith(older) ? "older" : "said long" }, note)),
     more && h("p", {}, more),
   );
 }
