@@ -110,7 +110,11 @@ func withDates(text string, said time.Time, name func(dates.Span) string) string
 	var b strings.Builder
 	for part, code := range prose.Parts(text) {
 		done := 0
-		for _, m := range dates.Find(part, said) {
+		mentions := dates.Find(part, said)
+		for i, m := range mentions {
+			if i+1 < len(mentions) && mentions[i+1].Start == m.Start || i > 0 && mentions[i-1].Start == m.Start {
+				continue // to name one of two readings would be to invent it
+			}
 			if !code && m.Start >= done && isRelative(part, m) {
 				fmt.Fprintf(&b, "%s %s", part[done:m.End], name(m.Span))
 				done = m.End

@@ -26,7 +26,8 @@ type Mention struct {
 
 // Find returns the mentions in text, in order. They are read from now, and in
 // its zone: the asker's time for a query, a memory's own time for a memory.
-// A numeric date with two readings gives two mentions of the same bytes.
+// A date with two readings, such as "3/4" or a bare "Friday", gives two mentions
+// of the same bytes.
 //
 // Find is safe for concurrent use, and allocates only for what it returns.
 func Find(text string, now time.Time) []Mention {
@@ -48,10 +49,11 @@ func Find(text string, now time.Time) []Mention {
 			p.advance()
 			continue
 		}
+		var other Span
 		if p.recurs {
-			span = p.settle(&start)
+			span, other = p.settle(&start)
 		}
-		for _, s := range [...]Span{span, p.second} {
+		for _, s := range [...]Span{span, other, p.second} {
 			if s != (Span{}) {
 				found = append(found, Mention{s, start.Start, p.consumed})
 			}

@@ -61,7 +61,7 @@ func (p *parser) counted() (Span, bool) {
 	switch {
 	case p.accept("ago", "back"):
 		return n.from(p.now, u, -1), true
-	case ahead && p.tense(start.Start) != past: // "I read it in two days" is a duration
+	case ahead && p.tense(start.Start, false) != past: // "I read it in two days" is a duration
 		return n.from(p.now, u, 1), true
 	}
 	return Span{}, false

@@ -27,13 +27,14 @@ const (
 	maxLean = 305 * day
 )
 
-// settle chooses among the occurrences of the recurring date at start.
-func (p *parser) settle(start *cursor) Span {
+// settle chooses among the occurrences of the recurring date at start. A weekday
+// with no tense may be the last or the next, and has both, the nearer first.
+func (p *parser) settle(start *cursor) (likelier, other Span) {
 	end := p.cursor
 	defer func() { p.cursor = end }()
 	when := unknown
 	if start.Peek().Class != scan.Unspaced { // only English tense is read
-		when = p.tense(start.Start)
+		when = p.tense(start.Start, start.kind == weekday)
 	}
 	// A plan for "Friday", made on a Friday, is for the next.
 	skipToday := start.kind == weekday && (when == future || when == present)
@@ -50,20 +51,26 @@ func (p *parser) settle(start *cursor) Span {
 	}
 	today := dayOf(p.now)
 	wait := coming.From.Sub(today.From)
+	open := when == unknown && coming.From.Sub(latest.From) == 7*day
 	switch {
 	case latest == Span{}:
-		return coming
+		return coming, Span{}
 	case coming == Span{}, when == past:
-		return latest
+		return latest, Span{}
 	case when == future, when == present && wait <= maxLean, wait <= today.To.Sub(latest.To):
-		return coming
+		likelier, other = coming, latest
+	default:
+		likelier, other = latest, coming
 	}
-	return latest
+	if !open {
+		other = Span{}
+	}
+	return likelier, other
 }
 
 // tense returns the tense of the clause round offset: that of the last verb
 // before it in the sentence, or else of the first one after.
-func (p *parser) tense(offset int) tense {
+func (p *parser) tense(offset int, isWeekday bool) tense {
 	from := max(offset-reach, 0)
 	if from > 0 {
 		from += strings.IndexByte(p.text[from:offset], ' ') + 1
@@ -72,6 +79,8 @@ func (p *parser) tense(offset int) tense {
 	for s := scan.From(p.text[:min(offset+reach, len(p.text))], from); s.Next(); {
 		ends := isAny(&s, "\n", "!", "?", ";") || s.Is(".") && !s.Peek().Joined && !c.abbreviation
 		switch {
+		case s.Start == offset && c.tense == unknown && c.origin && isWeekday:
+			return past
 		case s.Start == offset && c.scheduled:
 			return present
 		case s.Start >= offset && (ends || c.tense != unknown):
@@ -91,11 +100,12 @@ type clause struct {
 	fixed        bool // an auxiliary set the tense, and the verbs that follow it do not
 	scheduling   bool // a verb such as "moved" has been read
 	scheduled    bool // and the last word was its "to" or "for"
+	origin       bool // the last word was "from", as in "photos from Sunday"
 	abbreviation bool // a full stop here would not end the sentence
 }
 
 func (c *clause) read(word string) {
-	c.abbreviation = false
+	c.abbreviation, c.origin = false, word == "from"
 	c.scheduled = c.scheduling && (word == "for" || word == "to" || word == "until") || c.scheduled && word == "the"
 	switch word {
 	case "dr", "mr", "mrs", "ms", "st", "prof":
@@ -112,6 +122,10 @@ func (c *clause) read(word string) {
 	case "have", "has", "do", "does", "need", "needs", "want", "wants", "plan", "plans", "planning", "hope", "due", "ready",
 		"starts", "begins", "ends", "opens", "closes", "leaves", "arrives", "expires":
 		if !c.fixed {
+			c.tense = present
+		}
+	case "pm", "o'clock", "appointment", "come", "comes", "go", "goes", "visits", "calls", "meet", "meets", "see", "sees", "takes", "collects":
+		if c.tense == unknown { // weak signs, which yield to any verb before them
 			c.tense = present
 		}
 	case "going":

@@ -29,7 +29,9 @@ func (c client) begin(path, body string) func(finish bool) int {
 			fmt.Fprint(conn, " ")
 		}
 		resp, err := http.ReadResponse(bufio.NewReader(conn), nil)
-		must(c.t, err)
+		if err != nil {
+			c.t.Fatal(err)
+		}
 		defer resp.Body.Close()
 		return resp.StatusCode
 	}
