@@ -51,7 +51,7 @@ func (p *parser) settle(start *cursor) (likelier, other Span) {
 	}
 	today := dayOf(p.now)
 	wait := coming.From.Sub(today.From)
-	open := when == unknown && coming.From.Sub(latest.From) == 7*day
+	open := when == unknown && start.kind == weekday && coming.From.Sub(latest.From) == 7*day
 	switch {
 	case latest == Span{}:
 		return coming, Span{}
