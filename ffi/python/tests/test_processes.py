@@ -62,6 +62,7 @@ def test_a_waiting_call_holds_no_gil_and_ctrl_c_stops_it() -> None:
     script = """
 import os, signal, threading
 from cortext_memory import Cortext
+signal.signal(signal.SIGINT, signal.default_int_handler)  # a job in the background starts with it ignored
 with Cortext("a.db") as memory:
     threading.Timer(0.5, os.kill, (os.getpid(), signal.SIGINT)).start()
     try:
