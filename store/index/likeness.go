@@ -12,8 +12,8 @@ import (
 // What was overheard crowds out nothing: n more of that follow the rest. The
 // source's codes must be those of the media.
 //
-// It measures every one. That takes a tenth of a microsecond each, so even among
-// 100,000 pictures it costs less than the model that made the vector.
+// It measures every one. That takes a third of a microsecond each, so among
+// 30,000 pictures it still costs less than the model that made the vector.
 func (v *View) Alike(src Source, of memory.Selection, to memory.Vector, n int) (alike []memory.Likeness, err error) {
 	defer catch(&err)
 	s := v.newSearch(src, of)
