@@ -54,9 +54,7 @@ func (e *Engine) newRecall(enc *encoder, q *Query, sample *perception, s memory.
 	now := e.options.Now()
 	if !q.AsOf.IsZero() {
 		now, r.asOf, r.known.Until = q.AsOf, q.AsOf.UnixMicro(), q.AsOf.Add(time.Microsecond)
-		if s.Until.IsZero() || s.Until.After(r.known.Until) {
-			r.selection.Until = r.known.Until
-		}
+		r.selection = s.Within(s.Since, r.known.Until)
 	}
 	if !q.Time.IsZero() {
 		now = q.Time
