@@ -36,6 +36,8 @@ type Options struct {
 	// SpeechModel is "speech", "speech-base" or "speech-small", from the fastest
 	// to the most accurate. If it is empty, a store uses the one that it first used.
 	SpeechModel string
+	// Key, if set, encrypts a new store and opens an encrypted one. See [NewKey] and [ReadKey].
+	Key *Key
 	// Objects, if set, keeps new originals of pictures and recordings, in place of the file.
 	Objects Objects
 	// Threads bounds the cores that one call uses. Zero means all of them.
