@@ -18,7 +18,7 @@ const module = "github.com/cortext/cortext/"
 // package's layer is the longest of these names that its path lies within.
 // "C" is cgo, and "SQL" is database/sql or a SQLite module.
 var mayImport = map[string][]string{
-	"cmd":                {"cortext", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/page", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch", "internal/folder", "internal/documents", "internal/hook", "internal/install", "internal/settings", "internal/server", "internal/keys", "internal/homecert"},
+	"cmd":                {"cortext", "bucket", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/page", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch", "internal/folder", "internal/documents", "internal/hook", "internal/install", "internal/settings", "internal/server", "internal/keys", "internal/homecert"},
 	"ffi":                {"cortext", "internal/detect", "internal/media", "internal/packet", "internal/wire", "C"},
 	"cortext":            {"operations", "store", "models", "internal"},
 	"operations":         {"internal"},
@@ -26,6 +26,7 @@ var mayImport = map[string][]string{
 	"store/index":        {"csrc", "internal"},
 	"models":             {"csrc"},
 	"csrc":               {"C"},
+	"bucket":             {},
 	"internal":           {},
 	"internal/capture":   {"internal/detect", "internal/media"},
 	"internal/gist":      {"internal", "internal/memory"},
