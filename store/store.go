@@ -23,7 +23,6 @@ import (
 	"sync"
 	"sync/atomic"
 
-	vec "github.com/asg017/sqlite-vec-go-bindings/cgo"
 	"github.com/mattn/go-sqlite3"
 )
 
@@ -155,8 +154,6 @@ func create(path string) error {
 // A connector opens connections to the file at an absolute path, in the mode "rw", "ro" or [frozenMode], or to [InMemory].
 type connector struct{ path, mode string }
 
-var loadVec = sync.OnceFunc(vec.Auto)
-
 func (c connector) Connect(context.Context) (driver.Conn, error) {
 	loadVec()
 	uri := url.URL{
@@ -173,6 +170,6 @@ func (c connector) Connect(context.Context) (driver.Conn, error) {
 func (connector) Driver() driver.Driver {
 	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
 		_, err := conn.Exec(pragmas, nil)
-		return err
+		return errors.Join(err, addVectorFunctions(conn))
 	}}
 }

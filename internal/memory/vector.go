@@ -21,8 +21,11 @@ func Quantize(v []float32) Vector {
 			code[i] = int8(math.RoundToEven(float64(x * (127 / peak))))
 		}
 	}
-	return Vector{code, UnitScale(dot(code, code))}
+	return Direction(code)
 }
+
+// Direction returns the vector that a code stands for.
+func Direction(code []int8) Vector { return Vector{code, UnitScale(dot(code, code))} }
 
 // UnitScale returns the Scale of a code, given its dot product with itself.
 func UnitScale(square int32) float32 {
