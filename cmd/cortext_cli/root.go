@@ -7,6 +7,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/cortext/cortext/cortext"
 )
 
 func newRootCommand(a *app) *cobra.Command {
@@ -19,6 +21,7 @@ that matter, with corrections ahead of what they corrected.
 Flags go anywhere. Without a command, it starts the repl.`,
 		Example: `  cortext_cli remember "The vet appointment is on July 12 at 9am."
   cortext_cli recall "when is the vet appointment?"`,
+		Version:       cortext.Version,
 		SilenceErrors: true,
 		SilenceUsage:  true,
 
@@ -59,6 +62,8 @@ Flags go anywhere. Without a command, it starts the repl.`,
 
 	complete(root, "speech-model", cobra.ShellCompDirectiveNoFileComp, "speech", "speech-base", "speech-small")
 
+	root.Flags().Bool("version", false, "print the version")
+
 	root.SetOut(a.out)
 	root.SetFlagErrorFunc(func(cmd *cobra.Command, err error) error {
 		return hinted{err, fmt.Sprintf("see %q", cmd.CommandPath()+" --help")}
@@ -86,9 +91,9 @@ func hoistSwitches(root *cobra.Command) {
 func (a *app) execute(ctx context.Context, args []string) error {
 	root := newRootCommand(a)
 	root.InitDefaultHelpFlag()
-	wantsHelp := slices.Contains(args, "-h") || slices.Contains(args, "--help")
+	aboutItself := slices.Contains(args, "-h") || slices.Contains(args, "--help") || slices.Contains(args, "--version")
 	switch cmd, _, err := root.Find(args); {
-	case cmd != root || wantsHelp:
+	case cmd != root || aboutItself:
 	case hidesHook(root, args):
 		args = append([]string{"hook"}, args...)
 	case err == nil:

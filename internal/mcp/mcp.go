@@ -9,7 +9,6 @@ import (
 	"context"
 	"io"
 	"net/http"
-	"runtime/debug"
 
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
@@ -48,10 +47,7 @@ func Handler(l *Loader, o Options) http.Handler {
 }
 
 func newServer(l *Loader, o Options) *sdk.Server {
-	self := &sdk.Implementation{Name: "cortext", Version: "(devel)"}
-	if build, ok := debug.ReadBuildInfo(); ok && build.Main.Version != "" {
-		self.Version = build.Main.Version
-	}
+	self := &sdk.Implementation{Name: "cortext", Version: cortext.Version}
 	server := sdk.NewServer(self, &sdk.ServerOptions{
 		Instructions: instructions,
 		Capabilities: &sdk.ServerCapabilities{Tools: &sdk.ToolCapabilities{}},

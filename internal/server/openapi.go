@@ -30,7 +30,7 @@ func (s *Server) document() *huma.OpenAPI {
 	d.requests.RegisterTypeAlias(reflect.TypeFor[uint32](), reflect.TypeFor[uint64]()) // huma would call it an int32
 	d.OpenAPI = huma.OpenAPI{
 		OpenAPI: "3.1.0",
-		Info:    &huma.Info{Title: "Cortext", Version: "1", Description: "Local memory for agents, apps, devices and people."},
+		Info:    &huma.Info{Title: "Cortext", Version: cortext.Version, Description: "Local memory for agents, apps, devices and people."},
 		Components: &huma.Components{
 			Schemas:         d.replies,
 			SecuritySchemes: map[string]*huma.SecurityScheme{"key": {Type: "http", Scheme: "bearer", Description: "The token, or a key."}},

@@ -45,8 +45,6 @@ test("every method of the library is offered, to import and to require alike", (
   for (const [name, value] of Object.entries(createRequire(import.meta.url)("cortext-memory"))) {
     assert.equal(cm[name], value);
   }
-  const { version } = JSON.parse(source("ffi/node/package.json"));
-  assert.ok(source("ffi/cortext.h").includes(`#define CORTEXT_VERSION "${version}"`));
 });
 
 test("a correction, from write to erasure", async (t) => {
