@@ -4,12 +4,11 @@ cmake_minimum_required(VERSION 3.20)
 
 file(STRINGS ffi/cortext.h version REGEX "^#define CORTEXT_VERSION ")
 string(REGEX MATCH "[0-9.]+" version "${version}")
-project(cortext VERSION ${version} DESCRIPTION "Local memory for apps, agents, devices and people" LANGUAGES C)
+project(cortext VERSION ${version} LANGUAGES C)
 
-include(CMakePackageConfigHelpers)
 include(GNUInstallDirs)
 if(WIN32)
-  message(FATAL_ERROR "On Windows, run `make lib` with MinGW, and link lib/libcortext.dll.a")
+  message(FATAL_ERROR "On Windows, use the archive of `make dist`, which has the CMake package")
 endif()
 find_program(GO go REQUIRED)
 find_program(MAKE NAMES gmake make REQUIRED)
@@ -37,14 +36,14 @@ set_target_properties(cortext::cortext PROPERTIES
 add_dependencies(cortext::cortext cortext_build)
 
 # The package and the pkg-config file find the prefix from where they lie, so it may be moved.
-set(package ${CMAKE_INSTALL_LIBDIR}/cmake/cortext)
-configure_package_config_file(ffi/cortextConfig.cmake.in cortextConfig.cmake
-  INSTALL_DESTINATION ${package} PATH_VARS CMAKE_INSTALL_LIBDIR CMAKE_INSTALL_INCLUDEDIR)
-write_basic_package_version_file(cortextConfigVersion.cmake COMPATIBILITY AnyNewerVersion)
 file(RELATIVE_PATH include_from_lib ${CMAKE_INSTALL_FULL_LIBDIR} ${CMAKE_INSTALL_FULL_INCLUDEDIR})
-configure_file(ffi/cortext.pc.in cortext.pc @ONLY)
+foreach(name cortext.pc cortextConfig.cmake cortextConfigVersion.cmake)
+  configure_file(ffi/${name}.in ${name} @ONLY)
+endforeach()
 
-install(DIRECTORY ${built}/ TYPE LIB)
+install(DIRECTORY ${built}/ TYPE LIB FILES_MATCHING PATTERN "libcortext.*")
 install(DIRECTORY ${headers}/ TYPE INCLUDE)
-install(FILES ${PROJECT_BINARY_DIR}/cortextConfig.cmake ${PROJECT_BINARY_DIR}/cortextConfigVersion.cmake DESTINATION ${package})
+install(FILES ${PROJECT_BINARY_DIR}/cortextConfig.cmake ${PROJECT_BINARY_DIR}/cortextConfigVersion.cmake
+  DESTINATION ${CMAKE_INSTALL_LIBDIR}/cmake/cortext)
 install(FILES ${PROJECT_BINARY_DIR}/cortext.pc DESTINATION ${CMAKE_INSTALL_LIBDIR}/pkgconfig)
+install(FILES LICENSE ${built}/THIRD-PARTY-NOTICES TYPE DOC)

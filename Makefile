@@ -11,9 +11,18 @@ endif
 export CGO_CFLAGS
 export CGO_ENABLED := 1
 
-CLI := bin/cortext_cli$(shell go env GOEXE)
+# Without this tag, a slower function in Go stands in for sqlite-vec in exact searches.
+TAGS ?= sqlite_vec
+
+GOOS := $(shell go env GOOS)
+PLATFORM := $(GOOS)-$(shell go env GOARCH)
+CROSS := $(filter-out $(shell go env GOHOSTOS)-$(shell go env GOHOSTARCH),$(PLATFORM))
+EXE := $(shell go env GOEXE)
+BINDIR := $(if $(CROSS),.cache/$(PLATFORM)/)bin
+LIBDIR ?= $(if $(CROSS),.cache/$(PLATFORM)/)lib
+CLI := $(BINDIR)/cortext_cli$(EXE)
 # The microphone is read by a program of its own, built if PortAudio is installed.
-PORTAUDIO := $(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo portaudio)
+PORTAUDIO := $(if $(CROSS),,$(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo portaudio))
 DEMO := $(CLI) --db .cache/demo/memory.db --quiet
 VENV ?= .cache/venv
 PYTHON := $(VENV)/bin/python
@@ -23,22 +32,32 @@ DATA ?= data
 .PHONY: build lib wheel tarball test-python test-node demo test test-heavy test-race lint bench ranker cflags clean help
 
 build: $(HEADER) ## build bin/cortext_cli
-	go build -o $(CLI) ./cmd/cortext_cli
-	$(if $(PORTAUDIO),go build -tags portaudio -o bin/ ./cmd/cortext_mic)
+	go build -tags $(TAGS) -ldflags -w -o $(CLI) ./cmd/cortext_cli
+	$(if $(PORTAUDIO),go build -tags portaudio -ldflags -w -o $(BINDIR)/ ./cmd/cortext_mic)
 
 # Only the header's functions are exported, so that the bundled SQLite cannot clash with
 # the host's. The number in the library's name is that of the interface of 1.x, which it keeps.
-LIBDIR ?= lib
-lib: $(HEADER) ## build the C library in lib/
-ifeq ($(shell go env GOOS),darwin)
-	$(call shared,libcortext.dylib,-install_name @rpath/libcortext.dylib -Xlinker -exported_symbol -Xlinker _cortext_*)
-else ifeq ($(shell go env GOOS),windows)
-	$(call shared,cortext.dll,-static -Xlinker --out-implib=$(abspath $(LIBDIR))/libcortext.dll.a)
+ifeq ($(GOOS),darwin)
+LIBRARY := libcortext.dylib
+SONAME := @rpath/$(LIBRARY)
+LINK = -install_name $(SONAME) -Xlinker -exported_symbol -Xlinker _cortext_*
+else ifeq ($(GOOS),windows)
+LIBRARY := cortext.dll
+COMPANION := libcortext.dll.a
+LINK = -static -Xlinker \"--out-implib=$(abspath $(LIBDIR))/$(COMPANION)\"
 else
-	$(call shared,libcortext.so,-Xlinker -soname=libcortext.so.1 -Xlinker \"--version-script=$(CURDIR)/ffi/exports.map\")
-	@ln -sf libcortext.so "$(LIBDIR)/libcortext.so.1"
+LIBRARY := libcortext.so
+SONAME := $(LIBRARY).1
+COMPANION := $(SONAME)
+LINK = -Xlinker -soname=$(SONAME) -Xlinker \"--version-script=$(CURDIR)/ffi/exports.map\"
 endif
-shared = go build -buildmode=c-shared -ldflags "-w -extldflags '$(2)'" -o "$(LIBDIR)/$(1)" ./ffi && rm -f "$(LIBDIR)/$(basename $(1)).h"
+lib: $(HEADER) ## build the C library in lib/
+	go build -tags $(TAGS) -buildmode=c-shared -ldflags "-w -extldflags '$(LINK)'" -o "$(LIBDIR)/$(LIBRARY)" ./ffi
+	@rm -f "$(LIBDIR)/$(basename $(LIBRARY)).h"
+	@$(if $(filter %.so.1,$(SONAME)),ln -sf $(LIBRARY) "$(LIBDIR)/$(SONAME)")
+	@tools/package/notices -tags $(TAGS) ./ffi >"$(LIBDIR)/THIRD-PARTY-NOTICES"
+
+include tools/package/package.mk
 
 wheel: ## build the Python package in dist/
 	rm -f dist/*.whl
@@ -58,10 +77,10 @@ demo: build ## store a few notes in a scratch store and ask about them
 
 test: build ## run the tests that need only the small text models
 	$(CLI) models fetch text judge
-	go test ./...
+	go test -tags $(TAGS) ./...
 
 test-heavy: $(HEADER) ## add media, live capture, the multilingual model and the long property tests
-	go test -tags heavy -timeout 20m ./...
+	go test -tags heavy,$(TAGS) -timeout 20m ./...
 
 test-race: $(HEADER) ## run the tests under the race detector
 	go test -race -timeout 20m ./...
@@ -75,6 +94,7 @@ test-node: tarball ## install the tarball elsewhere, and test it (needs espeak-n
 lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golangci-lint)
 	go mod tidy -diff
 	go vet -tags heavy,$(PORTAUDIO) ./...
+	go vet -tags $(TAGS),manual ./store ./cmd/cortext_cli
 	golangci-lint run --build-tags heavy,$(PORTAUDIO)
 	cd csrc && $(CC) -Wall -Wextra -Werror -fsyntax-only $$(go list -f '{{join .CFiles " "}}')
 	$(VENV)/bin/ruff check

@@ -13,7 +13,7 @@ dist: node_modules/.package-lock.json
 	$(MAKE) -C ../.. lib
 	rm -rf dist
 	node_modules/.bin/tsc
-	cp ../../lib/$(LIBRARY) ../../LICENSE dist/
+	cp ../../lib/$(LIBRARY) ../../lib/THIRD-PARTY-NOTICES ../../LICENSE dist/
 	$(CC) -O2 -fPIC -Wall -Wextra $(CFLAGS) -DLIBRARY='"$(LIBRARY)"' -I.. -Inode_modules/node-api-headers/include \
 		-o dist/cortext.node src/addon.c $(LINK)
 

@@ -19,6 +19,7 @@ class Library(BuildHookInterface[WheelBuilderConfig]):
         bundled = Path(self.root, "cortext_memory", name)
         bundled.unlink(missing_ok=True)  # a running program may have it mapped
         shutil.copy(clone / "lib" / name, bundled)
+        build_data["force_include"][str(clone / "lib" / "THIRD-PARTY-NOTICES")] = "cortext_memory/THIRD-PARTY-NOTICES"
 
         # The package calls the library through ctypes, so one wheel serves every Python.
         build_data["pure_python"] = False
