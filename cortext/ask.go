@@ -249,7 +249,8 @@ func (v *wordVectors) likeness(ctx context.Context, enc *encoder, word string, o
 		return 0
 	}
 	for i, w := range fresh {
-		v.known[w], _ = pooled(encoded[i])
+		vector, _ := pooled(encoded[i])
+		v.known[w] = enc.centred(vector)
 	}
 	for _, other := range others {
 		var cosine float32

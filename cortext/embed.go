@@ -106,14 +106,36 @@ func pooled(passages []models.Passage) (vector []float32, tokens int) {
 			vector[i] += x * float32(p.Tokens)
 		}
 	}
+	return normalised(vector), tokens
+}
+
+// normalised scales a vector, in place, to unit length, unless it has none.
+func normalised(vector []float32) []float32 {
 	var square float64
 	for _, x := range vector {
 		square += float64(x) * float64(x)
 	}
-	for i := range vector {
+	for i := 0; square > 0 && i < len(vector); i++ {
 		vector[i] /= float32(math.Sqrt(square))
 	}
-	return vector, tokens
+	return vector
+}
+
+// centred returns one of the model's vectors as the engine compares it: less the centre, and padded with zeros.
+func (enc *encoder) centred(vector []float32) []float32 {
+	if len(vector) == enc.id.Dimensions && !slices.ContainsFunc(enc.centre, func(x float32) bool { return x != 0 }) {
+		return vector
+	}
+	moved := make([]float32, enc.id.Dimensions)
+	copy(moved, vector)
+	for i, x := range enc.centre {
+		moved[i] -= x
+	}
+	return normalised(moved)
+}
+
+func (enc *encoder) quantize(vector []float32) memory.Vector {
+	return memory.Quantize(enc.centred(vector))
 }
 
 // vector encodes a query.
@@ -123,7 +145,7 @@ func (enc *encoder) vector(ctx context.Context, text string) (memory.Vector, err
 		return memory.Vector{}, err
 	}
 	vector, _ := pooled(encoded[0])
-	return memory.Quantize(vector), nil
+	return enc.quantize(vector), nil
 }
 
 // passages encodes texts into the form that the store keeps.
@@ -134,17 +156,17 @@ func (enc *encoder) passages(ctx context.Context, texts []string) ([][]memory.Pa
 	}
 	all := make([][]memory.Passage, len(encoded))
 	for i, passages := range encoded {
-		if all[i] = quantized(passages); texts[i] == "" {
+		if all[i] = enc.quantized(passages); texts[i] == "" {
 			clear(all[i][0].Vector.Code) // no caption is like no other
 		}
 	}
 	return all, nil
 }
 
-func quantized(passages []models.Passage) []memory.Passage {
+func (enc *encoder) quantized(passages []models.Passage) []memory.Passage {
 	kept := make([]memory.Passage, len(passages))
 	for i, p := range passages {
-		kept[i] = memory.Passage{Start: p.Start, End: p.End, Vector: memory.Quantize(p.Vector)}
+		kept[i] = memory.Passage{Start: p.Start, End: p.End, Vector: enc.quantize(p.Vector)}
 	}
 	return kept
 }

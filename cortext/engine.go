@@ -23,13 +23,14 @@ import (
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/models"
 	"github.com/cortext/cortext/models/hub"
 	"github.com/cortext/cortext/store"
 )
 
 // Options configure an [Engine]. The zero value is right for most uses.
 type Options struct {
-	// Model is "text", "multilingual" or the path of a BERT model in GGUF. If
+	// Model is "text", "multilingual" or the path of a model in GGUF. If
 	// it is empty, a store uses the model that it was made with, and a new one
 	// uses "text". Named models are downloaded when they are first needed.
 	Model string
@@ -42,6 +43,9 @@ type Options struct {
 	Objects Objects
 	// Threads bounds the cores that one call uses. Zero means all of them.
 	Threads int
+	// GPULayers is how many layers of the text model llama.cpp runs on a GPU. That, like a model
+	// other than BERT, takes a program that imports models/llama and is built with the tag llama.
+	GPULayers int
 	// ReadOnly opens a store that exists and never writes to it. Calls that would are [ErrInvalid].
 	ReadOnly bool
 	// Offline forbids downloads: a model that is not in the cache is missing.
@@ -93,6 +97,12 @@ type Engine struct {
 func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 	if o.Threads < 0 {
 		return nil, memory.Invalid("the number of threads is negative")
+	}
+	if o.GPULayers < 0 {
+		return nil, memory.Invalid("the number of GPU layers is negative")
+	}
+	if o.GPULayers > 0 && !models.HasLlama() {
+		return nil, memory.Invalid("GPU layers were asked for, but %v", models.ErrNoLlama)
 	}
 	if o.Capacity < 0 {
 		return nil, memory.Invalid("the capacity is negative")

@@ -65,10 +65,14 @@ func cacheFor(o Options) (hub.Cache, error) {
 	return cache, err
 }
 
+// dimensionUnit divides the length of a stored vector, since the index keeps eight signs in a byte.
+const dimensionUnit = 8
+
 // An encoder is a text model with the identity that a store pins.
 type encoder struct {
-	*models.Encoder
-	id store.Model
+	models.TextModel
+	id     store.Model
+	centre []float32 // from [models.Centre], or nil
 }
 
 // pin makes this the store's model, unless it has another.
@@ -177,14 +181,19 @@ func (s *shelf) encoder(ctx context.Context, name string) (*encoder, error) {
 		if err != nil {
 			return nil, err
 		}
-		enc, err := models.OpenEncoder(ctx, cache, path, s.options.Threads)
+		model, err := models.OpenText(ctx, cache, path, s.options.Threads, s.options.GPULayers)
 		if err != nil {
 			return nil, err
 		}
+		dimensions := (model.Dim() + dimensionUnit - 1) / dimensionUnit * dimensionUnit
+		enc := &encoder{TextModel: model, id: store.Model{Name: name, Fingerprint: model.Fingerprint(), Dimensions: dimensions}}
 		if !hub.Known(name) {
-			name = path
+			enc.id.Name = path
+			if enc.centre, err = models.Centre(ctx, cache, model); err != nil {
+				return nil, errors.Join(err, model.Close())
+			}
 		}
-		return &encoder{enc, store.Model{Name: name, Fingerprint: enc.Fingerprint(), Dimensions: enc.Dim()}}, nil
+		return enc, nil
 	})
 }
 

@@ -96,7 +96,7 @@ func (p *process) encode(ctx context.Context) (err error) {
 	if p.Signal.Embedding && !p.Media.perceptible() {
 		p.Packet.Embedding = embedding
 	}
-	p.draft.passages, p.vector = quantized(encoded[0]), memory.Quantize(embedding)
+	p.draft.passages, p.vector = p.enc.quantized(encoded[0]), p.enc.quantize(embedding)
 	p.EncodeMS += millisecondsSince(start)
 	return nil
 }

@@ -12,6 +12,7 @@ import (
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/wire"
+	_ "github.com/cortext/cortext/models/llama" // empty without the tag llama
 )
 
 //export goOpen
@@ -23,11 +24,12 @@ func goOpen(path, options *C.char) C.outcome {
 			Model       *string  `json:"model"`
 			SpeechModel *string  `json:"speech_model"`
 			Threads     *int     `json:"threads"`
+			GPULayers   *int     `json:"gpu_layers"`
 			Focus       *float64 `json:"focus"`
 			Sensitivity *float64 `json:"sensitivity"`
 			Stability   *float64 `json:"stability"`
 			Capacity    *int     `json:"capacity"`
-		}{&o.Model, &o.SpeechModel, &o.Threads, &knobs.Focus, &knobs.Sensitivity, &knobs.Stability, &o.Capacity})
+		}{&o.Model, &o.SpeechModel, &o.Threads, &o.GPULayers, &knobs.Focus, &knobs.Sensitivity, &knobs.Stability, &o.Capacity})
 		file := C.GoString(path)
 		if err == nil && path == nil {
 			file, err = cortext.DefaultPath()

@@ -54,6 +54,7 @@ typedef void *cortext_handle;
  *   model         "text", "multilingual" or the path of a GGUF file; by default the store's own
  *   speech_model  "speech", "speech-base" or "speech-small"; likewise
  *   threads       the most cores that one call uses; by default all
+ *   gpu_layers    how many layers of the text model run on a GPU, in a build with llama.cpp
  *   focus, sensitivity, stability   from 0 to 1; by default 0.7, 0.5 and 0.8
  *   capacity      how many memories "process" keeps a scope within; by default any number
  */

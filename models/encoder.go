@@ -4,7 +4,7 @@
 // [OpenWhisper] open the other models. Every network is a stack of the transformer layer in block.go, over the kernels
 // of package csrc; bert.go is the simplest. pack.go quantises a GGUF file into the form that layout.go defines, and
 // open.go keeps that form in the cache and maps it. The sub-packages fetch models (hub), read them (gguf) and split
-// text into tokens (tokenizer).
+// text into tokens (tokenizer). [OpenText] falls back on llama.cpp, if the program has package llama.
 package models
 
 import (
@@ -22,6 +22,7 @@ import (
 // An Encoder turns texts into vectors. It is safe for concurrent use.
 type Encoder struct {
 	network *bert
+	llama   Llama // if set, runs the network in place of our kernels
 	threads int
 
 	guard
@@ -65,7 +66,15 @@ func (e *Encoder) Dim() int { return int(e.network.Width) }
 func (e *Encoder) Fingerprint() string { return hex.EncodeToString(e.network.Fingerprint[:]) }
 
 // Close waits for calls to Encode to finish and releases the weights. Calling it again does nothing.
-func (e *Encoder) Close() error { return e.release(e.network) }
+func (e *Encoder) Close() error {
+	if !e.shut() {
+		return nil
+	}
+	if e.llama != nil {
+		e.llama.Close()
+	}
+	return e.network.close()
+}
 
 // A job is a passage that awaits its vector.
 type job struct {
@@ -131,18 +140,29 @@ func (e *Encoder) embed(jobs []job, b *batch) error {
 		b.add(n.tokenizer.SEP, 0)
 		b.endSequence()
 	}
-	n.forward(b)
+	if e.llama == nil {
+		n.forward(b)
+	}
 	for i, j := range jobs {
-		states := n.states(b, i)
-		if n.Pooling == poolCLS {
-			states = states[:e.Dim()]
-		}
 		var err error
-		if j.passage.Vector, err = direction(states, e.Dim()); err != nil {
+		if j.passage.Vector, err = e.vector(b, i); err != nil {
 			return err
 		}
 	}
 	return nil
+}
+
+// vector returns that of a batch's sequence i.
+func (e *Encoder) vector(b *batch, i int) ([]float32, error) {
+	if e.llama != nil {
+		start, end := b.span(i)
+		return unitVector(e.llama, b.ids[start:end])
+	}
+	states := e.network.states(b, i)
+	if e.network.Pooling == poolCLS {
+		states = states[:e.Dim()]
+	}
+	return direction(states, e.Dim())
 }
 
 // direction returns the sum of the rows, scaled to unit length.

@@ -26,14 +26,20 @@ func (g *guard) enter() error {
 
 func (g *guard) leave() { g.mu.RUnlock() }
 
-// release waits for calls to leave and closes the networks. Calling it again does nothing.
-func (g *guard) release(networks ...network) (err error) {
+// shut waits for calls to leave and lets no more enter. It reports whether the model was still open.
+func (g *guard) shut() bool {
 	g.mu.Lock()
 	defer g.mu.Unlock()
-	if g.closed {
+	wasOpen := !g.closed
+	g.closed = true
+	return wasOpen
+}
+
+// release shuts the model and closes its networks. Calling it again does nothing.
+func (g *guard) release(networks ...network) (err error) {
+	if !g.shut() {
 		return nil
 	}
-	g.closed = true
 	for _, n := range networks {
 		err = errors.Join(err, n.file().close())
 	}

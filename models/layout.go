@@ -38,6 +38,7 @@ type shape struct {
 const (
 	poolMean = 1
 	poolCLS  = 2
+	poolLast = 3
 )
 
 // check refuses a shape that the kernels cannot run. The limits lie far beyond any model that we run; they keep sizes

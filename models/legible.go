@@ -29,11 +29,15 @@ func (e *Encoder) Legible(text string) (float32, error) {
 		start := int(tokens[i].Start)
 		piece := strings.TrimRightFunc(text[start:end], func(r rune) bool { return unicode.IsSpace(r) || unicode.IsMark(r) })
 		r, size := utf8.DecodeRuneInString(piece)
-		spelt := size == len(piece) && unicode.IsLetter(r) && !unicode.In(r, unicode.Latin, unicode.Han)
+		spelt := size == len(piece) && isOtherAlphabet(r)
 		if tokens[i].ID == vocabulary.Unknown && unicode.IsLetter(r) || spelt && vocabulary.Size < smallVocabulary {
 			illegible += end - start
 		}
 		end = start
 	}
 	return 1 - float32(illegible)/float32(len(text)), nil
+}
+
+func isOtherAlphabet(r rune) bool {
+	return unicode.IsLetter(r) && !unicode.In(r, unicode.Latin, unicode.Han)
 }

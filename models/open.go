@@ -5,7 +5,6 @@ import (
 	"crypto/sha256"
 	"errors"
 	"fmt"
-	"io"
 	"io/fs"
 	"os"
 	"path/filepath"
@@ -71,13 +70,7 @@ func open(ctx context.Context, n network, cache hub.Cache, ggufPath, part string
 	}
 
 	content := sync.OnceValues(func() ([]byte, error) { return pack(n, ggufPath, source) })
-	_, err = cache.Derive(ctx, name, func(w io.Writer) error {
-		data, err := content()
-		if err == nil {
-			_, err = w.Write(data)
-		}
-		return err
-	})
+	_, err = derive(ctx, cache, name, content)
 	if err == nil && mapPacked(n, path, source) == nil {
 		return nil
 	}

@@ -117,6 +117,9 @@ func (p *packer) has(tensor string) bool {
 
 // vocabulary returns the tokenizer's table.
 func (p *packer) vocabulary() []byte {
+	if p.err != nil {
+		return nil
+	}
 	for _, token := range get(p, p.file.Strings, "tokenizer.ggml.tokens") {
 		fmt.Fprintf(p.digest, "%d:%s", len(token), token)
 	}

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"sort"
 	"strings"
 	"unicode"
 	"unicode/utf8"
@@ -15,6 +16,8 @@ const (
 	// a few words torn from their context make a misleading vector.
 	longestPassage  = passageTokens - 2
 	shortestPassage = 32
+	// passageBytes is more than a passage of words covers, and bounds the search for its end.
+	passageBytes = 16 * passageTokens
 )
 
 // closers may follow the mark that ends a sentence.
@@ -50,6 +53,32 @@ func firstPassage(text string, tokens []tokenizer.Token) int {
 		}
 	}
 	return cut
+}
+
+// firstFitting is firstPassage in bytes, for a tokenizer that can say only whether some text fits a passage.
+func firstFitting(text string, fits func(string) bool) int {
+	if len(text) <= passageBytes && fits(text) {
+		return len(text)
+	}
+	const near = 16 // bytes on each side that tell what a boundary is
+	reach := sort.Search(min(len(text), passageBytes), func(n int) bool { return !fits(text[:n+1]) })
+	for {
+		shortest := reach * shortestPassage / passageTokens
+		_, first := utf8.DecodeRuneInString(text)
+		cut, best := first, withinCharacter
+		for at := range text {
+			if at > min(reach, len(text)-shortest) {
+				break
+			}
+			if b := classify(text[max(at-near, 0):at], text[at:min(at+near, len(text))]); at > shortest && b >= best {
+				cut, best = at, b
+			}
+		}
+		if cut == first || fits(text[:cut]) {
+			return cut
+		}
+		reach = cut - 1 // less text can make more tokens
+	}
 }
 
 // classify rates the boundary between two stretches of text. Tokenizers differ in which one gets the space.

@@ -18,13 +18,14 @@ const module = "github.com/cortext/cortext/"
 // package's layer is the longest of these names that its path lies within.
 // "C" is cgo, and "SQL" is database/sql or a SQLite module.
 var mayImport = map[string][]string{
-	"cmd":                {"cortext", "bucket", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/page", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch", "internal/folder", "internal/documents", "internal/hook", "internal/install", "internal/settings", "internal/server", "internal/keys", "internal/homecert"},
-	"ffi":                {"cortext", "internal/detect", "internal/media", "internal/packet", "internal/wire", "C"},
+	"cmd":                {"cortext", "models/llama", "bucket", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/page", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch", "internal/folder", "internal/documents", "internal/hook", "internal/install", "internal/settings", "internal/server", "internal/keys", "internal/homecert"},
+	"ffi":                {"cortext", "models/llama", "internal/detect", "internal/media", "internal/packet", "internal/wire", "C"},
 	"cortext":            {"operations", "store", "models", "internal"},
 	"operations":         {"internal"},
 	"store":              {"store/index", "internal", "SQL"},
 	"store/index":        {"csrc", "internal"},
 	"models":             {"csrc"},
+	"models/llama":       {"models", "C"},
 	"csrc":               {"C"},
 	"bucket":             {},
 	"internal":           {},

@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/cortext/cortext/cortext"
+	_ "github.com/cortext/cortext/models/llama" // empty without the tag llama
 )
 
 // An app is what all commands share: the global flags, the output and the engine.
@@ -23,6 +24,7 @@ type app struct {
 	json    bool
 	quiet   bool
 
+	gpuLayers  int
 	capacity   int    // of process
 	readOnly   bool   // of serve
 	keysFolder string // of serve and keys
@@ -56,7 +58,7 @@ func (a *app) close() error {
 }
 
 func (a *app) options() cortext.Options {
-	o := cortext.Options{ReadOnly: a.readOnly, Model: a.model, SpeechModel: a.speech, Threads: a.threads, Knobs: &a.knobs, Capacity: a.capacity, LLM: a.llm}
+	o := cortext.Options{ReadOnly: a.readOnly, Model: a.model, SpeechModel: a.speech, Threads: a.threads, GPULayers: a.gpuLayers, Knobs: &a.knobs, Capacity: a.capacity, LLM: a.llm}
 	if a.showsProgress() {
 		o.Fetching, o.Progress = a.progress.fetching, a.progress.working
 	}

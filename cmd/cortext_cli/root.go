@@ -55,6 +55,7 @@ Flags go anywhere. Without a command, it starts the repl.`,
 	f.Var(modelCacheFlag(), "model-cache", "the `FOLDER` of the models (default $"+modelCacheVariable+", else cortext/models in your cache folder)")
 	f.Var(textFlag(&a.settingsFile), "settings", "the TOML `FILE` of settings (default $CORTEXT_SETTINGS, else cortext/settings.toml in your configuration folder)")
 	f.Var(countFlag(&a.threads, 1), "threads", "use at most `N` threads (default all cores)")
+	f.Var(countFlag(&a.gpuLayers, 0), "gpu-layers", "run `N` layers of the text model on a GPU, in a build with llama.cpp")
 	addKnobFlags(f, &a.knobs)
 	f.BoolVar(&a.json, "json", false, "print JSON, an object a line")
 	f.BoolVar(&a.quiet, "quiet", false, "print no gauges and no progress bars")

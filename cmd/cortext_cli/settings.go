@@ -51,6 +51,7 @@ func (a *app) settingsFor(cmd *cobra.Command) []*settings.Setting {
 		flag("speech-model", settings.Text, ""),
 		flag("model-cache", settings.Path, modelCacheVariable),
 		flag("threads", settings.Number, ""),
+		flag("gpu-layers", settings.Number, ""),
 		flag("focus", settings.Number, ""),
 		flag("sensitivity", settings.Number, ""),
 		flag("stability", settings.Number, ""),

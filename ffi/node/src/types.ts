@@ -39,6 +39,8 @@ export interface Options {
   speech_model?: "speech" | "speech-base" | "speech-small";
   /** The most cores that one call uses. */
   threads?: number;
+  /** How many layers of the text model run on a GPU, in a build with llama.cpp. */
+  gpu_layers?: number;
   focus?: number;
   sensitivity?: number;
   stability?: number;

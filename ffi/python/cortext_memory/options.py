@@ -30,6 +30,8 @@ class Options(TypedDict, total=False):
     speech_model: Literal["speech", "speech-base", "speech-small"]
     threads: int
     """The most cores that one call uses."""
+    gpu_layers: int
+    """How many layers of the text model run on a GPU, in a build with llama.cpp."""
     focus: float
     sensitivity: float
     stability: float
