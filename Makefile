@@ -52,6 +52,7 @@ COMPANION := $(SONAME)
 LINK = -Xlinker -soname=$(SONAME) -Xlinker \"--version-script=$(CURDIR)/ffi/exports.map\"
 endif
 lib: $(HEADER) ## build the C library in lib/
+	@mkdir -p "$(LIBDIR)"
 	go build -tags $(TAGS) -buildmode=c-shared -ldflags "-w -extldflags '$(LINK)'" -o "$(LIBDIR)/$(LIBRARY)" ./ffi
 	@rm -f "$(LIBDIR)/$(basename $(LIBRARY)).h"
 	@$(if $(filter %.so.1,$(SONAME)),ln -sf $(LIBRARY) "$(LIBDIR)/$(SONAME)")

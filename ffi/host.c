@@ -1,20 +1,25 @@
 /* Living in another program's process: its forks, its signals and its threads' errors. */
-#include <pthread.h>
-#include <signal.h>
 #include <stdio.h>
 #include <string.h>
 
 #include "bridge.h"
-
-/* A key, and no _Thread_local: Go's use of thread-local storage puts all of a
- * library's in the little room that dlopen has to spare. */
-static pthread_key_t error_key;
 
 static bool forked;
 const char forked_message[] = "this process was forked after the Cortext library was loaded, and so lacks its threads: "
                               "load it, and open stores, only after forking";
 
 #ifndef _WIN32
+#include <pthread.h>
+#include <signal.h>
+
+/* A key, and no _Thread_local: Go's use of thread-local storage puts all of a
+ * library's in the little room that dlopen has to spare. */
+static pthread_key_t error_key;
+
+__attribute__((constructor)) static void make_error_key(void) { pthread_key_create(&error_key, free); }
+static char *thread_error(void) { return pthread_getspecific(error_key); }
+static void set_thread_error(char *error) { pthread_setspecific(error_key, error); }
+
 static sigset_t loader_mask;
 
 static void note_fork(void) { forked = true; }
@@ -67,10 +72,16 @@ static void move_handlers_to_signal_stack(void) {
     }
 }
 #else
+#include <windows.h>
+
+static DWORD error_key;
+
+__attribute__((constructor)) static void make_error_key(void) { error_key = FlsAlloc(free); }
+static char *thread_error(void) { return FlsGetValue(error_key); }
+static void set_thread_error(char *error) { FlsSetValue(error_key, error); }
+
 static void move_handlers_to_signal_stack(void) {}
 #endif
-
-__attribute__((constructor)) static void make_error_key(void) { pthread_key_create(&error_key, free); }
 
 bool enter(void) {
     if (!forked) move_handlers_to_signal_stack();
@@ -78,8 +89,8 @@ bool enter(void) {
 }
 
 outcome leave(outcome o) {
-    free(pthread_getspecific(error_key));
-    pthread_setspecific(error_key, o.error);
+    free(thread_error());
+    set_thread_error(o.error);
     return o;
 }
 
@@ -90,7 +101,7 @@ outcome refuse(int status, const char *kind, const char *message) {
     return leave((outcome){.status = status, .error = error});
 }
 
-const char *cortext_last_error_kind(void) { return pthread_getspecific(error_key); }
+const char *cortext_last_error_kind(void) { return thread_error(); }
 
 const char *cortext_last_error(void) {
     const char *kind = cortext_last_error_kind();

@@ -42,7 +42,7 @@ func init() {
 
 // manPage is one page for all commands, in the groups of --help.
 func manPage(root *cobra.Command) string {
-	var p page
+	var p roff
 	fmt.Fprintf(&p, ".TH CORTEXT_CLI 1 \"\" \"Cortext %s\"\n.ad l\n.nh\n", root.Version)
 	p.line(".SH", "NAME")
 	p.line("", root.Name()+" - "+root.Short)
@@ -68,14 +68,14 @@ func manPage(root *cobra.Command) string {
 	return p.String()
 }
 
-// A page is text for roff's man macros.
-type page struct{ strings.Builder }
+// A roff is a page in the making, for the man macros.
+type roff struct{ strings.Builder }
 
 // roffEscapes keep characters from being read as requests, or set as their typographic cousins.
 var roffEscapes = strings.NewReplacer(`\`, `\e`, "-", `\-`, `"`, `\(dq`, "'", `\(aq`, "`", `\(ga`, "~", `\(ti`, "^", `\(ha`)
 
 // line writes text, as the argument of a macro if there is one.
-func (p *page) line(macro, text string) {
+func (p *roff) line(macro, text string) {
 	if macro != "" {
 		p.WriteString(macro + " ")
 	} else if strings.HasPrefix(text, ".") {
@@ -91,7 +91,7 @@ func (p *page) line(macro, text string) {
 	p.WriteByte('\n')
 }
 
-func (p *page) command(cmd *cobra.Command) {
+func (p *roff) command(cmd *cobra.Command) {
 	if !cmd.IsAvailableCommand() {
 		return
 	}
@@ -105,7 +105,7 @@ func (p *page) command(cmd *cobra.Command) {
 }
 
 // prose fills paragraphs, but for those with indented lines, which are tables.
-func (p *page) prose(text string) {
+func (p *roff) prose(text string) {
 	for i, paragraph := range strings.Split(strings.TrimSpace(text), "\n\n") {
 		if strings.Contains("\n"+paragraph, "\n ") {
 			p.verbatim(paragraph)
@@ -118,7 +118,7 @@ func (p *page) prose(text string) {
 	}
 }
 
-func (p *page) verbatim(text string) {
+func (p *roff) verbatim(text string) {
 	if text == "" {
 		return
 	}
@@ -130,7 +130,7 @@ func (p *page) verbatim(text string) {
 }
 
 // flags lists each flag as --help words it, with its default.
-func (p *page) flags(set *pflag.FlagSet) {
+func (p *roff) flags(set *pflag.FlagSet) {
 	set.VisitAll(func(f *pflag.Flag) {
 		if f.Hidden {
 			return
