@@ -1,0 +1,5 @@
+cmake_minimum_required(VERSION 3.20)
+project(job C)
+find_package(cortext 2 REQUIRED)
+add_executable(job job.c)
+target_link_libraries(job cortext::cortext)
