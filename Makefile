@@ -13,6 +13,11 @@ export CGO_ENABLED := 1
 
 # Without this tag, a slower function in Go stands in for sqlite-vec in exact searches.
 TAGS ?= sqlite_vec
+# `make LLAMA=1` links the llama.cpp that pkg-config finds, and has the result look for it there.
+ifeq ($(LLAMA),1)
+override TAGS := $(TAGS),llama
+export LD_RUN_PATH := $(shell pkg-config --variable=libdir llama)
+endif
 
 GOOS := $(shell go env GOOS)
 PLATFORM := $(GOOS)-$(shell go env GOARCH)
@@ -23,13 +28,14 @@ LIBDIR ?= $(if $(CROSS),.cache/$(PLATFORM)/)lib
 CLI := $(BINDIR)/cortext_cli$(EXE)
 # The microphone is read by a program of its own, built if PortAudio is installed.
 PORTAUDIO := $(if $(CROSS),,$(shell pkg-config --exists portaudio-2.0 2>/dev/null && echo portaudio))
+HAS_LLAMA = $(shell pkg-config --exists llama 2>/dev/null && echo yes)
 DEMO := $(CLI) --db .cache/demo/memory.db --quiet
 VENV ?= .cache/venv
 PYTHON := $(VENV)/bin/python
 # A folder of evaluation sets, in the format that docs/ranking.md describes.
 DATA ?= data
 
-.PHONY: build lib wheel tarball test-python test-node demo test test-heavy test-race lint bench ranker cflags clean help
+.PHONY: build lib wheel tarball test-python test-node demo test test-heavy test-race test-llama lint bench ranker cflags clean help
 
 build: $(HEADER) ## build bin/cortext_cli
 	go build -tags $(TAGS) -ldflags -w -o $(CLI) ./cmd/cortext_cli
@@ -86,6 +92,9 @@ test-heavy: $(HEADER) ## add media, live capture, the multilingual model and the
 test-race: $(HEADER) ## run the tests under the race detector
 	go test -race -timeout 20m ./...
 
+test-llama: $(HEADER) ## test the llama.cpp back end (needs llama.cpp, llama-quantize and Mesa's lavapipe)
+	LD_RUN_PATH="$$(pkg-config --variable=libdir llama)" go test -tags llama,$(TAGS) ./models/llama
+
 test-python: wheel ## install the wheel elsewhere, and test it (needs espeak-ng)
 	ffi/python/tests/run.sh dist/*.whl
 
@@ -95,6 +104,8 @@ test-node: tarball ## install the tarball elsewhere, and test it (needs espeak-n
 lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golangci-lint)
 	go mod tidy -diff
 	go vet -tags heavy,$(PORTAUDIO) ./...
+	$(if $(HAS_LLAMA),golangci-lint run --build-tags llama ./models/llama)
+	$(if $(HAS_LLAMA),$(CXX) -std=c++17 -Wall -Wextra -Werror -fsyntax-only $$(pkg-config --cflags llama) models/llama/*.cpp)
 	go vet -tags $(TAGS),manual ./store ./cmd/cortext_cli
 	golangci-lint run --build-tags heavy,$(PORTAUDIO)
 	cd csrc && $(CC) -Wall -Wextra -Werror -fsyntax-only $$(go list -f '{{join .CFiles " "}}')
@@ -104,6 +115,7 @@ lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golang
 
 bench: build lib wheel tarball $(VENV)/ready ## reproduce the figures and plots in docs/, beside their peers
 	$(PYTHON) tests/bench/encoder.py
+	$(if $(HAS_LLAMA),$(PYTHON) tests/bench/llama.py --data $(DATA),@echo 'skipping llama.cpp, which pkg-config does not find')
 	$(PYTHON) tests/bench/pictures.py $(if $(PHOTOS),--photos $(PHOTOS))
 	$(PYTHON) tests/bench/album.py --data $(DATA)
 	$(PYTHON) tests/bench/speech.py $(if $(SPEECH),--speech $(SPEECH)) $(if $(SOUNDS),--sounds $(SOUNDS))
