@@ -23,6 +23,8 @@ type exported struct {
 	Edges []exportedEdge `json:"edges,omitempty"`
 	// Links do likewise. Those that follow from units and families are left out.
 	Links []exportedLink `json:"links,omitempty"`
+	// Vectors are in backups and sync data. An export leaves them out.
+	Vectors *exportedVectors `json:"vectors,omitempty"`
 	// Payload is the original of its media. An export streams it, as the last field.
 	Payload []byte `json:"payload,omitempty"`
 }
@@ -79,9 +81,7 @@ func (e *Engine) Export(ctx context.Context, f Filter, w io.Writer) error {
 
 func (e *Engine) writeLine(ctx context.Context, w *bufio.Writer, x *exported) error {
 	var line bytes.Buffer
-	enc := json.NewEncoder(&line)
-	enc.SetEscapeHTML(false)
-	if err := enc.Encode(x); err != nil || !x.Media.Kept() {
+	if err := lineEncoder(&line).Encode(x); err != nil || !x.Media.Kept() {
 		_, writeErr := line.WriteTo(w)
 		return cmp.Or(err, writeErr)
 	}
@@ -95,6 +95,12 @@ func (e *Engine) writeLine(ctx context.Context, w *bufio.Writer, x *exported) er
 	}
 	_, err := w.WriteString("\"}\n")
 	return err
+}
+
+func lineEncoder(w io.Writer) *json.Encoder {
+	enc := json.NewEncoder(w)
+	enc.SetEscapeHTML(false)
+	return enc
 }
 
 // A prefixed writer puts a head before the first bytes that it is given.

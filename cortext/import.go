@@ -96,8 +96,27 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 	if err := lines.Decode(line.Text, &in); err != nil {
 		return nil, err
 	}
+	if err := cmp.Or(x.admit(), x.validatePayload()); err != nil {
+		return nil, err
+	}
+	// An ID near the limit would leave the store none for later memories.
+	if !im.restoring || x.ID > store.MaxID/2 {
+		x.ID = 0
+	}
+	x.Unrevised = (x.Unrevised || !im.restoring) && !x.IsPassage()
+	// A key's edges follow from the versions that this store holds, which may be others.
+	x.Edges = slices.DeleteFunc(x.Edges, func(e exportedEdge) bool { return e.Origin == memory.ByKey && !e.Undone })
+	d := &draft{Record: x.Record, edges: x.Edges, links: x.Links, vectors: x.Vectors, receipt: new(Receipt)}
+	if x.Media.Kept() {
+		d.original = originalOf(x.Payload, x.Media.MIME)
+	}
+	return d, nil
+}
+
+// admit checks all of a line but its payload, and removes its private parts.
+func (x *exported) admit() error {
 	if x.UID == "" || x.Time.IsZero() {
-		return nil, memory.Invalid("the line has no uid or no time, so it is not from an export; new notes go to remember")
+		return memory.Invalid("the line has no uid or no time, so it is not from an export; new notes go to remember")
 	}
 	x.Modality = cmp.Or(x.Modality, Text)
 	written := x.Text
@@ -109,38 +128,40 @@ func (im *importer) read(line lines.Line) (*draft, error) {
 		err = cmp.Or(err, link.validate())
 	}
 	if !(-1 <= x.Use.Strength && x.Use.Strength <= 1) {
-		return nil, memory.Invalid("the strength of a use must be from -1 to 1")
+		return memory.Invalid("the strength of a use must be from -1 to 1")
 	}
-	if err := cmp.Or(err, x.validateMedia(), admit(&x.Memory, x.Modality != Text), admitTime(&x.Claimed), admitTime(&x.Restated)); err != nil {
-		return nil, err
+	if err := cmp.Or(err, x.validateMedia(), x.Vectors.validate(written), admit(&x.Memory, x.Modality != Text), admitTime(&x.Claimed), admitTime(&x.Restated)); err != nil {
+		return err
 	}
 	if x.Spoken() && x.Text != written {
-		return nil, memory.Invalid("a transcript cannot have a private part")
+		return memory.Invalid("a transcript cannot have a private part")
 	}
-	// An ID near the limit would leave the store none for later memories.
-	if !im.restoring || x.ID > store.MaxID/2 {
-		x.ID = 0
+	if x.Text != written {
+		x.Vectors = nil
 	}
-	x.Unrevised = (x.Unrevised || !im.restoring) && !x.IsPassage()
-	// A key's edges follow from the versions that this store holds, which may be others.
-	x.Edges = slices.DeleteFunc(x.Edges, func(e exportedEdge) bool { return e.Origin == memory.ByKey && !e.Undone })
-	d := &draft{Record: x.Record, edges: x.Edges, links: x.Links, receipt: new(Receipt)}
-	if x.Media.Kept() {
-		d.original = originalOf(x.Payload, x.Media.MIME)
-	}
-	return d, nil
+	return nil
 }
 
-// validateMedia checks that a line's modality, attachment, payload and percept agree.
+func (x *exported) validatePayload() error {
+	a, sum := cmp.Or(x.Media, new(Attachment)), sha256.Sum256(x.Payload)
+	if a.Bytes != int64(len(x.Payload)) || a.Kept() && a.SHA256 != hex.EncodeToString(sum[:]) {
+		return errPayload
+	}
+	return nil
+}
+
+var errPayload = memory.Invalid("the payload does not have the size and the SHA-256 that its media give")
+
+// validateMedia checks that a line's modality, attachment and percept agree.
 func (x *exported) validateMedia() error {
-	a, sum := x.Media, sha256.Sum256(x.Payload)
+	a := x.Media
 	switch {
 	case x.Modality == Text && a == nil && x.Payload == nil && x.Percept == nil:
 		return nil
 	case x.Modality != Image && x.Modality != Audio && (x.Modality != Text || x.Percept != nil) || a == nil:
 		return memory.Invalid("the modality must be %q, or else %q or %q with media", Text, Image, Audio)
-	case len(a.SHA256) != hex.EncodedLen(len(sum)) || a.Bytes != int64(len(x.Payload)) || a.Kept() && a.SHA256 != hex.EncodeToString(sum[:]):
-		return memory.Invalid("the payload does not have the size and the SHA-256 that its media give")
+	case len(a.SHA256) != hex.EncodedLen(sha256.Size):
+		return errPayload
 	case x.Percept != nil && (!hub.Known(x.Percept.Name) || x.Percept.Dimensions != len(x.Percept.Code) || !x.Percept.Usable()):
 		return memory.Invalid("the percept is not one of a known model")
 	case slices.ContainsFunc(a.Cues, func(c Span) bool { return c.Start < 0 || c.End < c.Start || len(x.Text) < c.End }):

@@ -137,6 +137,7 @@ type draft struct {
 	occurrence int
 	edges      []exportedEdge // of an imported memory, as are the links
 	links      []exportedLink
+	vectors    *exportedVectors
 	receipt    *Receipt
 	throughMCP bool
 	committed  bool

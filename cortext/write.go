@@ -103,11 +103,16 @@ func (e *Engine) beholdAll(ctx context.Context, drafts []*draft) error {
 	return group.Wait()
 }
 
-// fill gives drafts their passages.
-func (enc *encoder) fill(ctx context.Context, drafts []*draft) error {
-	texts := make([]string, len(drafts))
-	for i, d := range drafts {
-		texts[i] = d.Text
+// fill gives drafts their passages. It encodes those that did not bring this model's vectors along.
+func (enc *encoder) fill(ctx context.Context, given []*draft) error {
+	var drafts []*draft
+	var texts []string
+	for _, d := range given {
+		if v := d.vectors; v != nil && v.Fingerprint == enc.id.Fingerprint && v.Dimensions == enc.id.Dimensions {
+			d.passages = v.passages()
+		} else {
+			drafts, texts = append(drafts, d), append(texts, d.Text)
+		}
 	}
 	all, err := enc.passages(ctx, texts)
 	for i, passages := range all {
