@@ -179,7 +179,7 @@ type Stats struct {
 func (e *Engine) Stats(ctx context.Context, f Filter) (stats Stats, err error) {
 	err = e.view(ctx, wholeByDefault(f), func(tx *store.Tx, s memory.Selection) error {
 		if stats.Model = tx.Model().Name; s.IsAll() {
-			stats.FileBytes = e.store.FileBytes()
+			stats.FileBytes = e.store.Size(ctx)
 		}
 		stats.Totals, err = tx.Totals(s)
 		return err

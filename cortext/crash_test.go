@@ -188,7 +188,7 @@ func TestFullDiskLosesNothingAcknowledged(t *testing.T) {
 	e := openAt(t, path, Options{sizes: tiny})
 	remember(t, e, numbered(0))
 	for range failuresEach {
-		whenFull(d.Uint64N(uint64(e.store.FileBytes())/2), func() (err error) {
+		whenFull(d.Uint64N(uint64(e.store.Size(t.Context()))/2), func() (err error) {
 			for err == nil {
 				n, err = churn(t, e, d, n, l.hear)
 			}

@@ -80,7 +80,7 @@ func (e *Engine) reencode(ctx context.Context, tx *store.Tx, enc *encoder, ids [
 		}
 		all, err := enc.passages(ctx, texts)
 		for i := 0; err == nil && i < len(all); i++ {
-			err = tx.SetPassages(memories[i].ID, all[i])
+			err = tx.SetPassages(&memories[i], all[i])
 		}
 		if err != nil {
 			return err

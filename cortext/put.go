@@ -193,7 +193,7 @@ func keepMedia(tx *store.Tx, d *draft) error {
 	if d.original == nil {
 		return nil
 	}
-	return tx.Keep(d.Media.SHA256, d.original.reader())
+	return tx.Keep(d.Scope, d.Media.SHA256, d.original.reader())
 }
 
 // insert stores a draft, and links it in among the versions of its key by time,

@@ -18,15 +18,15 @@ func (tx *Tx) Aliases(s memory.Selection) (all []memory.Alias, err error) {
 		return nil, nil
 	}
 	s = s.Scopes()
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	read := func(narrowed string, more ...any) error {
 		return tx.each(func(rows *sql.Rows) error {
 			var a memory.Alias
 			err := rows.Scan(&a.ID, &a.Scope, &a.Name, &a.Other)
 			all = append(all, a)
 			return err
-		}, "SELECT m.id, m.scope, m.meta ->> 'name' AS name, m.meta ->> 'other' AS other "+fromAliases+
-			" AND name <> '' AND other <> '' AND "+condition+narrowed, slices.Concat(args, more)...)
+		}, "SELECT m.id, m.scope, m.meta ->> 'name', m.meta ->> 'other' "+fromAliases+
+			" AND m.meta ->> 'name' <> '' AND m.meta ->> 'other' <> '' AND "+condition+narrowed, slices.Concat(args, more)...)
 	}
 	if len(s.Clauses) == 0 {
 		err = read("")

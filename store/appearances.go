@@ -10,8 +10,8 @@ func (tx *Tx) Appear(more Appearances, ids ...int64) error {
 	if len(ids) == 0 {
 		return nil
 	}
-	return tx.exec(`INSERT INTO appearances SELECT m.id, ?, ? FROM json_each(?) CROSS JOIN memories m WHERE m.id = value
-		ON CONFLICT DO UPDATE SET retrieved = retrieved + excluded.retrieved, raised = raised + excluded.raised`,
+	return tx.exec("INSERT INTO appearances (id, shard, retrieved, raised) SELECT m.id, m.shard, count(*) * ?, count(*) * ? "+tx.fromIDs()+"GROUP BY m.id, m.shard"+
+		tx.onConflict("id")+"retrieved = appearances.retrieved + excluded.retrieved, raised = appearances.raised + excluded.raised",
 		more.Retrieved, more.Raised, idList(ids))
 }
 
@@ -24,5 +24,5 @@ func (tx *Tx) Appearances(ids []int64) (map[int64]Appearances, error) {
 		err := rows.Scan(&id, &a.Retrieved, &a.Raised)
 		counts[id] = a
 		return err
-	}, "SELECT a.id, retrieved, raised FROM json_each(?) CROSS JOIN appearances a WHERE a.id = value", idList(ids))
+	}, "SELECT a.id, retrieved, raised FROM "+tx.sql.IDs+" CROSS JOIN appearances a ON a.id = value", idList(ids))
 }

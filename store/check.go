@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"slices"
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/store/index"
@@ -15,43 +16,47 @@ import (
 const maxProblems = 20
 
 // unembedded is true of a memory m whose passages do not cover its text, or are not all usable.
-func unembedded() string {
-	return `(SELECT total(p.end - p.start) <> octet_length(m.text) OR max(length(p.vector) <> (SELECT dimensions FROM state))
+func (tx *Tx) unembedded() string {
+	return `(SELECT coalesce(sum(p."end" - p.start), 0) <> ` + tx.sql.TextBytes + ` OR count(*) FILTER (WHERE length(p.vector) <> (SELECT dimensions FROM state)) > 0
 		FROM passages p WHERE ` + passagesOf("m.id") + ")"
+}
+
+// orphaned is true if no memory has an ID.
+func orphaned(id string) string {
+	return "NOT EXISTS (SELECT 1 FROM memories m WHERE m.id = " + id + ")"
 }
 
 // Conditions on rows that should not exist.
 const (
-	badMedia = `m.media NOT NULL AND NOT EXISTS (SELECT 1 FROM media a LEFT JOIN parts p ON p.modality = m.modality WHERE a.id = m.id
-		AND a.payload IS iif(m.media ->> 'bytes', m.media ->> 'sha256', NULL) AND (a.vector IS NULL OR length(a.vector) = p.dimensions))`
-	strayPassage = "p.id >> 20 NOT IN (SELECT id FROM memories)"
-	strayLink    = "NOT EXISTS (SELECT 1 FROM memories o, memories n WHERE o.id = l.older AND n.id = l.newer AND o.scope = n.scope)"
-	strayEdge    = "NOT EXISTS (SELECT 1 FROM memories o, memories n WHERE o.id = e.old AND n.id = e.new AND " + joinable + ")"
+	badMedia = `m.media IS NOT NULL AND NOT EXISTS (SELECT 1 FROM media a LEFT JOIN parts p ON p.modality = m.modality WHERE a.id = m.id
+		AND a.payload IS NOT DISTINCT FROM CASE WHEN CAST(m.media ->> 'bytes' AS BIGINT) <> 0 THEN m.media ->> 'sha256' END
+		AND (a.vector IS NULL OR length(a.vector) = p.dimensions))`
+	strayLink  = "NOT EXISTS (SELECT 1 FROM memories o, memories n WHERE o.id = l.older AND n.id = l.newer AND o.scope = n.scope)"
+	strayEdge  = "NOT EXISTS (SELECT 1 FROM memories o, memories n WHERE o.id = e.old AND n.id = e.new AND " + joinable + ")"
+	strayBlock = "NOT EXISTS (SELECT 1 FROM segments s WHERE s.id = b.id >> 20)"
 )
 
-// Check returns a line for each broken invariant, of SQLite's and of ours.
+// Check returns a line for each broken invariant, of the database's and of ours.
 func (tx *Tx) Check() (problems []string, err error) {
 	tx = tx.slow()
 	note := func(err error) error {
-		if err = explain(err); errors.Is(err, memory.ErrDamaged) {
-			problems, err = append(problems, err.Error()), nil
+		if explained := tx.backend.Explain(err); errors.Is(explained, memory.ErrDamaged) {
+			problems, err = append(problems, explained.Error()), nil
 		}
 		return err
 	}
-	for _, query := range []string{
-		"SELECT 'SQLite: ' || integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
-		"SELECT 'a row of ' || \"table\" || ' refers to no memory' FROM pragma_foreign_key_check WHERE \"table\" NOT IN ('edges', 'links')",
-		"SELECT format('memory %d lacks a usable vector', m.id) FROM memories m WHERE " + unembedded(),
-		"SELECT format('passage %d belongs to no memory', p.id) FROM passages p WHERE " + strayPassage,
-		"SELECT format('the edge from %d to %d crosses scopes, runs backwards or lacks standing', e.old, e.new) FROM edges e WHERE " + strayEdge,
-		"SELECT format('the link from %d to %d crosses scopes or lacks an end', l.older, l.newer) FROM links l WHERE " + strayLink,
-		"SELECT format('memory %d has no edge to the next version of its key', old) " + unchained,
-		"SELECT format('a mention of a topic by memory %d is not one that it can have', x.id) FROM mentions x WHERE " + strayMention,
-		"SELECT format('memory %d was forgotten', m.id) FROM tombstones JOIN memories m USING (uid)",
-		"SELECT format('the media of memory %d lack their row, original or vector', m.id) FROM memories m WHERE " + badMedia,
-		"SELECT format('the original %.12s belongs to no memory', p.hash) FROM payloads p WHERE " + unused,
-		"SELECT format('block %d belongs to no index segment', id) FROM blocks WHERE id >> 20 NOT IN (SELECT id FROM segments)",
-	} {
+	for _, query := range slices.Concat(tx.sql.Checks, []string{
+		"SELECT 'memory ' || m.id || ' lacks a usable vector' FROM memories m WHERE " + tx.unembedded(),
+		"SELECT 'passage ' || p.id || ' belongs to no memory' FROM passages p WHERE " + orphaned("p.id >> 20"),
+		"SELECT 'the edge from ' || e.old || ' to ' || e.new || ' crosses scopes, runs backwards or lacks standing' FROM edges e WHERE " + strayEdge,
+		"SELECT 'the link from ' || l.older || ' to ' || l.newer || ' crosses scopes or lacks an end' FROM links l WHERE " + strayLink,
+		"SELECT 'memory ' || h.old || ' has no edge to the next version of its key' " + unchained,
+		"SELECT 'a mention of a topic by memory ' || x.id || ' is not one that it can have' FROM mentions x WHERE " + strayMention,
+		"SELECT 'memory ' || m.id || ' was forgotten' FROM tombstones JOIN memories m USING (uid)",
+		"SELECT 'the media of memory ' || m.id || ' lack their row, original or vector' FROM memories m WHERE " + badMedia,
+		"SELECT 'the original ' || substr(p.hash, 1, 12) || ' belongs to no memory' FROM payloads p WHERE " + unused,
+		"SELECT 'block ' || b.id || ' belongs to no index segment' FROM blocks b WHERE " + strayBlock,
+	}) {
 		found, err := collect(tx, column[string], query+" LIMIT ?", maxProblems)
 		problems = append(problems, found...)
 		if err := note(err); err != nil {
@@ -66,25 +71,34 @@ func (tx *Tx) Check() (problems []string, err error) {
 	if len(stale) > 0 {
 		problems = append(problems, fmt.Sprintf("the text, scope or speaker of %d memories was changed from outside", len(stale)))
 	}
-	hashes, err := collect(tx, column[string], "SELECT hash FROM payloads WHERE NOT outside")
+	shards, err := tx.shards()
+	for i := 0; err == nil && i < len(shards); i++ {
+		err = shards[i].checkShard(note)
+	}
+	return problems, err
+}
+
+// checkShard reads the originals and the index, and passes what goes wrong through note.
+func (tx *Tx) checkShard(note func(error) error) error {
+	hashes, err := collect(tx, column[string], "SELECT hash FROM payloads WHERE NOT outside AND shard = ?", tx.shard)
 	if err := note(err); err != nil {
-		return nil, err
+		return err
 	}
 	for _, hash := range hashes {
-		if err := note(tx.store.copy(tx.ctx, io.Discard, hash, func(fn func(*Tx) error) error { return fn(tx) })); err != nil {
-			return nil, err
+		if err := note(tx.copy(tx.ctx, io.Discard, hash, func(fn func(*Tx) error) error { return fn(tx) })); err != nil {
+			return err
 		}
 	}
 	spans, err := tx.spans()
 	if err := note(err); err != nil {
-		return nil, err
+		return err
 	}
 	for _, s := range spans {
 		if err := note(tx.checkSegment(s)); err != nil {
-			return nil, err
+			return err
 		}
 	}
-	return problems, nil
+	return nil
 }
 
 func (tx *Tx) checkSegment(s span) error {
@@ -114,24 +128,23 @@ func (tx *Tx) staleDigests() (map[int64]int64, error) {
 	}, "SELECT id, digest, scope, speaker, text, "+exhibit+" FROM memories m")
 }
 
-// Mend rebuilds SQLite's indexes, the digests and the edges of keys. It drops rows
+// Mend rebuilds the database's indexes, the digests and the edges of keys. It drops rows
 // that belong to no memory, and the families and mentions, which consolidation finds again.
 // It returns the memories that need [Tx.SetPassages].
 func (tx *Tx) Mend() (unembeddedIDs []int64, err error) {
 	tx = tx.slow()
-	err = tx.exec(`REINDEX;
-		DELETE FROM passages AS p WHERE ` + strayPassage + `;
+	script := tx.sql.Reindex + `;
+		DELETE FROM passages AS p WHERE ` + orphaned("p.id >> 20") + `;
 		DELETE FROM edges AS e WHERE ` + strayEdge + `;
-		INSERT INTO edges SELECT old, new, 'key', 1, false ` + unchained + `;
+		` + insertEdge + `SELECT h.old, h.new, h.shard, 'key', 1, false ` + unchained + `;
 		DELETE FROM links AS l WHERE ` + strayLink + `;
-		DELETE FROM uses WHERE id NOT IN (SELECT id FROM memories);
-		DELETE FROM appearances WHERE id NOT IN (SELECT id FROM memories);
-		DELETE FROM media WHERE id NOT IN (SELECT id FROM memories);
 		DELETE FROM families;
 		DELETE FROM mentions;
-		DELETE FROM passes;
-		DELETE FROM unrevised WHERE id NOT IN (SELECT id FROM memories);
-		DELETE FROM restatements WHERE id NOT IN (SELECT id FROM memories)`)
+		DELETE FROM passes`
+	for _, table := range []string{"uses", "appearances", "media", "unrevised", "restatements"} {
+		script += "; DELETE FROM " + table + " AS x WHERE " + orphaned("x.id")
+	}
+	err = tx.exec(script)
 	if err := cmp.Or(err, tx.sweep(false)); err != nil {
 		return nil, err
 	}
@@ -145,5 +158,5 @@ func (tx *Tx) Mend() (unembeddedIDs []int64, err error) {
 			return nil, err
 		}
 	}
-	return collect(tx, column[int64], "SELECT m.id FROM memories m WHERE "+unembedded())
+	return collect(tx, column[int64], "SELECT m.id FROM memories m WHERE "+tx.unembedded())
 }

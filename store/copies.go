@@ -18,7 +18,7 @@ func digest(m *memory.Memory) int64 {
 }
 
 // exhibit is [memory.Memory.Exhibit] of m.
-const exhibit = "iif(m.media IS NULL OR m.modality = 'text' OR m.media -> 'cues' NOT NULL, '', m.media ->> 'sha256')"
+const exhibit = "CASE WHEN m.media IS NULL OR m.modality = 'text' OR m.media -> 'cues' IS NOT NULL THEN '' ELSE m.media ->> 'sha256' END"
 
 // wordedAs is true of the memories m that have the content, speaker and scope of one.
 const wordedAs = "m.digest = ? AND m.scope = ? AND m.speaker = ? AND m.text = ? AND " + exhibit + " = ?"
@@ -29,7 +29,7 @@ func wordingArgs(m *memory.Memory) []any {
 
 // twinOf is true of those that also have its [memory.Memory.Standing].
 const twinOf = wordedAs + " AND m.overheard = ? AND (m.kind = '" + memory.KindPassage + "') = ?" +
-	" AND iif(m.kind = '" + memory.KindPassage + "' AND m.meta -> 'symbols' NOT NULL, m.meta ->> 'path', '') = ?"
+	" AND CASE WHEN m.kind = '" + memory.KindPassage + "' AND m.meta -> 'symbols' IS NOT NULL THEN m.meta ->> 'path' ELSE '' END = ?"
 
 func twinArgs(m *memory.Memory, more ...any) []any {
 	return slices.Concat(wordingArgs(m), []any{m.Overheard, m.IsPassage(), m.Home()}, more)
@@ -37,17 +37,17 @@ func twinArgs(m *memory.Memory, more ...any) []any {
 
 // Repeated returns those of the IDs whose memories may have twins.
 func (tx *Tx) Repeated(ids []int64) ([]int64, error) {
-	return collect(tx, column[int64], "SELECT m.id "+fromIDs+
-		"WHERE EXISTS (SELECT 1 FROM memories t WHERE t.digest = m.digest AND t.id <> m.id)", idList(ids))
+	return collect(tx, column[int64], "SELECT m.id "+tx.fromIDs()+
+		"WHERE EXISTS (SELECT 1 FROM memories t WHERE t.digest = m.digest AND t.id <> m.id)"+tx.sql.InOrder, idList(ids))
 }
 
 // Twins returns the selected memories that are twins of m, m among
 // them, and those of a family unless it is 0, in chronological order.
 func (tx *Tx) Twins(s memory.Selection, m *memory.Memory, family int64) ([]memory.Stub, error) {
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	return collect(tx, scanStub, selectStub+`FROM (
 			SELECT m.id FROM memories m INDEXED BY memories_by_digest WHERE `+twinOf+`
-			UNION SELECT id FROM families WHERE family = ?)
+			UNION SELECT id FROM families WHERE family = ?) twins
 		CROSS JOIN memories m USING (id) WHERE `+condition+" ORDER BY m.time, m.id", twinArgs(m, append([]any{family}, args...)...)...)
 }
 
@@ -65,12 +65,12 @@ func (tx *Tx) SaidAt(m *memory.Memory, micros int64) ([]memory.Memory, error) {
 
 // copiesOf returns the selected memories outside ids that have the content of one inside.
 func (tx *Tx) copiesOf(s memory.Selection, ids []int64) ([]int64, error) {
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	return collect(tx.slow(), column[int64], `
-		WITH gone AS MATERIALIZED (SELECT DISTINCT m.digest >> 32 << 32 AS low, m.text, `+exhibit+` AS exhibit `+fromIDs+`)
+		WITH gone AS MATERIALIZED (SELECT DISTINCT m.digest >> 32 << 32 AS low, m.text, `+exhibit+` AS exhibit `+tx.fromIDs()+`)
 		SELECT m.id FROM gone
-		CROSS JOIN memories m INDEXED BY memories_by_digest ON m.digest BETWEEN low AND low | 0xffffffff
-		WHERE m.id NOT IN (SELECT value FROM json_each(?)) AND m.text = gone.text AND `+exhibit+` = gone.exhibit
+		CROSS JOIN memories m INDEXED BY memories_by_digest ON m.digest BETWEEN low AND low | 4294967295
+		WHERE m.id NOT `+tx.inIDs()+` AND m.text = gone.text AND `+exhibit+` = gone.exhibit
 			AND `+condition+` ORDER BY m.id`,
 		append([]any{idList(ids), idList(ids)}, args...)...)
 }

@@ -3,6 +3,7 @@ package store
 import (
 	"cmp"
 	"database/sql"
+	"maps"
 	"math"
 	"slices"
 	"strings"
@@ -45,14 +46,17 @@ func (tx *Tx) Stamps(scope, folder string) (map[string]Stamp, error) {
 	}, "SELECT path, folder, stamp FROM documents WHERE scope = ?1 AND path > ?2 || '/' AND path < ?2 || '0'", scope, folder)
 }
 
+const insertDocument = "INSERT INTO documents (scope, path, shard, folder, stamp) VALUES (?, ?, ?, ?, ?)"
+
 // SetStamp records a file's stamp.
 func (tx *Tx) SetStamp(scope, path string, s Stamp) error {
-	return tx.exec("INSERT OR REPLACE INTO documents VALUES (?, ?, ?, ?)", scope, path, s.Folder, s.Version)
+	return tx.exec(insertDocument+tx.onConflict("scope, path")+"folder = excluded.folder, stamp = excluded.stamp",
+		scope, path, tx.shardOf(scope), s.Folder, s.Version)
 }
 
 // Doubt empties the version in a file's stamp, so that it is looked at again.
 func (tx *Tx) Doubt(scope, path string) error {
-	return tx.exec("INSERT INTO documents VALUES (?, ?, '', '') ON CONFLICT DO UPDATE SET stamp = ''", scope, path)
+	return tx.exec(insertDocument+tx.onConflict("scope, path")+"stamp = ''", scope, path, tx.shardOf(scope), "", "")
 }
 
 // Unstamp removes a file's stamp.
@@ -67,8 +71,8 @@ func (tx *Tx) Document(scope, path string) ([]memory.Memory, error) {
 
 // Parts returns the passages of a file from one part number to another, in order.
 func (tx *Tx) Parts(scope, path string, first, last int) ([]memory.Memory, error) {
-	return collect(tx, scanMemory, selectMemory+fromPassages+` AND m.scope = ? AND json_extract(m.meta, '$.path') = ?
-		AND json_extract(m.meta, '$.part') BETWEEN ? AND ? ORDER BY json_extract(m.meta, '$.part'), m.id`, scope, path, first, last)
+	return collect(tx, scanMemory, selectMemory+fromPassages+" AND m.scope = ? AND m.meta ->> 'path' = ? AND "+
+		tx.sql.Part+" BETWEEN ? AND ? ORDER BY "+tx.sql.Part+", m.id", scope, path, first, last)
 }
 
 // Encoding returns the passages of a stored memory that is worded as m, or nil if there is none.
@@ -84,25 +88,22 @@ func (tx *Tx) Encoding(m *memory.Memory) ([]memory.Passage, error) {
 // and deletes those that are gone, with no tombstones. It rebuilds their index
 // segments, so it is best called once for many files.
 func (tx *Tx) Relocate(moved map[int64]memory.Meta, gone []int64) error {
-	ids := slices.Clone(gone)
-	for id, meta := range moved {
-		encoded, err := jsonOrNull(meta, true)
-		if err := cmp.Or(err, tx.exec("UPDATE memories SET meta = ? WHERE id = ?", encoded, id)); err != nil {
-			return err
-		}
-		ids = append(ids, id)
-	}
-	for _, id := range gone {
-		if err := tx.deleteRows(id); err != nil {
-			return err
-		}
-	}
+	ids := slices.AppendSeq(slices.Clone(gone), maps.Keys(moved))
 	if len(ids) == 0 {
 		return nil
 	}
-	slices.Sort(ids)
-	if err := cmp.Or(tx.sweep(false), tx.rewritten(ids)); err != nil || len(gone) == 0 {
-		return err
-	}
-	return tx.exec("UPDATE state SET unerased = epoch")
+	return tx.rewrite(ids, len(gone) > 0, func() error {
+		for id, meta := range moved {
+			encoded, err := jsonOrNull(meta, true)
+			if err := cmp.Or(err, tx.exec("UPDATE memories SET meta = ? WHERE id = ?", encoded, id)); err != nil {
+				return err
+			}
+		}
+		for _, id := range gone {
+			if err := tx.deleteRows(id); err != nil {
+				return err
+			}
+		}
+		return tx.sweep(false)
+	})
 }

@@ -37,7 +37,7 @@ func (tx *Tx) buryPassages(ids []int64) error {
 		err := rows.Scan(&scope, &path)
 		files[scope] = append(files[scope], path)
 		return err
-	}, "SELECT DISTINCT m.scope, coalesce(m.meta ->> '$.path', '') "+fromIDs+"WHERE m.kind = ?", idList(ids), memory.KindPassage)
+	}, "SELECT DISTINCT m.scope, coalesce(m.meta ->> 'path', '') "+tx.fromIDs()+"WHERE m.kind = ?", idList(ids), memory.KindPassage)
 	for scope, paths := range files {
 		telling := map[string]bool{}
 		for i := 0; err == nil && i < len(paths); i++ {
@@ -98,7 +98,7 @@ func (tx *Tx) buryEverywhere(scope string, lines map[string]bool, doomed []int64
 			delete(lines, strings.TrimSpace(line))
 		}
 		return err
-	}, "SELECT m.text "+fromPassages+" AND m.scope = ? AND m.id NOT IN (SELECT value FROM json_each(?))", scope, idList(doomed))
+	}, "SELECT m.text "+fromPassages+" AND m.scope = ? AND m.id NOT "+tx.inIDs(), scope, idList(doomed))
 	for line := range lines {
 		err = cmp.Or(err, tx.bury(scope, lineName(anyFile, line)))
 	}

@@ -14,13 +14,15 @@ func scanEdge(rows *sql.Rows) (e memory.Edge, err error) {
 	return e, err
 }
 
-// isAssistant, after a speaker, is [memory.Memory.ByAssistant].
-const isAssistant = "LIKE '" + memory.Assistant + "'"
+// assistant is the speaker, in lower case, of whom [memory.Memory.ByAssistant] holds.
+const assistant = "'" + memory.Assistant + "'"
+
+const insertEdge = "INSERT INTO edges (old, new, shard, origin, confidence, undone) "
 
 // joinable is true when memories o and n may have an edge from o to n.
 const joinable = "o.scope = n.scope AND (o.time, o.id) < (n.time, n.id) AND o.overheard >= n.overheard" +
 	" AND '" + memory.KindPassage + "' NOT IN (o.kind, n.kind)" +
-	" AND (o.speaker " + isAssistant + " OR n.speaker NOT " + isAssistant + ")"
+	" AND (lower(o.speaker) = " + assistant + " OR lower(n.speaker) <> " + assistant + ")"
 
 // Link adds an edge and reports whether that changed anything. It adds none
 // between memories that are gone, lie in different scopes or are in the wrong
@@ -28,10 +30,10 @@ const joinable = "o.scope = n.scope AND (o.time, o.id) < (n.time, n.id) AND o.ov
 // one that was not. An edge that exists can be undone, or confirmed (a key's by the
 // judge, either by a caller), but an undone one never comes back.
 func (tx *Tx) Link(e memory.Edge) (bool, error) {
-	return tx.changed(`
-		INSERT INTO edges SELECT o.id, n.id, ?, ?, ? FROM memories o, memories n WHERE o.id = ? AND n.id = ? AND `+joinable+`
-		ON CONFLICT DO UPDATE SET origin = excluded.origin, confidence = excluded.confidence, undone = excluded.undone
-		WHERE excluded.undone > undone OR (excluded.undone = undone AND origin <> 'caller' AND excluded.origin NOT IN ('key', origin))`,
+	return tx.changed(insertEdge+"SELECT o.id, n.id, o.shard, ?, ?, ? FROM memories o, memories n WHERE o.id = ? AND n.id = ? AND "+joinable+
+		tx.onConflict("old, new")+`origin = excluded.origin, confidence = excluded.confidence, undone = excluded.undone
+		WHERE excluded.undone > edges.undone
+			OR (excluded.undone = edges.undone AND edges.origin <> 'caller' AND excluded.origin NOT IN ('key', edges.origin))`,
 		string(e.Origin), e.Confidence, e.Undone, e.Old, e.New)
 }
 
@@ -61,7 +63,7 @@ func (tx *Tx) Edges(id int64) ([]memory.Edge, error) {
 // Successors returns the selected memories that supersede one, directly or
 // through others, the latest first.
 func (tx *Tx) Successors(s memory.Selection, id int64) ([]memory.Stub, error) {
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	return collect(tx, scanStub, `
 		WITH RECURSIVE later (id) AS (
 			SELECT new FROM edges WHERE old = ? AND NOT undone
@@ -76,5 +78,6 @@ func (tx *Tx) Lineage(id int64) ([]memory.Edge, error) {
 		WITH RECURSIVE
 			later (id) AS (SELECT ?1 UNION SELECT new FROM later JOIN edges ON old = id AND NOT undone),
 			earlier (id) AS (SELECT ?1 UNION SELECT old FROM earlier JOIN edges ON new = id AND NOT undone)
-		`+selectEdge+`FROM edges e WHERE NOT e.undone AND (e.old IN later OR e.new IN earlier) ORDER BY e.old, e.new`, id)
+		`+selectEdge+`FROM later CROSS JOIN edges e ON e.old = id AND NOT e.undone
+		UNION `+selectEdge+`FROM earlier CROSS JOIN edges e ON e.new = id AND NOT e.undone ORDER BY 1, 2`, id)
 }

@@ -1,7 +1,6 @@
 package store
 
 import (
-	"cmp"
 	"crypto/hmac"
 	"crypto/sha256"
 	"database/sql"
@@ -31,23 +30,26 @@ func (tx *Tx) Delete(ids []int64, copiesIn memory.Selection) (f Forgotten, err e
 		return f, err
 	}
 	superseded, err := collect(tx, column[int64],
-		"SELECT DISTINCT old FROM edges WHERE new IN (SELECT value FROM json_each(?)) AND NOT undone ORDER BY old", idList(f.IDs))
+		"SELECT DISTINCT old FROM edges WHERE new "+tx.inIDs()+" AND NOT undone ORDER BY old", idList(f.IDs))
 	if err != nil {
 		return f, err
 	}
 	if err := tx.buryPassages(f.IDs); err != nil {
 		return f, err
 	}
-	for _, id := range f.IDs {
-		if err := tx.deleteOne(id); err != nil {
-			return f, err
+	err = tx.rewrite(f.IDs, true, func() error {
+		for _, id := range f.IDs {
+			if err := tx.deleteOne(id); err != nil {
+				return err
+			}
 		}
-	}
-	f.Restored, err = collect(tx, column[int64], "SELECT m.id "+fromIDs+"WHERE "+successor+" IS NULL", idList(superseded))
-	if err := cmp.Or(err, tx.sweep(false), tx.rewritten(f.IDs)); err != nil {
+		return tx.sweep(false)
+	})
+	if err != nil {
 		return f, err
 	}
-	return f, tx.exec("UPDATE state SET unerased = epoch")
+	f.Restored, err = collect(tx, column[int64], "SELECT m.id "+tx.fromIDs()+"WHERE "+successor+" IS NULL"+tx.sql.InOrder, idList(superseded))
+	return f, err
 }
 
 // deleteOne replaces a memory with its tombstone.
@@ -60,25 +62,27 @@ func (tx *Tx) deleteOne(id int64) error {
 		return err
 	}
 	m.Time = timeOf(micros, 0)
-	if err := tx.exec("INSERT OR IGNORE INTO tombstones VALUES (?, ?)", uid, tx.keyHash(m.Scope, m.Key)); err != nil {
+	if err := tx.entomb(uid, &m); err != nil {
 		return err
 	}
 	return tx.unchain(&m, func() error { return tx.deleteRows(id) })
 }
 
 // Bury leaves a tombstone for the key of a memory that was never stored.
-func (tx *Tx) Bury(m *memory.Memory) error {
-	return tx.exec("INSERT INTO tombstones VALUES (randomblob(?), ?)", uidBytes, tx.keyHash(m.Scope, m.Key))
+func (tx *Tx) Bury(m *memory.Memory) error { return tx.entomb(newUID(), m) }
+
+func (tx *Tx) entomb(uid []byte, m *memory.Memory) error {
+	return tx.exec("INSERT INTO tombstones (uid, shard, key_hash) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", uid, tx.shardOf(m.Scope), tx.keyHash(m.Scope, m.Key))
 }
 
 // deleteRows removes a memory's rows. What it superseded passes to its
 // successors, so that taking a link out of a chain brings no stale fact back.
 // Such an edge is as weak as the weaker of the two that it replaces.
 func (tx *Tx) deleteRows(id int64) error {
-	err := tx.exec(`INSERT OR IGNORE INTO edges
-		SELECT a.old, b.new, iif('judge' IN (a.origin, b.origin), 'judge', 'caller'), min(a.confidence, b.confidence), false
+	err := tx.exec(insertEdge+`SELECT a.old, b.new, a.shard, CASE WHEN 'judge' IN (a.origin, b.origin) THEN 'judge' ELSE 'caller' END,
+			CASE WHEN a.confidence < b.confidence THEN a.confidence ELSE b.confidence END, false
 		FROM edges a, edges b WHERE a.new = ?1 AND b.old = ?1 AND NOT a.undone AND NOT b.undone
-			AND (a.origin <> 'key' OR b.origin <> 'key')`, id)
+			AND (a.origin <> 'key' OR b.origin <> 'key') ON CONFLICT DO NOTHING`, id)
 	if err != nil {
 		return err
 	}

@@ -32,6 +32,12 @@ type Record struct {
 	Percept *Percept `json:"percept,omitempty"`
 }
 
+func newUID() []byte {
+	uid := make([]byte, uidBytes)
+	_, _ = rand.Read(uid) // never fails
+	return uid
+}
+
 // ParseUID returns the bytes of a UID.
 func ParseUID(uid string) ([]byte, error) {
 	raw, err := hex.DecodeString(uid)
@@ -42,13 +48,12 @@ func ParseUID(uid string) ([]byte, error) {
 }
 
 // Insert adds a memory with its passages, and sets its ID and its UID if it has
-// none. It keeps an ID that r already has, if that is higher than any so far.
+// none. It keeps an ID that r already has, if that is higher than any so far
+// and the transaction has the whole store.
 // An original must have been given to [Tx.Keep].
 func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
 	if r.UID == "" {
-		var random [uidBytes]byte
-		_, _ = rand.Read(random[:]) // never fails
-		r.UID = hex.EncodeToString(random[:])
+		r.UID = hex.EncodeToString(newUID())
 	}
 	uid, err := ParseUID(r.UID)
 	if err != nil {
@@ -60,23 +65,24 @@ func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
 	if err := cmp.Or(tagsErr, metaErr, mediaErr); err != nil {
 		return err
 	}
-	_, zone := r.Time.Zone()
-	result, err := tx.conn.ExecContext(tx.running, `
-		INSERT INTO memories (id, uid, scope, key, time, zone, claimed, source, speaker, session, kind, modality, unit, gated,
-			overheard, digest, tags, meta, media, text)
-		VALUES (iif(?1 > coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'memories'), 0), ?1, NULL),
-			?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
-		r.ID, uid, r.Scope, r.Key, r.Time.UnixMicro(), zone, sql.Null[int64]{V: r.Claimed.UnixMicro(), Valid: !r.Claimed.IsZero()},
-		r.Source, r.Speaker, r.Session, r.Kind, r.Modality, r.Unit, r.Natural, r.Overheard, digest(&r.Memory), tags, meta, media, r.Text)
+	shard, err := tx.grow(r.Scope)
 	if err != nil {
 		return err
 	}
-	if r.ID, err = result.LastInsertId(); err != nil {
+	if tx.shard != "" { // the writer of another could take the same ID
+		r.ID = 0
+	}
+	_, zone := r.Time.Zone()
+	err = tx.row(`INSERT INTO memories (id, shard, uid, scope, key, time, zone, claimed, source, speaker, session, kind, modality, unit, gated,
+			overheard, digest, tags, meta, media, text)
+		VALUES (`+tx.sql.NextID+`, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		r.ID, shard, uid, r.Scope, r.Key, r.Time.UnixMicro(), zone, sql.Null[int64]{V: r.Claimed.UnixMicro(), Valid: !r.Claimed.IsZero()},
+		r.Source, r.Speaker, r.Session, r.Kind, r.Modality, r.Unit, r.Natural, r.Overheard, digest(&r.Memory), tags, meta, media, r.Text).Scan(&r.ID)
+	if err != nil {
 		return err
 	}
-	tx.grew = true
 	if r.Unrevised {
-		if err := tx.exec("INSERT INTO unrevised VALUES (?)", r.ID); err != nil {
+		if err := tx.markUnrevised(&r.Memory); err != nil {
 			return err
 		}
 	}
@@ -95,7 +101,7 @@ func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
 			return err
 		}
 	}
-	return tx.insertPassages(r.ID, passages)
+	return tx.insertPassages(&r.Memory, passages)
 }
 
 func jsonOrNull(v any, present bool) (sql.Null[string], error) {
@@ -110,8 +116,8 @@ func jsonOrNull(v any, present bool) (sql.Null[string], error) {
 // have been later still.
 func (tx *Tx) Restate(id int64, t time.Time) error {
 	_, zone := t.Zone()
-	return tx.exec(`INSERT INTO restatements VALUES (?, ?, ?)
-		ON CONFLICT DO UPDATE SET time = excluded.time, zone = excluded.zone WHERE excluded.time > time`, id, t.UnixMicro(), zone)
+	return tx.exec("INSERT INTO restatements (id, shard, time, zone) SELECT id, shard, ?, ? FROM memories WHERE id = ?"+
+		tx.onConflict("id")+"time = excluded.time, zone = excluded.zone WHERE excluded.time > restatements.time", t.UnixMicro(), zone, id)
 }
 
 // Unrestate removes what Restate noted.
@@ -121,7 +127,7 @@ func (tx *Tx) Unrestate(id int64) error { return tx.exec("DELETE FROM restatemen
 func (tx *Tx) Record(m memory.Memory) (Record, error) {
 	r := Record{Memory: m}
 	var claimed, restated, zone sql.Null[int64]
-	err := tx.row(`SELECT m.claimed, r.time, r.zone, m.id IN unrevised, `+useColumns+`
+	err := tx.row(`SELECT m.claimed, r.time, r.zone, `+isUnrevised+", "+useColumns+`
 		FROM memories m LEFT JOIN restatements r USING (id) LEFT JOIN uses u USING (id) WHERE m.id = ?`, m.ID,
 	).Scan(&claimed, &restated, &zone, &r.Unrevised, &r.Use.Strength, &r.Use.Time, &r.Use.Count)
 	if claimed.Valid {
@@ -136,10 +142,16 @@ func (tx *Tx) Record(m memory.Memory) (Record, error) {
 	return r, err
 }
 
+// Edition returns a number that rises with every memory that is stored, and never falls.
+func (tx *Tx) Edition() (n int64, err error) {
+	err = tx.row("SELECT " + tx.sql.LastID).Scan(&n)
+	return n, err
+}
+
 // IsNew reports whether the store has never held a memory.
-func (tx *Tx) IsNew() (fresh bool, err error) {
-	err = tx.row("SELECT NOT EXISTS (SELECT 1 FROM sqlite_sequence WHERE name = 'memories')").Scan(&fresh)
-	return fresh, err
+func (tx *Tx) IsNew() (bool, error) {
+	edition, err := tx.Edition()
+	return edition == 0, err
 }
 
 // IDOf returns the ID of the memory with a UID, or 0.
@@ -155,18 +167,25 @@ func (tx *Tx) IDOf(uid string) (id int64, err error) {
 }
 
 // UIDOf returns the UID of a stored memory.
-func (tx *Tx) UIDOf(id int64) (uid string, err error) {
-	err = tx.row("SELECT lower(hex(uid)) FROM memories WHERE id = ?", id).Scan(&uid)
-	return uid, err
+func (tx *Tx) UIDOf(id int64) (string, error) {
+	var uid []byte
+	err := tx.row("SELECT uid FROM memories WHERE id = ?", id).Scan(&uid)
+	return hex.EncodeToString(uid), err
+}
+
+const isUnrevised = "EXISTS (SELECT 1 FROM unrevised WHERE id = m.id)"
+
+func (tx *Tx) markUnrevised(m *memory.Memory) error {
+	return tx.exec("INSERT INTO unrevised (id, shard) VALUES (?, ?) ON CONFLICT DO NOTHING", m.ID, tx.shardOf(m.Scope))
 }
 
 // Unrevised returns the selected memories that the judge has yet to see, in order.
 func (tx *Tx) Unrevised(s memory.Selection) ([]int64, error) {
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	return collect(tx.slow(), column[int64], "SELECT m.id FROM unrevised u CROSS JOIN memories m USING (id) WHERE "+condition+" ORDER BY u.id", args...)
 }
 
 // MarkRevised notes that the judge has seen these memories.
 func (tx *Tx) MarkRevised(ids []int64) error {
-	return tx.exec("DELETE FROM unrevised WHERE id IN (SELECT value FROM json_each(?))", idList(ids))
+	return tx.exec("DELETE FROM unrevised WHERE id "+tx.inIDs(), idList(ids))
 }

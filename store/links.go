@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"math"
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -10,8 +11,8 @@ import (
 // Tie adds an anchor or a reinforcement, whichever of its ends was written
 // first. It adds none between memories that are gone or lie in different scopes.
 func (tx *Tx) Tie(l memory.Link) error {
-	return tx.exec(`INSERT OR IGNORE INTO links SELECT o.id, n.id, ? FROM memories o, memories n
-		WHERE o.id = ? AND n.id = ? AND o.scope = n.scope`, string(l.Kind), min(l.From, l.To), max(l.From, l.To))
+	return tx.exec(`INSERT INTO links (older, newer, shard, kind) SELECT o.id, n.id, o.shard, ? FROM memories o, memories n
+		WHERE o.id = ? AND n.id = ? AND o.scope = n.scope ON CONFLICT DO NOTHING`, string(l.Kind), min(l.From, l.To), max(l.From, l.To))
 }
 
 func scanLink(rows *sql.Rows) (l memory.Link, err error) {
@@ -28,7 +29,10 @@ func (tx *Tx) Untie(id int64, kind memory.LinkKind) error {
 // selected others, those with the last written first and with what was overheard
 // last. A negative limit is none.
 func (tx *Tx) Ties(s memory.Selection, id int64, limit int) ([]memory.Link, error) {
-	condition, args := where(s, limit)
+	if limit < 0 {
+		limit = math.MaxInt
+	}
+	condition, args := tx.where(s, limit)
 	return collect(tx, scanLink, `SELECT older, newer, l.kind FROM links l CROSS JOIN memories m ON m.id = older + newer - ?1
 		WHERE (older = ?1 OR newer = ?1) AND `+condition+" ORDER BY l.kind, m.overheard, m.id DESC LIMIT ?", append([]any{id}, args...)...)
 }
@@ -40,22 +44,25 @@ const unitReach = 24 * time.Hour
 // and the rest of its family.
 func (tx *Tx) Links(m *memory.Memory) ([]memory.Link, error) {
 	return collect(tx.slow(), scanLink, `
-		WITH unit AS MATERIALIZED (SELECT id FROM memories WHERE ?2 <> 0 AND scope = ?3 AND time BETWEEN ?4 - ?5 AND ?4 + ?5 AND unit = ?2)
+		WITH unit AS MATERIALIZED (SELECT id FROM memories WHERE unit = ?2 AND ?2 <> 0 AND scope = ?3 AND time BETWEEN ?4 AND ?5),
+			family AS (SELECT id FROM families WHERE family = (SELECT family FROM families WHERE id = ?1))
 		SELECT * FROM (
 			SELECT older, newer, kind FROM links WHERE older = ?1 OR newer = ?1
 			UNION ALL SELECT max(id), ?1, 'sequence' FROM unit WHERE id < ?1
 			UNION ALL SELECT ?1, min(id), 'sequence' FROM unit WHERE id > ?1
-			UNION ALL SELECT min(id, ?1), max(id, ?1), 'consolidation' FROM families
-				WHERE id <> ?1 AND family = (SELECT family FROM families WHERE id = ?1))
-		WHERE older AND newer ORDER BY older, newer, kind`, m.ID, m.Unit, m.Scope, m.Time.UnixMicro(), unitReach.Microseconds())
+			UNION ALL SELECT id, ?1, 'consolidation' FROM family WHERE id < ?1
+			UNION ALL SELECT ?1, id, 'consolidation' FROM family WHERE id > ?1) l
+		WHERE older IS NOT NULL AND newer IS NOT NULL ORDER BY older, newer, kind`,
+		m.ID, m.Unit, m.Scope, m.Time.Add(-unitReach).UnixMicro(), m.Time.Add(unitReach).UnixMicro())
 }
 
 // Adopt puts a memory in the family of an older one, founding it if need be. It
 // reports false if that was so already, or if either is gone.
 func (tx *Tx) Adopt(older, newer int64) (bool, error) {
-	err := tx.exec("INSERT OR IGNORE INTO families SELECT o.id, o.id FROM memories o, memories n WHERE o.id = ? AND n.id = ?", older, newer)
+	const insert = "INSERT INTO families (id, shard, family) "
+	err := tx.exec(insert+"SELECT o.id, o.shard, o.id FROM memories o, memories n WHERE o.id = ? AND n.id = ? ON CONFLICT DO NOTHING", older, newer)
 	if err != nil {
 		return false, err
 	}
-	return tx.changed("INSERT OR IGNORE INTO families SELECT n.id, f.family FROM families f, memories n WHERE f.id = ? AND n.id = ?", older, newer)
+	return tx.changed(insert+"SELECT n.id, n.shard, f.family FROM families f, memories n WHERE f.id = ? AND n.id = ? ON CONFLICT DO NOTHING", older, newer)
 }

@@ -36,7 +36,8 @@ func (tx *Tx) SetLoop(scope string, state any) error {
 	if err != nil {
 		return err
 	}
-	return tx.exec("INSERT INTO loops VALUES (?, ?) ON CONFLICT DO UPDATE SET state = excluded.state", tx.Pseudonym(scope), string(data))
+	return tx.exec("INSERT INTO loops (scope, shard, state) VALUES (?, ?, ?)"+tx.onConflict("scope")+"state = excluded.state",
+		tx.Pseudonym(scope), tx.shardOf(scope), string(data))
 }
 
 // Grouped returns the ID up to which consolidation has grouped the memories of a scope.
@@ -48,19 +49,20 @@ func (tx *Tx) passed(scope, stage string) (id int64, err error) {
 	for above := range memory.Lineage(scope) {
 		covering = append(covering, tx.Pseudonym(above+stage))
 	}
-	err = tx.row("SELECT coalesce(max(last_id), 0) FROM passes WHERE scope IN (SELECT value FROM json_each(?))", idList(covering)).Scan(&id)
+	err = tx.row("SELECT coalesce(max(last_id), 0) FROM passes WHERE scope "+tx.inIDs(), idList(covering)).Scan(&id)
 	return id, err
 }
 
-// SetGrouped notes that a scope and those below it are grouped up to an ID.
+// SetGrouped notes that a scope and those below it are grouped up to an ID. It must lie in one shard: see [Store.Apart].
 func (tx *Tx) SetGrouped(scope string, id int64) error { return tx.setPassed(scope, "", id) }
 
 func (tx *Tx) setPassed(scope, stage string, id int64) error {
-	return tx.exec("INSERT INTO passes VALUES (?, ?) ON CONFLICT DO UPDATE SET last_id = max(last_id, excluded.last_id)", tx.Pseudonym(scope+stage), id)
+	return tx.exec("INSERT INTO passes (scope, shard, last_id) VALUES (?, ?, ?)"+tx.onConflict("scope")+
+		"last_id = excluded.last_id WHERE excluded.last_id > passes.last_id", tx.Pseudonym(scope+stage), tx.shardOf(scope), id)
 }
 
 // After returns the IDs of the selected memories that were written after one, in order.
 func (tx *Tx) After(s memory.Selection, id int64) ([]int64, error) {
-	condition, args := where(s, id)
+	condition, args := tx.where(s, id)
 	return collect(tx.slow(), column[int64], "SELECT m.id FROM memories m NOT INDEXED WHERE "+condition+" AND m.id > ? ORDER BY m.id", args...)
 }

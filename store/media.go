@@ -32,7 +32,7 @@ func (p *Percept) Usable() bool {
 // Vector returns the percept's.
 func (p *Percept) Vector() memory.Vector { return index.VectorOf(index.Cast[int8](p.Code)) }
 
-// HasMedia reports whether any memory of the store is a picture or a recording. It costs nothing.
+// HasMedia reports whether any memory of the shard is a picture or a recording. It costs nothing.
 func (tx *Tx) HasMedia() bool { return tx.state.hasMedia }
 
 // MediaModel returns the model that is pinned for a modality, which is zero until its first percept.
@@ -54,13 +54,20 @@ func (tx *Tx) Fits(modality string, p *Percept) (bool, error) {
 func (tx *Tx) putMedia(r *Record) error {
 	var code []byte
 	if p := r.Percept; p != nil {
-		err := tx.exec("INSERT OR IGNORE INTO parts VALUES (?, ?, ?, ?)", r.Modality, p.Name, p.Fingerprint, p.Dimensions)
-		if code = p.Code; err != nil {
+		err := tx.exec("INSERT INTO parts (modality, model, fingerprint, dimensions) VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING",
+			r.Modality, p.Name, p.Fingerprint, p.Dimensions)
+		if err != nil {
 			return err
 		}
+		pinned, err := tx.MediaModel(r.Modality) // the writer of another shard may have come first
+		if err := cmp.Or(err, pinned.Accept(p.Model)); err != nil {
+			return err
+		}
+		code = p.Code
 	}
 	payload := sql.Null[string]{V: r.Media.SHA256, Valid: r.Media.Kept()}
-	return tx.exec("INSERT OR REPLACE INTO media VALUES (?, ?, ?)", r.ID, payload, code)
+	return tx.exec("INSERT INTO media (id, shard, payload, vector) VALUES (?, ?, ?, ?)"+tx.onConflict("id")+"payload = excluded.payload, vector = excluded.vector",
+		r.ID, tx.shardOf(r.Scope), payload, code)
 }
 
 // percept returns that of a stored memory, or nil if it has none.
@@ -69,7 +76,7 @@ func (tx *Tx) percept(m *memory.Memory) (*Percept, error) {
 		return nil, nil
 	}
 	p := new(Percept)
-	err := tx.row("SELECT model, fingerprint, dimensions, vector FROM media, parts WHERE id = ? AND modality = ? AND vector NOT NULL",
+	err := tx.row("SELECT model, fingerprint, dimensions, vector FROM media, parts WHERE id = ? AND modality = ? AND vector IS NOT NULL",
 		m.ID, m.Modality).Scan(&p.Name, &p.Fingerprint, &p.Dimensions, &p.Code)
 	if errors.Is(err, sql.ErrNoRows) {
 		return nil, nil
@@ -77,11 +84,13 @@ func (tx *Tx) percept(m *memory.Memory) (*Percept, error) {
 	return p, err
 }
 
+const isPending = "CAST(m.media ->> 'pending' AS BOOLEAN)"
+
 // Pending returns the selected memories whose media no model has seen, in order.
 func (tx *Tx) Pending(s memory.Selection) ([]int64, error) {
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	return collect(tx.slow(), column[int64], `SELECT m.id FROM media a INDEXED BY media_unseen CROSS JOIN memories m USING (id)
-		WHERE a.vector IS NULL AND m.media ->> 'pending' AND `+condition+" ORDER BY a.id", args...)
+		WHERE a.vector IS NULL AND `+isPending+" AND "+condition+" ORDER BY a.id", args...)
 }
 
 // Complete gives a pending memory the text, attachment and percept of r, and
@@ -91,21 +100,20 @@ func (tx *Tx) Complete(r *Record, passages []memory.Passage) error {
 	if err != nil {
 		return err
 	}
-	changed, err := tx.changed("UPDATE memories SET text = ?, media = ?, digest = ? WHERE id = ? AND media ->> 'pending'",
+	changed, err := tx.changed("UPDATE memories AS m SET text = ?, media = ?, digest = ? WHERE id = ? AND "+isPending,
 		r.Text, attachment, digest(&r.Memory), r.ID)
 	if err != nil || !changed {
 		return err
 	}
-	if err := cmp.Or(tx.putMedia(r), tx.SetPassages(r.ID, passages), tx.exec("INSERT OR IGNORE INTO unrevised VALUES (?)", r.ID)); err != nil {
-		return err
-	}
-	return tx.rewritten([]int64{r.ID})
+	return tx.rewrite([]int64{r.ID}, false, func() error {
+		return cmp.Or(tx.putMedia(r), tx.SetPassages(&r.Memory, passages), tx.markUnrevised(&r.Memory))
+	})
 }
 
 // Alike is [index.View.Alike] for the selected memories of a modality, and a
 // percept or nil. It must not follow a write in one transaction.
 func (tx *Tx) Alike(s memory.Selection, modality string, to *Percept, n int) ([]memory.Likeness, error) {
-	v, err := tx.store.views.of(tx)
+	v, err := tx.view()
 	if err != nil {
 		return nil, err
 	}
@@ -134,12 +142,15 @@ func (s mediaSource) Codes(ids []int64) (map[int64][]int8, int, error) {
 		if err := rows.Scan(&id, &code); err != nil {
 			return err
 		}
+		if code == nil { // no model has seen it yet
+			code = make([]byte, s.dimensions)
+		}
 		if len(code) != s.dimensions {
 			return fmt.Errorf("%w: the media of memory %d have no usable vector", memory.ErrDamaged, id)
 		}
 		codes[id] = index.Cast[int8](code)
 		return nil
-	}, "SELECT wanted.value, coalesce(a.vector, zeroblob(?)) FROM json_each(?) wanted LEFT JOIN media a ON a.id = wanted.value", s.dimensions, idList(ids))
+	}, "SELECT wanted.value, a.vector FROM "+s.sql.IDs+" LEFT JOIN media a ON a.id = wanted.value", idList(ids))
 	return codes, s.dimensions, err
 }
 

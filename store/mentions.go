@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/hex"
 	"encoding/json"
@@ -38,31 +39,43 @@ func (tx *Tx) AddMentions(mentions []memory.Mention) error {
 	if err != nil {
 		return err
 	}
-	return tx.exec(`INSERT OR IGNORE INTO mentions SELECT m.id, value ->> 1, value ->> 2, value ->> 3
-		FROM json_each(?) CROSS JOIN memories m ON m.id = value ->> 0`, string(list))
+	return tx.exec("INSERT INTO "+tx.mentionsTable()+` (id, shard, topic, role, importance)
+		SELECT m.id, m.shard, CAST(value ->> 1 AS BIGINT), CAST(value ->> 2 AS BIGINT), CAST(value ->> 3 AS DOUBLE PRECISION)
+		FROM `+tx.sql.Elements+" CROSS JOIN memories m ON m.id = CAST(value ->> 0 AS BIGINT) WHERE true ON CONFLICT DO NOTHING", string(list))
+}
+
+func (tx *Tx) mentionsTable() string {
+	if tx.supposed {
+		return "supposed"
+	}
+	return "mentions"
 }
 
 // Unmentioning returns the IDs of the selected memories after one that have no mentions, in order.
 func (tx *Tx) Unmentioning(s memory.Selection, id int64) ([]int64, error) {
-	condition, args := where(s, id)
+	condition, args := tx.where(s, id)
 	return collect(tx.slow(), column[int64], "SELECT m.id FROM memories m NOT INDEXED WHERE "+condition+
 		" AND m.id > ? AND NOT EXISTS (SELECT 1 FROM mentions x WHERE x.id = m.id) ORDER BY m.id", args...)
 }
 
 // Supposing runs fn as if the selected memories had some more mentions, and the
-// others none. It writes to no file: a table in memory hides the real one meanwhile.
+// others none. It leaves the store alone: a temporary table stands in for the real one.
 // The caller must fail with any error that it returns, so that the table is rolled back.
 func (tx *Tx) Supposing(s memory.Selection, more []memory.Mention, fn func() error) error {
 	if len(more) == 0 {
 		return fn()
 	}
-	condition, args := where(s)
-	err := tx.slow().exec(`CREATE TEMP TABLE mentions (id INTEGER, topic INTEGER, role INTEGER, importance REAL, PRIMARY KEY (id, topic)) WITHOUT ROWID;
-		CREATE INDEX temp.mentions_by_topic ON mentions (topic);
-		INSERT INTO temp.mentions SELECT x.* FROM memories m CROSS JOIN main.mentions x ON x.id = m.id WHERE `+condition, args...)
+	condition, args := tx.where(s)
+	err := cmp.Or(
+		tx.exec(`CREATE TEMP TABLE supposed AS SELECT * FROM mentions WHERE false;
+			CREATE UNIQUE INDEX supposed_by_id ON supposed (id, topic);
+			CREATE INDEX supposed_by_topic ON supposed (topic)`),
+		tx.slow().exec("INSERT INTO supposed SELECT x.* FROM memories m CROSS JOIN mentions x ON x.id = m.id WHERE "+condition, args...))
 	if err != nil {
 		return err
 	}
+	tx.supposed = true
+	defer func() { tx.supposed = false }()
 	for page := range slices.Chunk(more, mentionsAtOnce) {
 		if err := tx.AddMentions(page); err != nil {
 			return err
@@ -71,10 +84,8 @@ func (tx *Tx) Supposing(s memory.Selection, more []memory.Mention, fn func() err
 	if err := fn(); err != nil {
 		return err
 	}
-	return tx.exec("DROP TABLE temp.mentions")
+	return tx.exec("DROP TABLE supposed")
 }
-
-const selectMention = "SELECT x.id, x.topic, x.role, x.importance, " + useColumns + ", " + isSuperseded + " FROM json_each(?) CROSS JOIN mentions x ON "
 
 // Mentions returns those of some topics by selected memories, the latest first.
 func (tx *Tx) Mentions(s memory.Selection, topics ...int64) ([]memory.Mention, error) {
@@ -87,37 +98,33 @@ func (tx *Tx) MentionsBy(ids []int64) ([]memory.Mention, error) {
 }
 
 func (tx *Tx) mentions(by string, s memory.Selection, values []int64) ([]memory.Mention, error) {
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	return collect(tx.slow(), func(rows *sql.Rows) (m memory.Mention, err error) {
 		err = rows.Scan(&m.ID, &m.Topic, &m.Role, &m.Importance, &m.Use.Strength, &m.Use.Time, &m.Use.Count, &m.Superseded)
 		return m, err
-	}, selectMention+by+" = value CROSS JOIN memories m ON m.id = x.id LEFT JOIN uses u ON u.id = x.id WHERE "+condition+
+	}, "SELECT x.id, x.topic, x.role, x.importance, "+useColumns+", "+isSuperseded+" FROM "+tx.sql.IDs+
+		" CROSS JOIN "+tx.mentionsTable()+" x ON "+by+" = value CROSS JOIN memories m ON m.id = x.id LEFT JOIN uses u ON u.id = x.id WHERE "+condition+
 		" ORDER BY m.time DESC, m.id DESC", append([]any{idList(values)}, args...)...)
 }
 
 // Tallies returns one for each topic that a selected, current memory mentions, by scope.
 func (tx *Tx) Tallies(s memory.Selection) ([]memory.Tally, error) {
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	return collect(tx.slow(), func(rows *sql.Rows) (t memory.Tally, err error) {
 		r := &t.Roles
 		err = rows.Scan(&t.Topic, &t.Scope, &t.Weight, &r[memory.AsPerson], &r[memory.AsPlace], &r[memory.AsThing], &r[memory.AsOpening], &r[memory.AsNoun], &r[memory.InProfile])
 		return t, err
-	}, `SELECT x.topic, m.scope, total(x.importance * (1 + coalesce(u.strength, 0))),
-			sum(role = 1), sum(role = 2), sum(role = 3), sum(role = 4), sum(role = 5), sum(role = 6)
-		FROM memories m LEFT JOIN uses u ON u.id = m.id CROSS JOIN mentions x ON x.id = m.id
+	}, `SELECT x.topic, m.scope, sum(x.importance * (1 + coalesce(u.strength, 0))),
+			count(*) FILTER (WHERE role = 1), count(*) FILTER (WHERE role = 2), count(*) FILTER (WHERE role = 3),
+			count(*) FILTER (WHERE role = 4), count(*) FILTER (WHERE role = 5), count(*) FILTER (WHERE role = 6)
+		FROM memories m LEFT JOIN uses u ON u.id = m.id CROSS JOIN `+tx.mentionsTable()+` x ON x.id = m.id
 		WHERE `+condition+" AND NOT "+isSuperseded+" GROUP BY m.scope, x.topic ORDER BY m.scope, min(m.id), x.topic", args...)
 }
 
 // Scopes returns those of the selected memories, in order.
 func (tx *Tx) Scopes(s memory.Selection) ([]string, error) {
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	return collect(tx.slow(), column[string], "SELECT DISTINCT m.scope FROM memories m WHERE "+condition+" ORDER BY m.scope", args...)
-}
-
-// Edition returns a number that rises with every memory that is stored, and never falls.
-func (tx *Tx) Edition() (n int64, err error) {
-	err = tx.row("SELECT coalesce(max(seq), 0) FROM sqlite_sequence WHERE name = 'memories'").Scan(&n)
-	return n, err
 }
 
 // DerivedUID returns a UID that is always the same for one name in this store, and means nothing in another.

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
 
@@ -44,13 +45,20 @@ func (tx *Tx) Pin(m Model) error {
 	if m == tx.state.Model {
 		return nil
 	}
+	// The writer of another shard may have pinned one since this transaction began.
+	changed, err := tx.changed("UPDATE state SET model = ?1, fingerprint = ?2, dimensions = ?3 WHERE fingerprint IN (?2, ?4)",
+		m.Name, m.Fingerprint, m.Dimensions, tx.state.Fingerprint)
+	if err == nil && !changed {
+		return cmp.Or(tx.readState(), tx.state.Accept(m))
+	}
 	tx.state.Model = m
-	return tx.exec("UPDATE state SET model = ?, fingerprint = ?, dimensions = ?", m.Name, m.Fingerprint, m.Dimensions)
+	return err
 }
 
-func (tx *Tx) insertPassages(id int64, passages []memory.Passage) error {
+func (tx *Tx) insertPassages(m *memory.Memory, passages []memory.Passage) error {
 	for n, p := range passages {
-		err := tx.exec("INSERT INTO passages VALUES (?, ?, ?, ?)", id<<partBits|int64(n), p.Start, p.End, index.Cast[byte](p.Vector.Code))
+		err := tx.exec(`INSERT INTO passages (id, shard, start, "end", vector) VALUES (?, ?, ?, ?, ?)`,
+			m.ID<<partBits|int64(n), tx.shardOf(m.Scope), p.Start, p.End, index.Cast[byte](p.Vector.Code))
 		if err != nil {
 			return err
 		}
@@ -64,11 +72,11 @@ func (tx *Tx) deletePassages(id int64) error {
 }
 
 // SetPassages replaces a memory's passages. The transaction must then rebuild their index.
-func (tx *Tx) SetPassages(id int64, passages []memory.Passage) error {
-	if err := tx.deletePassages(id); err != nil {
+func (tx *Tx) SetPassages(m *memory.Memory, passages []memory.Passage) error {
+	if err := tx.deletePassages(m.ID); err != nil {
 		return err
 	}
-	return tx.insertPassages(id, passages)
+	return tx.insertPassages(m, passages)
 }
 
 // Passages returns a memory's passages, in order.
@@ -84,12 +92,12 @@ func (tx *Tx) Passages(id int64) ([]memory.Passage, error) {
 		}
 		p.Vector = index.VectorOf(index.Cast[int8](code))
 		return p, nil
-	}, "SELECT start, end, vector FROM passages WHERE id BETWEEN ? AND ?", low, high)
+	}, `SELECT start, "end", vector FROM passages WHERE id BETWEEN ? AND ? ORDER BY id`, low, high)
 }
 
 // Openings returns the vector of the first passage of each of the memories that still exists.
 func (tx *Tx) Openings(ids []int64) (map[int64]memory.Vector, error) {
-	codes, err := tx.codes("SELECT p.id, p.vector FROM json_each(?) wanted CROSS JOIN passages p ON p.id = wanted.value << ?", idList(ids), partBits)
+	codes, err := tx.codes("SELECT p.id, p.vector FROM "+tx.sql.IDs+" CROSS JOIN passages p ON p.id = wanted.value << ?", idList(ids), partBits)
 	vectors := make(map[int64]memory.Vector, len(codes))
 	for id, code := range codes {
 		vectors[id] = index.VectorOf(code)
@@ -122,9 +130,9 @@ func (tx *Tx) codes(query string, args ...any) (map[int64][]int8, error) {
 // exactNearest returns the memories of the n selected passages nearest to v,
 // by comparing every one in SQL. It shares nothing with the index.
 func (tx *Tx) exactNearest(s memory.Selection, v memory.Vector, n int) ([]int64, error) {
-	condition, args := where(s, index.Cast[byte](v.Code), n)
+	condition, args := tx.where(s, index.Cast[byte](v.Code), n)
 	return collect(tx.slow(), column[int64], `SELECT m.id FROM memories m CROSS JOIN passages p ON `+passagesOf("m.id")+`
-		WHERE `+condition+` ORDER BY vec_distance_cosine(vec_int8(p.vector), vec_int8(?)), m.id DESC LIMIT ?`, args...)
+		WHERE `+condition+" ORDER BY "+tx.sql.Distance+", m.id DESC LIMIT ?", args...)
 }
 
 // passagesOf is true of the passages p of the memory whose ID is an SQL expression.

@@ -14,7 +14,7 @@ import (
 )
 
 // Objects keeps the originals of pictures and recordings, each under its SHA-256
-// in hexadecimal. Put and Delete are called by one writer of the store at a time.
+// in hexadecimal. No Put is called while a Delete runs.
 type Objects interface {
 	// Put stores all that r holds, and returns once that is durable.
 	Put(ctx context.Context, hash string, r io.Reader) error
@@ -30,7 +30,7 @@ func (s *Store) KeepOutside(objects Objects) { s.outside = objects }
 var errOutside = errors.New("its original lies in an object store, and the store was opened without that")
 
 // objects returns the place of the originals that lie outside the file, or inside.
-func (s *Store) objects(outside bool, inside chunks) (Objects, error) {
+func (s *database) objects(outside bool, inside chunks) (Objects, error) {
 	switch {
 	case !outside:
 		return inside, nil
@@ -40,14 +40,21 @@ func (s *Store) objects(outside bool, inside chunks) (Objects, error) {
 	return s.outside, nil
 }
 
-// Keep stores an original, unless the store has it. It refuses one that does not match its hash.
-func (tx *Tx) Keep(hash string, r io.Reader) error {
-	outside := tx.store.outside != nil
-	if isNew, err := tx.changed("INSERT OR IGNORE INTO payloads VALUES (?, ?)", hash, outside); err != nil || !isNew {
+// A payload is a row of its table. Each shard has its own, but they share what lies outside.
+type payload struct {
+	hash, shard string
+	outside     bool
+}
+
+// Keep stores an original for a scope, unless the store has it. It refuses one that does not match its hash.
+func (tx *Tx) Keep(scope, hash string, r io.Reader) error {
+	p := payload{hash, tx.shardOf(scope), tx.outside != nil}
+	isNew, err := tx.changed("INSERT INTO payloads (hash, shard, outside) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", p.hash, p.shard, p.outside)
+	if err != nil || !isNew {
 		return err
 	}
-	objects, err := tx.store.objects(outside, chunks{tx: tx})
-	if err != nil {
+	objects, shared, err := tx.placeOf(p)
+	if err != nil || shared {
 		return err
 	}
 	sum := sha256.New()
@@ -55,32 +62,45 @@ func (tx *Tx) Keep(hash string, r io.Reader) error {
 		return fmt.Errorf("keep the original: %w", err)
 	}
 	if hex.EncodeToString(sum.Sum(nil)) != hash {
-		return cmp.Or(tx.discard(hash, outside), memory.Invalid("the file changed while it was being read"))
+		return cmp.Or(tx.discard(p), memory.Invalid("the file changed while it was being read"))
 	}
 	return nil
 }
 
-func (tx *Tx) discard(hash string, outside bool) error {
-	objects, err := tx.store.objects(outside, chunks{tx: tx})
+// placeOf returns where a payload lies, and whether another shard has the same object there.
+func (tx *Tx) placeOf(p payload) (objects Objects, shared bool, err error) {
+	if objects, err = tx.objects(p.outside, chunks{tx: tx, shard: p.shard}); err == nil && p.outside {
+		err = tx.row("SELECT EXISTS (SELECT 1 FROM payloads WHERE hash = ? AND shard <> ? AND outside)", p.hash, p.shard).Scan(&shared)
+	}
+	return objects, shared, err
+}
+
+func (tx *Tx) discard(p payload) error {
+	objects, shared, err := tx.placeOf(p)
 	if err != nil {
 		return err
 	}
-	if err := objects.Delete(tx.ctx, hash); err != nil {
-		return fmt.Errorf("delete an original: %w", err)
+	if !shared {
+		if err := objects.Delete(tx.ctx, p.hash); err != nil {
+			return fmt.Errorf("delete an original: %w", err)
+		}
 	}
-	return tx.exec("DELETE FROM payloads WHERE hash = ?", hash)
+	return tx.exec("DELETE FROM payloads WHERE hash = ? AND shard = ?", p.hash, p.shard)
 }
 
 // unused is true of a payload p that no memory has.
-const unused = "NOT EXISTS (SELECT 1 FROM media WHERE payload = p.hash)"
+const unused = "NOT EXISTS (SELECT 1 FROM media a WHERE a.payload = p.hash AND a.shard = p.shard)"
 
-// sweep discards the originals that no memory has, of those inside the file or
+// sweep discards the originals that no memory has, of those inside the database or
 // outside. Those outside must wait until the deletion of their memories is
 // committed, since a rollback would not bring them back.
 func (tx *Tx) sweep(outside bool) error {
-	hashes, err := collect(tx, column[string], "SELECT hash FROM payloads p WHERE outside = ? AND "+unused, outside)
-	for i := 0; err == nil && i < len(hashes); i++ {
-		err = tx.discard(hashes[i], outside)
+	payloads, err := collect(tx, func(rows *sql.Rows) (p payload, err error) {
+		err = rows.Scan(&p.hash, &p.shard, &p.outside)
+		return p, err
+	}, "SELECT hash, shard, outside FROM payloads p WHERE outside = ? AND "+tx.own("?")+" AND "+unused, outside, tx.shard)
+	for i := 0; err == nil && i < len(payloads); i++ {
+		err = tx.discard(payloads[i])
 	}
 	return err
 }
@@ -91,15 +111,17 @@ func (s *Store) Copy(ctx context.Context, w io.Writer, hash string) error {
 	return s.copy(ctx, w, hash, func(fn func(*Tx) error) error { return s.connected(ctx, fn) })
 }
 
-func (s *Store) copy(ctx context.Context, w io.Writer, hash string, reading func(func(*Tx) error) error) error {
-	var outside bool
-	err := reading(func(tx *Tx) error { return tx.row("SELECT outside FROM payloads WHERE hash = ?", hash).Scan(&outside) })
+func (s *database) copy(ctx context.Context, w io.Writer, hash string, reading func(func(*Tx) error) error) error {
+	var p payload
+	err := reading(func(tx *Tx) error {
+		return tx.row("SELECT shard, outside FROM payloads WHERE hash = ? AND "+tx.own("?")+" LIMIT 1", hash, tx.shard).Scan(&p.shard, &p.outside)
+	})
 	if errors.Is(err, sql.ErrNoRows) {
 		return fmt.Errorf("its original: %w", memory.ErrNotFound)
 	} else if err != nil {
 		return err
 	}
-	objects, err := s.objects(outside, chunks{reading: reading})
+	objects, err := s.objects(p.outside, chunks{shard: p.shard, reading: reading})
 	if err != nil {
 		return err
 	}

@@ -19,8 +19,13 @@ const successor = `(SELECT e.new FROM edges e JOIN memories n ON n.id = e.new
 const selectMemory = `SELECT m.id, m.uid, m.scope, m.key, m.time, m.zone, m.source, m.speaker, m.session,
 	m.kind, m.modality, m.unit, m.gated, m.overheard, m.tags, m.meta, m.media, m.text, coalesce(` + successor + `, 0) `
 
-// fromIDs is the memories m whose IDs are in an idList, in the list's order.
-const fromIDs = "FROM json_each(?) wanted CROSS JOIN memories m ON m.id = wanted.value "
+// fromIDs is the memories m whose IDs are in an idList.
+func (tx *Tx) fromIDs() string {
+	return "FROM " + tx.sql.IDs + " CROSS JOIN memories m ON m.id = wanted.value "
+}
+
+// inIDs is true of a value that is in an idList.
+func (tx *Tx) inIDs() string { return "IN (SELECT value FROM " + tx.sql.IDs + ")" }
 
 func scanMemory(rows *sql.Rows) (m memory.Memory, err error) {
 	var uid, tags, meta, media []byte
@@ -55,19 +60,19 @@ func timeOf(micros, zone int64) time.Time {
 
 // Memories returns those of the IDs that are selected, in the order given.
 func (tx *Tx) Memories(s memory.Selection, ids ...int64) ([]memory.Memory, error) {
-	condition, args := where(s)
-	return collect(tx, scanMemory, selectMemory+fromIDs+"WHERE "+condition, append([]any{idList(ids)}, args...)...)
+	condition, args := tx.where(s)
+	return collect(tx, scanMemory, selectMemory+tx.fromIDs()+"WHERE "+condition, append([]any{idList(ids)}, args...)...)
 }
 
 // Present returns those of the IDs that are selected, in the order given.
 func (tx *Tx) Present(s memory.Selection, ids ...int64) ([]int64, error) {
-	condition, args := where(s)
-	return collect(tx, column[int64], "SELECT m.id "+fromIDs+"WHERE "+condition, append([]any{idList(ids)}, args...)...)
+	condition, args := tx.where(s)
+	return collect(tx, column[int64], "SELECT m.id "+tx.fromIDs()+"WHERE "+condition, append([]any{idList(ids)}, args...)...)
 }
 
 // IDs returns the IDs of the selected memories, in order.
 func (tx *Tx) IDs(s memory.Selection) ([]int64, error) {
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	return collect(tx.slow(), column[int64], "SELECT m.id FROM memories m WHERE "+condition+" ORDER BY m.id", args...)
 }
 
@@ -112,8 +117,8 @@ func (tx *Tx) Beyond(s memory.Selection, from Moment, d Direction, limit int) ([
 	var queries []string
 	var args []any
 	for _, part := range parts {
-		condition, more := where(part, from.Micros, from.ID, limit)
-		queries = append(queries, "SELECT * FROM (SELECT m.time, m.id FROM memories m WHERE "+condition+d.beyond()+")")
+		condition, more := tx.where(part, from.Micros, from.ID, limit)
+		queries = append(queries, "SELECT * FROM (SELECT m.time, m.id FROM memories m WHERE "+condition+d.beyond()+") part")
 		args = append(args, more...)
 	}
 	ids, err := collect(tx.slow(), column[int64], "SELECT m.id FROM ("+strings.Join(queries, " UNION ALL ")+") m WHERE true"+d.beyond(),

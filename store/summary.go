@@ -2,6 +2,7 @@ package store
 
 import (
 	"database/sql"
+	"fmt"
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -18,9 +19,9 @@ type Count struct {
 func (tx *Tx) Counts(s memory.Selection, field memory.Field) ([]Count, error) {
 	value, from := "m."+columnOf[min(field, memory.OfModality)], "memories m"
 	if field == memory.Tagged {
-		value, from = "tag.value", "memories m, json_each(m.tags) tag"
+		value, from = "tag.value", "memories m, "+fmt.Sprintf(tx.sql.Strings, "m.tags")+" tag"
 	}
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	return collect(tx.slow(), func(rows *sql.Rows) (c Count, err error) {
 		err = rows.Scan(&c.Value, &c.Count)
 		return c, err
@@ -43,12 +44,12 @@ type Totals struct {
 
 // Totals sums up the selected memories.
 func (tx *Tx) Totals(s memory.Selection) (t Totals, err error) {
-	condition, args := where(s)
+	condition, args := tx.where(s)
 	var earliest, latest sql.Null[int64]
 	err = tx.slow().row(`SELECT count(*),
-			count(*) FILTER (WHERE EXISTS (SELECT 1 FROM edges WHERE old = m.id AND NOT undone)),
-			count(*) FILTER (WHERE m.id IN unrevised), count(*) FILTER (WHERE m.media ->> 'pending'),
-			count(DISTINCT m.scope), coalesce(sum(octet_length(m.text)), 0), min(m.time), max(m.time)
+			count(*) FILTER (WHERE `+isSuperseded+`),
+			count(*) FILTER (WHERE `+isUnrevised+`), count(*) FILTER (WHERE `+isPending+`),
+			count(DISTINCT m.scope), coalesce(sum(`+tx.sql.TextBytes+`), 0), min(m.time), max(m.time)
 		FROM memories m WHERE `+condition, args...,
 	).Scan(&t.Memories, &t.Superseded, &t.Unrevised, &t.Pending, &t.Scopes, &t.TextBytes, &earliest, &latest)
 	if t.Memories > 0 {

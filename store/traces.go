@@ -11,6 +11,7 @@ const useColumns = "coalesce(u.strength, 0), coalesce(u.time, 0), coalesce(u.cou
 
 // Traces returns the traces of those of the IDs that have any.
 func (tx *Tx) Traces(ids []int64) (map[int64]memory.Trace, error) {
+	const linked = "(EXISTS (SELECT 1 FROM links WHERE older = value) OR EXISTS (SELECT 1 FROM links WHERE newer = value))"
 	traces := map[int64]memory.Trace{}
 	return traces, tx.each(func(rows *sql.Rows) error {
 		var id int64
@@ -18,15 +19,14 @@ func (tx *Tx) Traces(ids []int64) (map[int64]memory.Trace, error) {
 		err := rows.Scan(&id, &t.Strength, &t.Time, &t.Count, &t.Family, &t.Linked)
 		traces[id] = t
 		return err
-	}, `SELECT value, `+useColumns+`, coalesce(f.family, 0),
-			EXISTS (SELECT 1 FROM links WHERE older = value) OR EXISTS (SELECT 1 FROM links WHERE newer = value) AS linked
-		FROM json_each(?) LEFT JOIN uses u ON u.id = value LEFT JOIN families f ON f.id = value
-		WHERE u.id OR f.id OR linked`, idList(ids))
+	}, "SELECT value, "+useColumns+", coalesce(f.family, 0), "+linked+" FROM "+tx.sql.IDs+` LEFT JOIN uses u ON u.id = value
+		LEFT JOIN families f ON f.id = value WHERE u.id IS NOT NULL OR f.id IS NOT NULL OR `+linked, idList(ids))
 }
 
 // SetUse replaces the feedback on a memory, unless it is gone.
 func (tx *Tx) SetUse(id int64, u memory.Use) error {
-	return tx.exec("INSERT OR REPLACE INTO uses SELECT id, ?, ?, ? FROM memories WHERE id = ?", u.Strength, u.Time, u.Count, id)
+	return tx.exec("INSERT INTO uses (id, shard, strength, time, count) SELECT id, shard, ?, ?, ? FROM memories WHERE id = ?"+
+		tx.onConflict("id")+"strength = excluded.strength, time = excluded.time, count = excluded.count", u.Strength, u.Time, u.Count, id)
 }
 
 // Evictable returns the memories of exactly one scope that are natural and at

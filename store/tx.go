@@ -4,81 +4,82 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
+	"database/sql/driver"
 	"errors"
-	"fmt"
-	"slices"
 	"strconv"
 	"sync"
-	"syscall"
 	"time"
 
-	"github.com/mattn/go-sqlite3"
+	"github.com/cespare/xxhash/v2"
 
 	"github.com/cortext/cortext/internal/memory"
 )
 
-const (
-	// lockPoll is how long SQLite waits for a lock before the context is looked at again.
-	lockPoll = 50 * time.Millisecond
-	// lockPatience is how long another process may hold the write lock.
-	lockPatience = 2 * time.Minute
-)
+// LockPatience is how long another process may hold the write lock.
+const LockPatience = 2 * time.Minute
+
+var errReadOnly = memory.Invalid("the store was opened read-only")
 
 // A Tx is one consistent state of the store. It is valid only within the
 // function that receives it, and only on that goroutine.
 type Tx struct {
-	store *Store
+	*database
+	shard string
 	conn  *sql.Conn
 	ctx   context.Context
-	// running is the context that statements run under. Watching one costs a
-	// goroutine a statement, so only those that may take long do: see slow.
-	running context.Context
-	state   state
-	grew    bool
-	reading *sync.Mutex // taken by the two threads of a search, in turn
-}
-
-// state is the row of the state table, with the ID of the last memory and whether there are media.
-type state struct {
-	Model
-	salt                    string
-	layout, epoch, unerased int64
-	lastID                  int64
-	hasMedia, hasDocuments  bool
-	hasAliases              bool
+	// running is the context that statements run under. SQLite's driver watches one at
+	// the cost of a goroutine a statement, so only those that may take long have one: see slow.
+	running  context.Context
+	state    state
+	grown    map[string]bool // the shards that have rows for the indexer
+	supposed bool            // see Supposing
+	reading  *sync.Mutex     // taken by the two threads of a search, in turn
 }
 
 // View runs fn on a snapshot. It neither blocks nor is blocked by a writer,
 // but it delays erasing, so fn must not wait for the outside world.
 func (s *Store) View(ctx context.Context, fn func(*Tx) error) error {
-	return s.transact(ctx, "BEGIN", fn)
+	return s.transact(ctx, Reading, fn)
 }
 
 // Update runs fn as the only writer and commits unless fn fails or panics.
 // When it returns nil, the changes are on disk and survive a loss of power.
 func (s *Store) Update(ctx context.Context, fn func(*Tx) error) error {
-	return s.write(ctx, "FULL", fn)
+	return s.write(ctx, Writing, fn)
 }
 
 // Tidy is Update for work that will be done again if a loss of power undoes
-// it. It does not wait for the disk.
+// it. It need not wait for the disk.
 func (s *Store) Tidy(ctx context.Context, fn func(*Tx) error) error {
-	return s.write(ctx, "NORMAL", fn)
+	return s.write(ctx, Tidying, fn)
 }
 
-func (s *Store) write(ctx context.Context, synchronous string, fn func(*Tx) error) error {
+// turns let the writers of one process wait for a shard without holding a connection. Shards may share one.
+type turns [64]chan struct{}
+
+func newTurns() (t turns) {
+	for i := range t {
+		t[i] = make(chan struct{}, 1)
+	}
+	return t
+}
+
+func (t *turns) of(shard string) chan struct{} { return t[xxhash.Sum64String(shard)%uint64(len(t))] }
+
+func (s *Store) write(ctx context.Context, access Access, fn func(*Tx) error) error {
 	if s.readOnly {
 		return errReadOnly
 	}
+	turn := s.writers.of(s.shard)
 	select {
-	case s.writer <- struct{}{}:
-		defer func() { <-s.writer }()
+	case turn <- struct{}{}:
+		defer func() { <-turn }()
 	case <-ctx.Done():
 		return ctx.Err()
 	}
 	var done *Tx
-	err := s.transact(ctx, "PRAGMA synchronous = "+synchronous+"; BEGIN IMMEDIATE", func(tx *Tx) error {
-		done = tx
+	err := s.transact(ctx, access, func(tx *Tx) error {
+		done, tx.grown = tx, map[string]bool{}
 		return fn(tx)
 	})
 	if err != nil {
@@ -89,27 +90,37 @@ func (s *Store) write(ctx context.Context, synchronous string, fn func(*Tx) erro
 		// another reader. This write stands either way.
 		_ = s.finishErasing(ctx)
 	}
-	if done.grew {
-		select {
-		case s.grown <- struct{}{}:
-		default:
-		}
+	for shard := range done.grown {
+		s.indexer.wake(&Store{s.database, shard})
 	}
 	return nil
 }
 
-func (s *Store) transact(ctx context.Context, begin string, fn func(*Tx) error) error {
-	return s.connected(ctx, func(tx *Tx) error { return tx.atomically(begin, fn) })
+// transact passes over connections that broke while they were idle, as they all do when a server restarts.
+func (s *Store) transact(ctx context.Context, access Access, fn func(*Tx) error) error {
+	for tries := 0; ; tries++ {
+		began := false
+		err := s.connected(ctx, func(tx *Tx) error {
+			return tx.atomically(access, s.shard, func(tx *Tx) error {
+				began = true
+				return fn(tx)
+			})
+		})
+		if began || !errors.Is(err, driver.ErrBadConn) || tries >= s.db.Stats().MaxOpenConnections {
+			return err
+		}
+	}
 }
 
-func (tx *Tx) atomically(begin string, fn func(*Tx) error) error {
+// atomically runs fn in a transaction that, if it writes, has locked a shard.
+func (tx *Tx) atomically(access Access, locked string, fn func(*Tx) error) error {
 	committed := false
 	defer func() {
 		if !committed {
-			_, _ = tx.conn.ExecContext(tx.running, "ROLLBACK") // fails if SQLite has rolled back already
+			_, _ = tx.conn.ExecContext(context.Background(), "ROLLBACK") // fails if the database has rolled back already
 		}
 	}()
-	if err := whileBusy(tx.ctx, func() error { return tx.exec(begin) }); err != nil {
+	if err := cmp.Or(tx.ctx.Err(), tx.backend.Begin(tx.ctx, tx.conn, access, locked)); err != nil {
 		return err
 	}
 	if err := whileBusy(tx.ctx, tx.readState); err != nil {
@@ -125,66 +136,19 @@ func (tx *Tx) atomically(begin string, fn func(*Tx) error) error {
 
 // connected runs fn on a connection, outside any transaction.
 func (s *Store) connected(ctx context.Context, fn func(*Tx) error) error {
-	tx := &Tx{store: s, ctx: ctx, running: context.Background(), reading: new(sync.Mutex)}
+	tx := &Tx{database: s.database, shard: s.shard, ctx: ctx, running: context.Background(), reading: new(sync.Mutex)}
+	if s.sql.Remote {
+		tx.running = ctx
+	}
 	err := whileBusy(ctx, func() (err error) {
 		tx.conn, err = s.db.Conn(ctx)
 		return err
 	})
 	if err != nil {
-		return explain(err)
+		return s.backend.Explain(err)
 	}
 	defer tx.conn.Close()
-	err = fn(tx)
-	return cmp.Or(s.thawed(), explain(err))
-}
-
-func (tx *Tx) readState() error {
-	s := &tx.state
-	return tx.row(`SELECT model, fingerprint, dimensions, salt, layout, epoch, unerased,
-		(SELECT coalesce(max(id), 0) FROM memories), EXISTS (SELECT 1 FROM media), EXISTS (SELECT 1 `+fromPassages+`),
-		EXISTS (SELECT 1 `+fromAliases+`) FROM state`,
-	).Scan(&s.Name, &s.Fingerprint, &s.Dimensions, &s.salt, &s.layout, &s.epoch, &s.unerased, &s.lastID, &s.hasMedia, &s.hasDocuments, &s.hasAliases)
-}
-
-func codeOf(err error) sqlite3.ErrNo {
-	e, _ := errors.AsType[sqlite3.Error](err)
-	return e.Code
-}
-
-// whileBusy repeats try while another connection is in its way.
-func whileBusy(ctx context.Context, try func() error) error {
-	for deadline := time.Now().Add(lockPatience); ; time.Sleep(time.Millisecond) {
-		if err := try(); codeOf(err) != sqlite3.ErrBusy || !time.Now().Before(deadline) {
-			return err
-		}
-		if err := ctx.Err(); err != nil {
-			return err
-		}
-	}
-}
-
-// noRoom are the ways in which a disk, a quota or a limit on file sizes runs out.
-var noRoom = []syscall.Errno{syscall.ENOSPC, syscall.EDQUOT, syscall.EFBIG}
-
-// explain puts SQLite's commoner complaints in a user's terms.
-func explain(err error) error {
-	switch codeOf(err) {
-	case sqlite3.ErrNotADB:
-		return errNotAStore
-	case sqlite3.ErrCorrupt:
-		return fmt.Errorf("%w: %v", memory.ErrDamaged, err) //nolint:errorlint // explained once, so the code must not show through
-	case sqlite3.ErrFull:
-		return errors.New("the disk is full")
-	case sqlite3.ErrIoErr:
-		if e, _ := errors.AsType[sqlite3.Error](err); slices.Contains(noRoom, e.SystemErrno) {
-			return fmt.Errorf("the disk is full: %w", e.SystemErrno)
-		}
-	case sqlite3.ErrReadonly, sqlite3.ErrCantOpen:
-		return errors.New("the file or its folder is read-only or cannot be read")
-	case sqlite3.ErrBusy:
-		return fmt.Errorf("another process has kept the store locked for %v", lockPatience)
-	}
-	return err
+	return s.backend.Explain(fn(tx))
 }
 
 // slow returns tx with statements that stop when its context is done.
@@ -238,7 +202,7 @@ func column[T any](rows *sql.Rows) (v T, err error) {
 	return v, err
 }
 
-// idList renders IDs as a JSON array: one parameter, for json_each to read.
+// idList renders IDs as a JSON array: one parameter, for [Dialect.IDs] to read.
 func idList(ids []int64) string {
 	list := []byte{'['}
 	for i, id := range ids {

@@ -21,7 +21,7 @@ func (tx *Tx) nearestVersion(m *memory.Memory, from Moment, d Direction, ofPerso
 		return nil, nil
 	}
 	found, err := collect(tx, scanMemory, selectMemory+`FROM memories m INDEXED BY memories_by_key
-		WHERE m.scope = ? AND m.key = ? AND m.key <> '' AND NOT (? AND m.speaker `+isAssistant+")"+d.beyond(),
+		WHERE m.scope = ? AND m.key = ? AND m.key <> '' AND NOT (? AND lower(m.speaker) = `+assistant+")"+d.beyond(),
 		m.Scope, m.Key, ofPerson, from.Micros, from.ID, 1)
 	if len(found) == 0 {
 		return nil, err
@@ -30,16 +30,16 @@ func (tx *Tx) nearestVersion(m *memory.Memory, from Moment, d Direction, ofPerso
 }
 
 // heirs is a table of each version, as old, with its heir, as new.
-const heirs = `(SELECT o.id AS old, (SELECT n.id FROM memories n INDEXED BY memories_by_key
+const heirs = `(SELECT o.shard, o.id AS old, (SELECT n.id FROM memories n INDEXED BY memories_by_key
 	WHERE n.key = o.key AND n.key <> '' AND ` + joinable + ` ORDER BY n.time, n.id LIMIT 1) AS new FROM memories o WHERE o.key <> '') `
 
 // unchained is the rows of heirs whose edge is missing.
-const unchained = "FROM " + heirs + "h WHERE new NOT NULL AND NOT EXISTS (SELECT 1 FROM edges e WHERE e.old = h.old AND e.new = h.new)"
+const unchained = "FROM " + heirs + "h WHERE new IS NOT NULL AND NOT EXISTS (SELECT 1 FROM edges e WHERE e.old = h.old AND e.new = h.new)"
 
 // edgeToHeir returns the edge from a version to its heir, which is 0 if it has none.
 func (tx *Tx) edgeToHeir(m *memory.Memory) (memory.Edge, error) {
 	e := memory.Edge{Old: m.ID, Origin: memory.ByKey, Confidence: 1}
-	err := tx.row("SELECT coalesce(new, 0) FROM "+heirs+"WHERE old = ?", m.ID).Scan(&e.New)
+	err := tx.row("SELECT coalesce(new, 0) FROM "+heirs+"h WHERE old = ?", m.ID).Scan(&e.New)
 	return e, err
 }
 
@@ -107,7 +107,8 @@ func (tx *Tx) unchain(m *memory.Memory, remove func() error) error {
 	for _, version := range forebears {
 		edge, err := tx.edgeToHeir(version)
 		if err == nil && edge.New != 0 {
-			err = tx.exec("INSERT OR IGNORE INTO edges VALUES (?, ?, 'key', 1, ?)", edge.Old, edge.New, unlinked[edge.Old] || unlinked[edge.New])
+			err = tx.exec(insertEdge+"VALUES (?, ?, ?, 'key', 1, ?) ON CONFLICT DO NOTHING",
+				edge.Old, edge.New, tx.shardOf(m.Scope), unlinked[edge.Old] || unlinked[edge.New])
 		}
 		if err != nil {
 			return err

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"fmt"
 	"slices"
 	"strings"
 
@@ -13,14 +14,14 @@ const below = `(m.scope > ? || '/' AND m.scope < ? || '0')`
 
 // where returns the condition on memories m that makes a selection, and its
 // arguments followed by more.
-func where(s memory.Selection, more ...any) (string, []any) {
+func (tx *Tx) where(s memory.Selection, more ...any) (string, []any) {
 	conditions := []string{"true"}
 	var args []any
 	for _, clause := range s.Clauses {
 		alternatives := make([]string, len(clause))
 		for i, f := range clause {
 			var facetArgs []any
-			alternatives[i], facetArgs = has(f)
+			alternatives[i], facetArgs = tx.has(f)
 			args = append(args, facetArgs...)
 		}
 		conditions = append(conditions, "("+strings.Join(alternatives, " OR ")+")")
@@ -42,7 +43,7 @@ var columnOf = [...]string{
 	memory.OfSpeaker: "speaker", memory.OfSession: "session", memory.OfModality: "modality",
 }
 
-func has(f memory.Facet) (string, []any) {
+func (tx *Tx) has(f memory.Facet) (string, []any) {
 	switch f.Field {
 	case memory.UnderScope:
 		return "m.scope = ? OR " + below, []any{f.Value, f.Value, f.Value}
@@ -55,16 +56,15 @@ func has(f memory.Facet) (string, []any) {
 	case memory.Stated:
 		return "m.kind <> '" + memory.KindPassage + "'", nil
 	case memory.Defining:
-		return "m.kind = ? AND EXISTS (SELECT 1 FROM json_each(m.meta, '$.symbols') WHERE value = ?)", []any{memory.KindPassage, f.Value}
+		return "m.kind = ? AND " + tx.holds("m.meta -> 'symbols'"), []any{memory.KindPassage, f.Value}
 	case memory.Tagged:
-		return "EXISTS (SELECT 1 FROM json_each(m.tags) WHERE value = ?)", []any{f.Value}
+		return tx.holds("m.tags"), []any{f.Value}
 	case memory.UnderPath:
-		return "json_type(m.meta, '$.path') = 'text' AND instr(m.meta ->> '$.path' || '/', ? || '/') = 1", []any{f.Value}
+		return tx.sql.UnderPath, []any{f.Value}
 	case memory.WithMeta:
-		return `EXISTS (SELECT 1 FROM json_each(m.meta) j
-			WHERE j.key = ? AND iif(j.type = 'text', j.atom, m.meta -> j.fullkey) = ?)`, []any{f.Key, f.Value}
+		return tx.sql.WithMeta, []any{f.Key, f.Value}
 	}
-	// SQLite takes a partial index only if the query spells out its condition.
+	// A partial index is used only if the query spells out its condition.
 	switch column := "m." + columnOf[f.Field]; {
 	case f.Value == "":
 		return column + " = ''", nil
@@ -75,18 +75,26 @@ func has(f memory.Facet) (string, []any) {
 	}
 }
 
+// holds is true if a JSON array has the string of a parameter.
+func (tx *Tx) holds(array string) string {
+	return "EXISTS (SELECT 1 FROM " + fmt.Sprintf(tx.sql.Strings, array) + " WHERE value = ?)"
+}
+
+// pastScopes sorts after every scope, since it is longer than any and has the highest character.
+var pastScopes = strings.Repeat("\U0010FFFF", memory.MaxScopeBytes/4+1)
+
 // maxParts is the most scopes below one that are read each on its own. A compound SELECT may have 500 terms.
 const maxParts = 100
 
 // byScope cuts s into a part for each of its scopes, unless those are many. That
-// lets SQLite read each in order of time instead of sorting them all.
+// lets the database read each in order of time instead of sorting them all.
 func (tx *Tx) byScope(s memory.Selection) (parts []memory.Selection, err error) {
 	isExact := func(clause []memory.Facet) bool { return len(clause) == 1 && clause[0].Field == memory.InScope }
 	if slices.ContainsFunc(s.Clauses, isExact) {
 		return []memory.Selection{s}, nil
 	}
 	var scopes []memory.Facet
-	var after, before any = "", []byte{0} // every text sorts before a blob
+	after, before := "", pastScopes
 	rest := s.Clauses
 	if len(rest) > 0 && rest[0][0].Field == memory.UnderScope {
 		top := rest[0][0].Value

@@ -21,7 +21,7 @@ func TestNotesAndKindsAreReadByTheirOwnIndexes(t *testing.T) {
 			if err != nil {
 				return err
 			}
-			condition, args := where(parts[0], 0, 0, 1)
+			condition, args := tx.where(parts[0], 0, 0, 1)
 			plan, err := collect(tx, func(rows *sql.Rows) (step string, err error) {
 				err = rows.Scan(new(int), new(int), new(int), &step)
 				return step, err

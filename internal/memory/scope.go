@@ -13,7 +13,8 @@ const (
 	// Root is the scope above all others. It can be read but holds no memory itself.
 	Root = "/"
 
-	maxScopeBytes = 1024
+	// MaxScopeBytes bounds the length of a scope.
+	MaxScopeBytes = 1024
 	maxScopeDepth = 32
 )
 
@@ -65,8 +66,8 @@ func (s Scope) Validate() error {
 		return nil
 	case path == "":
 		return Invalid("the scope is empty")
-	case len(path) > maxScopeBytes || strings.Count(path, "/") >= maxScopeDepth:
-		return Invalid("the scope is longer than %d bytes or %d segments", maxScopeBytes, maxScopeDepth)
+	case len(path) > MaxScopeBytes || strings.Count(path, "/") >= maxScopeDepth:
+		return Invalid("the scope is longer than %d bytes or %d segments", MaxScopeBytes, maxScopeDepth)
 	case !utf8.ValidString(path) || strings.ContainsFunc(path, unicode.IsControl):
 		return Invalid("scope %q has a control character or invalid UTF-8", path)
 	}

@@ -19,7 +19,7 @@ type Source interface {
 // A View is the index of one state of a store. It is safe for concurrent use,
 // and later views may share its segments and vectors.
 type View struct {
-	Segments []*Segment // in the order of their IDs
+	Segments []*Segment // shard by shard, each in the order of their IDs
 	// Vectors are those of passages, and Media those of pictures and sounds.
 	Vectors, Media *VectorCache
 }
@@ -286,8 +286,12 @@ func (s *search) placesOf(ids []int64, err error) []place {
 	must(err)
 	places := make([]place, len(ids))
 	for i, id := range ids {
-		n := slices.IndexFunc(s.Segments, func(s *Segment) bool { return id <= s.LastID })
-		places[i] = placeOf(n, uint16(s.Segments[n].docsBefore(s.src, id)))
+		for n, segment := range s.Segments {
+			if doc := segment.docsBefore(s.src, id); doc < int(segment.Docs) && segment.card(s.src, uint16(doc)).ID == id {
+				places[i] = placeOf(n, uint16(doc))
+				break
+			}
+		}
 	}
 	return places
 }

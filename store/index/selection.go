@@ -7,8 +7,11 @@ import (
 	"github.com/cortext/cortext/internal/memory"
 )
 
-// A place is where a memory lies in a view. Places rise with IDs.
+// A place is where a memory lies in a view. Within a shard, places rise with IDs.
 type place uint32
+
+// MaxSegments is the most that a view may have.
+const MaxSegments = 1 << 16
 
 func placeOf(segment int, doc uint16) place { return place(segment)<<16 | place(doc) }
 func (p place) segment() int                { return int(p >> 16) }

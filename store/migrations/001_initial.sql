@@ -1,4 +1,5 @@
--- Times are Unix microseconds. An absent label is the empty string.
+-- Times are Unix microseconds. An absent label is the empty string. So is every
+-- shard: a file has only one, and the column lets it share its SQL with PostgreSQL.
 
 CREATE TABLE state (
     one         INTEGER PRIMARY KEY CHECK (one = 1),
@@ -6,19 +7,26 @@ CREATE TABLE state (
     -- The text model, pinned by the first write.
     model       TEXT    NOT NULL DEFAULT '',
     fingerprint TEXT    NOT NULL DEFAULT '',
-    dimensions  INTEGER NOT NULL DEFAULT 0,
+    dimensions  INTEGER NOT NULL DEFAULT 0
+) STRICT;
+
+INSERT INTO state (one, salt) VALUES (1, randomblob(32));
+
+CREATE TABLE shards (
+    shard       TEXT    PRIMARY KEY CHECK (shard = ''),
     -- Rises whenever the list of index segments changes.
     layout      INTEGER NOT NULL DEFAULT 0,
     -- Rises whenever rows are removed or rewritten rather than added.
     epoch       INTEGER NOT NULL DEFAULT 0,
     -- The epoch of a deletion whose bytes may still be in the log, else 0.
     unerased    INTEGER NOT NULL DEFAULT 0
-) STRICT;
+) STRICT, WITHOUT ROWID;
 
-INSERT INTO state (one, salt) VALUES (1, randomblob(32));
+INSERT INTO shards (shard) VALUES ('');
 
 CREATE TABLE memories (
     id        INTEGER PRIMARY KEY AUTOINCREMENT,
+    shard     TEXT    NOT NULL DEFAULT '',
     uid       BLOB    NOT NULL UNIQUE CHECK (length(uid) = 16),
     scope     TEXT    NOT NULL CHECK (scope <> ''),
     key       TEXT    NOT NULL,
@@ -49,6 +57,7 @@ CREATE INDEX memories_aliases   ON memories (scope) WHERE kind = 'alias';
 
 CREATE TABLE passages (
     id     INTEGER PRIMARY KEY, -- memory id << 20 | passage number
+    shard  TEXT    NOT NULL DEFAULT '',
     start  INTEGER NOT NULL,    -- bytes of the text
     end    INTEGER NOT NULL,
     vector BLOB    NOT NULL     -- int8, as sqlite-vec's vec_int8 reads it
@@ -64,6 +73,7 @@ CREATE TABLE parts (
 
 CREATE TABLE media (
     id      INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    shard   TEXT    NOT NULL DEFAULT '',
     payload TEXT REFERENCES payloads, -- NULL if the original was not kept
     vector  BLOB                      -- int8; NULL until a model has seen it
 ) STRICT;
@@ -74,19 +84,22 @@ CREATE INDEX media_unseen     ON media (id) WHERE vector IS NULL;
 -- Originals, each once. Those that are not in an outside object store are in chunks.
 CREATE TABLE payloads (
     hash    TEXT    PRIMARY KEY, -- SHA-256, in hexadecimal
+    shard   TEXT    NOT NULL DEFAULT '',
     outside INTEGER NOT NULL CHECK (outside IN (0, 1))
 ) STRICT, WITHOUT ROWID;
 
 CREATE TABLE chunks (
-    hash TEXT    NOT NULL REFERENCES payloads,
-    n    INTEGER NOT NULL,
-    data BLOB    NOT NULL,
+    hash  TEXT    NOT NULL REFERENCES payloads,
+    shard TEXT    NOT NULL DEFAULT '',
+    n     INTEGER NOT NULL,
+    data  BLOB    NOT NULL,
     UNIQUE (hash, n)
 ) STRICT;
 
 CREATE TABLE edges (
     old        INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
     new        INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    shard      TEXT    NOT NULL DEFAULT '',
     origin     TEXT    NOT NULL CHECK (origin IN ('key', 'caller', 'judge')),
     confidence REAL    NOT NULL CHECK (confidence BETWEEN 0 AND 1),
     undone     INTEGER NOT NULL CHECK (undone IN (0, 1)),
@@ -99,6 +112,7 @@ CREATE INDEX edges_by_new ON edges (new);
 CREATE TABLE links (
     older INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
     newer INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
+    shard TEXT    NOT NULL DEFAULT '',
     kind  TEXT    NOT NULL CHECK (kind IN ('anchor', 'reinforcement')),
     PRIMARY KEY (older, newer, kind),
     CHECK (older < newer)
@@ -108,6 +122,7 @@ CREATE INDEX links_by_newer ON links (newer);
 
 CREATE TABLE uses (
     id       INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    shard    TEXT    NOT NULL DEFAULT '',
     strength REAL    NOT NULL CHECK (strength BETWEEN -1 AND 1),
     time     INTEGER NOT NULL,
     count    INTEGER NOT NULL
@@ -116,6 +131,7 @@ CREATE TABLE uses (
 -- How many packets retrieved a memory, and how many raised it in an interrupt.
 CREATE TABLE appearances (
     id        INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    shard     TEXT    NOT NULL DEFAULT '',
     retrieved INTEGER NOT NULL,
     raised    INTEGER NOT NULL
 ) STRICT;
@@ -123,6 +139,7 @@ CREATE TABLE appearances (
 -- Memories that say the same. A family is named by the first ID that it had.
 CREATE TABLE families (
     id     INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    shard  TEXT    NOT NULL DEFAULT '',
     family INTEGER NOT NULL
 ) STRICT;
 
@@ -133,6 +150,7 @@ CREATE INDEX families_by_name ON families (family);
 CREATE TABLE mentions (
     id         INTEGER NOT NULL REFERENCES memories ON DELETE CASCADE,
     topic      INTEGER NOT NULL,
+    shard      TEXT    NOT NULL DEFAULT '',
     role       INTEGER NOT NULL, -- a memory.Role
     importance REAL    NOT NULL,
     PRIMARY KEY (id, topic)
@@ -144,40 +162,46 @@ CREATE INDEX mentions_by_topic ON mentions (topic);
 -- that forgetting a memory need not touch them.
 CREATE TABLE loops (
     scope INTEGER PRIMARY KEY,
+    shard TEXT    NOT NULL DEFAULT '',
     state TEXT    NOT NULL -- JSON
 ) STRICT;
 
 -- The memories of a scope, and of those below it, have been through a stage up to last_id.
 CREATE TABLE passes (
     scope   INTEGER PRIMARY KEY,
+    shard   TEXT    NOT NULL DEFAULT '',
     last_id INTEGER NOT NULL
 ) STRICT;
 
 -- The last time at which a keyed memory was sent again unchanged.
 CREATE TABLE restatements (
-    id   INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
-    time INTEGER NOT NULL,
-    zone INTEGER NOT NULL
+    id    INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    shard TEXT    NOT NULL DEFAULT '',
+    time  INTEGER NOT NULL,
+    zone  INTEGER NOT NULL
 ) STRICT;
 
 -- Memories that the revision judge has yet to see.
 CREATE TABLE unrevised (
-    id INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE
+    id    INTEGER PRIMARY KEY REFERENCES memories ON DELETE CASCADE,
+    shard TEXT    NOT NULL DEFAULT ''
 ) STRICT;
 
 -- The files that have been indexed. A row holds nothing of a file's content.
 CREATE TABLE documents (
     scope  TEXT NOT NULL,
     path   TEXT NOT NULL,
+    shard  TEXT NOT NULL DEFAULT '',
     folder TEXT NOT NULL, -- the one that was being indexed
     stamp  TEXT NOT NULL, -- changes whenever the file does
     PRIMARY KEY (scope, path)
 ) STRICT, WITHOUT ROWID;
 
-CREATE INDEX memories_by_path ON memories (scope, json_extract(meta, '$.path'), json_extract(meta, '$.part')) WHERE kind = 'passage';
+CREATE INDEX memories_by_path ON memories (scope, meta ->> 'path', meta ->> 'part') WHERE kind = 'passage';
 
 CREATE TABLE tombstones (
     uid      BLOB PRIMARY KEY,
+    shard    TEXT NOT NULL DEFAULT '',
     key_hash BLOB -- of the salt, the scope and the key
 ) STRICT, WITHOUT ROWID;
 
@@ -187,11 +211,13 @@ CREATE INDEX tombstones_by_key ON tombstones (key_hash) WHERE key_hash IS NOT NU
 -- segment covers the memories after the previous segment's, up to last_id.
 CREATE TABLE segments (
     id       INTEGER PRIMARY KEY AUTOINCREMENT,
+    shard    TEXT    NOT NULL DEFAULT '',
     last_id  INTEGER NOT NULL UNIQUE,
     passages INTEGER NOT NULL
 ) STRICT;
 
 CREATE TABLE blocks (
-    id   INTEGER PRIMARY KEY, -- segment id << 20 | block number
-    data BLOB NOT NULL
+    id    INTEGER PRIMARY KEY, -- segment id << 20 | block number
+    shard TEXT    NOT NULL DEFAULT '',
+    data  BLOB NOT NULL
 ) STRICT;

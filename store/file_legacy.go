@@ -24,11 +24,11 @@ func (tx *Tx) whose() error {
 // closeRefused closes a file that could not be opened as a store. The last connection
 // to close copies the log into the file, which would change one that its owner left
 // with a log. So a read-only one, which cannot do that, stays until the end.
-func (s *Store) closeRefused() error {
-	if log, err := os.Stat(s.path + "-wal"); err == nil && log.Size() > 0 && s.path != InMemory {
-		last := sql.OpenDB(connector{s.path, "ro"})
+func (f *file) closeRefused() error {
+	if log, err := os.Stat(f.path + "-wal"); err == nil && log.Size() > 0 && f.path != InMemory {
+		last := sql.OpenDB(connector{f.path, "ro"})
 		defer last.Close()
 		_, _ = last.ExecContext(context.Background(), "SELECT count(*) FROM sqlite_schema") // takes its lock, if it can
 	}
-	return s.db.Close()
+	return f.db.Close()
 }

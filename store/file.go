@@ -1,0 +1,188 @@
+package store
+
+import (
+	"cmp"
+	"context"
+	"database/sql"
+	"database/sql/driver"
+	"errors"
+	"fmt"
+	"io/fs"
+	"net/url"
+	"os"
+	"path/filepath"
+	"runtime"
+	"slices"
+	"strings"
+	"sync"
+	"sync/atomic"
+
+	"github.com/mattn/go-sqlite3"
+)
+
+// InMemory is the path of a private store that has no file, and ends when it is closed.
+const InMemory = ":memory:"
+
+// pragmas hold on every connection. Erasing depends on secure_delete having
+// been on since the file was made, and on no temporary file holding a copy.
+const pragmas = `
+	PRAGMA secure_delete = ON;
+	PRAGMA temp_store = MEMORY;
+	PRAGMA foreign_keys = ON;
+	PRAGMA trusted_schema = OFF;
+	PRAGMA fullfsync = ON;
+	PRAGMA cache_size = -8000;
+	PRAGMA journal_size_limit = 8388608;`
+
+// A file is the [Backend] for SQLite.
+type file struct {
+	db      *sql.DB
+	path    string
+	stalled atomic.Value // the stall of the last attempt to erase
+	frozen  fs.FileInfo  // the file as it was opened, if SQLite takes it never to change
+}
+
+// openFile also creates the file's folder.
+func openFile(ctx context.Context, path string, sizes Sizes) (_ *Store, err error) {
+	if path != InMemory {
+		if path, err = filepath.Abs(path); err != nil {
+			return nil, err
+		}
+		if err := create(path); err != nil {
+			return nil, err
+		}
+	}
+	f := newFile(connector{path, "rw"})
+	s := newStore(f, sizes, false)
+	if err := s.migrate(ctx); err != nil {
+		return nil, errors.Join(err, f.closeRefused())
+	}
+	return s, nil
+}
+
+func newFile(c connector) *file {
+	f := &file{db: sql.OpenDB(c), path: c.path}
+	// More connections than this would only add page caches. Callers beyond it wait.
+	connections := 2*runtime.GOMAXPROCS(0) + 2
+	if c.path == InMemory { // it lives in its one connection, so no transaction may wait for another
+		connections = 1
+	}
+	f.db.SetMaxOpenConns(connections)
+	f.db.SetMaxIdleConns(connections)
+	return f
+}
+
+func (f *file) DB() *sql.DB { return f.db }
+
+func (*file) Dialect() Dialect {
+	const lastID = "coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'memories'), 0)"
+	return Dialect{
+		IDs:       "json_each(?) wanted",
+		Elements:  "json_each(?)",
+		Strings:   "json_each(%s)",
+		UnderPath: "json_type(m.meta, '$.path') = 'text' AND instr(m.meta ->> 'path' || '/', ? || '/') = 1",
+		WithMeta:  "EXISTS (SELECT 1 FROM json_each(m.meta) j WHERE j.key = ? AND iif(j.type = 'text', j.atom, m.meta -> j.fullkey) = ?)",
+		Part:      "m.meta ->> 'part'",
+		TextBytes: "octet_length(m.text)",
+		Distance:  "vec_distance_cosine(vec_int8(p.vector), vec_int8(?))",
+		LastID:    lastID,
+		NextID:    "iif(?1 > " + lastID + ", ?1, NULL)",
+		Era:       "''",
+		Checks: []string{
+			"SELECT 'SQLite: ' || integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
+			`SELECT 'a row of ' || "table" || ' refers to no memory' FROM pragma_foreign_key_check WHERE "table" NOT IN ('edges', 'links')`,
+		},
+		Reindex: "REINDEX",
+	}
+}
+
+var beginnings = [...]string{
+	Reading: "BEGIN",
+	Writing: "PRAGMA synchronous = FULL; BEGIN IMMEDIATE",
+	Tidying: "PRAGMA synchronous = NORMAL; BEGIN IMMEDIATE",
+}
+
+func (*file) Begin(ctx context.Context, conn *sql.Conn, access Access, _ string) error {
+	return whileBusy(ctx, func() error {
+		_, err := conn.ExecContext(context.Background(), beginnings[access])
+		return err
+	})
+}
+
+func (f *file) Explain(err error) error { return cmp.Or(f.thawed(), explain(err)) }
+
+// Size is that of the file together with its log.
+func (f *file) Size(context.Context) (size int64) {
+	for _, suffix := range []string{"", "-wal"} {
+		if info, err := os.Stat(f.path + suffix); err == nil {
+			size += info.Size()
+		}
+	}
+	return size
+}
+
+// IsOwn reports whether a file is the store's, or one of SQLite's beside it.
+func (s *Store) IsOwn(other fs.FileInfo) bool {
+	f, isFile := s.backend.(*file)
+	return isFile && slices.ContainsFunc([]string{"", "-wal", "-shm"}, func(suffix string) bool {
+		own, err := os.Stat(f.path + suffix)
+		return err == nil && os.SameFile(own, other)
+	})
+}
+
+// creating keeps SQLite away from a file that create has open: closing any
+// descriptor of a file drops every lock that the process holds on it.
+var creating sync.Mutex
+
+// create makes an empty file that only its owner can read. SQLite would let
+// everyone read it, but gives the log the mode that it finds on the file.
+func create(path string) error {
+	creating.Lock()
+	defer creating.Unlock()
+	switch info, err := os.Stat(path); {
+	case err != nil:
+	case info.IsDir():
+		return errors.New("it is a folder, not a file")
+	case !info.Mode().IsRegular() || info.Size() == 1: // SQLite takes one byte for none, and overwrites it
+		return errNotAStore
+	case info.Size() == 0:
+		_ = os.Chmod(path, 0o600) // as mktemp or touch left it; if it is another user's, they chose the mode
+		return nil
+	default:
+		return nil
+	}
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if errors.Is(err, fs.ErrExist) {
+		return nil
+	}
+	if err != nil {
+		return fmt.Errorf("cannot create it: %w", errors.Unwrap(err))
+	}
+	return f.Close()
+}
+
+// A connector opens connections to the file at an absolute path, in the mode "rw", "ro" or [frozenMode], or to [InMemory].
+type connector struct{ path, mode string }
+
+func (c connector) Connect(context.Context) (driver.Conn, error) {
+	loadVec()
+	uri := url.URL{
+		Scheme:   "file",
+		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(c.path), "/"),
+		RawQuery: fmt.Sprintf("mode=%s&_mutex=no&_sync=FULL&_stmt_cache_size=64&_busy_timeout=%d", c.mode, lockPoll.Milliseconds()),
+	}
+	if c.path == InMemory {
+		uri.Opaque = InMemory
+	}
+	return c.Driver().Open(uri.String())
+}
+
+func (connector) Driver() driver.Driver {
+	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
+		_, err := conn.Exec(pragmas, nil)
+		return errors.Join(err, addVectorFunctions(conn))
+	}}
+}
