@@ -88,9 +88,8 @@ func publish(ctx context.Context, path, work string, write func(w io.Writer, scr
 		return err
 	}
 	// Once path exists nobody may come here again to sweep, so the bulk goes first.
-	if err := os.RemoveAll(scratch); err != nil {
-		return err
-	}
+	// On Windows that fails while another program has a file open, which is no reason to lose the work.
+	_ = os.RemoveAll(scratch)
 	if err := file.Sync(); err != nil {
 		return err
 	}
