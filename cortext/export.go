@@ -36,13 +36,7 @@ type exportedLink struct {
 }
 
 // An exportedEdge names its ends by UID, which means the same in every store.
-type exportedEdge struct {
-	Old        string        `json:"old"`
-	New        string        `json:"new"`
-	Origin     memory.Origin `json:"origin"`
-	Confidence float64       `json:"confidence"`
-	Undone     bool          `json:"undone,omitempty"`
-}
+type exportedEdge store.SharedEdge
 
 // pageOfRows is how many whole memories are held at once when walking a store.
 const pageOfRows = 64

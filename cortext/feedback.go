@@ -1,6 +1,7 @@
 package cortext
 
 import (
+	"cmp"
 	"context"
 	"slices"
 	"time"
@@ -48,7 +49,8 @@ func (e *Engine) Feedback(ctx context.Context, f Filter, v Verdict, ids ...int64
 func (e *Engine) feedback(tx *store.Tx, useful bool, now time.Time, ids ...int64) error {
 	traces, err := tx.Traces(ids)
 	for i := 0; err == nil && i < len(ids); i++ {
-		err = tx.SetUse(ids[i], e.knobs.Used(traces[ids[i]].Use, useful, now.UnixMicro()))
+		last := traces[ids[i]].Use // which this must follow, whatever the clock says, to prevail in a sync
+		err = tx.SetUse(ids[i], e.knobs.Used(last, useful, max(now.UnixMicro(), last.Time+1)))
 		for j := 0; err == nil && useful && j < i; j++ {
 			err = tx.Tie(Link{From: ids[j], To: ids[i], Kind: memory.Reinforcement})
 		}
@@ -69,7 +71,8 @@ func (e *Engine) evict(ctx context.Context, m *Memory, size int) ([]int64, error
 	report, err := e.erase(ctx, memory.Exactly(m.Scope), func(tx *store.Tx) ([]int64, error) {
 		weakest := func(n int, overheard bool) ([]int64, error) {
 			ids, uses, err := tx.Evictable(m.Scope, overheard)
-			return e.knobs.Weakest(n, ids, uses, e.options.Now().UnixMicro()), err
+			ids = e.knobs.Weakest(n, ids, uses, e.options.Now().UnixMicro())
+			return ids, cmp.Or(err, tx.MarkEvicted(ids))
 		}
 		heard, err := weakest(n, true)
 		if err != nil || m.Overheard || len(heard) == n {

@@ -52,6 +52,9 @@ func (e *Engine) tryPut(tx *store.Tx, d *draft) error {
 			d.Time = old.Time // the clock has stepped back, but this is still the later word
 		}
 	}
+	if err := avoidTie(tx, d); err != nil {
+		return err
+	}
 	if replaced != nil && replaced.Time.After(d.Time) {
 		return memory.Invalid("memory %d was said after the note that is to replace it", replaced.ID)
 	}
@@ -65,6 +68,7 @@ func (e *Engine) tryPut(tx *store.Tx, d *draft) error {
 	}
 	// To replace something later than itself, a memory has to be said again.
 	if stored == nil || replaced != nil && memory.Chronological(*stored, *replaced) < 0 {
+		d.Singular = stored == nil && !given.IsZero() && d.occurrence <= 1
 		err = add(tx, d, latest)
 	} else {
 		err = replay(tx, d, stored, latest)
@@ -92,6 +96,18 @@ func keepOrder(tx *store.Tx, d *draft) error {
 		d.Time = d.Time.Add(step)
 	}
 	return err
+}
+
+// avoidTie moves a draft that brings its own UID past the memories of the same
+// instant, since only a UID that the store makes is sure to win a tie.
+func avoidTie(tx *store.Tx, d *draft) error {
+	for instant := memory.Exactly(d.Scope); d.UID != ""; d.Time = instant.Until {
+		instant.Since, instant.Until = d.Time, d.Time.Add(time.Microsecond)
+		if tied, err := tx.IDs(instant); len(tied) == 0 {
+			return err
+		}
+	}
+	return nil
 }
 
 func (d *draft) maySupersede(old *Memory) error {

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"fmt"
 
@@ -20,7 +21,7 @@ const assistant = "'" + memory.Assistant + "'"
 const insertEdge = "INSERT INTO edges (old, new, shard, origin, confidence, undone) "
 
 // joinable is true when memories o and n may have an edge from o to n.
-const joinable = "o.scope = n.scope AND (o.time, o.id) < (n.time, n.id) AND o.overheard >= n.overheard" +
+const joinable = "o.scope = n.scope AND (o.time, o.uid) < (n.time, n.uid) AND o.overheard >= n.overheard" +
 	" AND '" + memory.KindPassage + "' NOT IN (o.kind, n.kind)" +
 	" AND (lower(o.speaker) = " + assistant + " OR lower(n.speaker) <> " + assistant + ")"
 
@@ -30,11 +31,15 @@ const joinable = "o.scope = n.scope AND (o.time, o.id) < (n.time, n.id) AND o.ov
 // one that was not. An edge that exists can be undone, or confirmed (a key's by the
 // judge, either by a caller), but an undone one never comes back.
 func (tx *Tx) Link(e memory.Edge) (bool, error) {
-	return tx.changed(insertEdge+"SELECT o.id, n.id, o.shard, ?, ?, ? FROM memories o, memories n WHERE o.id = ? AND n.id = ? AND "+joinable+
+	changed, err := tx.changed(insertEdge+"SELECT o.id, n.id, o.shard, ?, ?, ? FROM memories o, memories n WHERE o.id = ? AND n.id = ? AND "+joinable+
 		tx.onConflict("old, new")+`origin = excluded.origin, confidence = excluded.confidence, undone = excluded.undone
 		WHERE excluded.undone > edges.undone
 			OR (excluded.undone = edges.undone AND edges.origin <> 'caller' AND excluded.origin NOT IN ('key', edges.origin))`,
 		string(e.Origin), e.Confidence, e.Undone, e.Old, e.New)
+	if changed && (e.Undone || e.Origin != memory.ByKey) {
+		err = tx.touch(e.Old, e.New)
+	}
+	return changed, err
 }
 
 // Unlink undoes an edge for good.
@@ -43,7 +48,7 @@ func (tx *Tx) Unlink(older, newer int64) error {
 	if err == nil && !changed {
 		return fmt.Errorf("edge from memory %d to memory %d: %w", older, newer, memory.ErrNotFound)
 	}
-	return err
+	return cmp.Or(err, tx.touch(older, newer))
 }
 
 func (tx *Tx) changed(query string, args ...any) (bool, error) {
@@ -68,7 +73,7 @@ func (tx *Tx) Successors(s memory.Selection, id int64) ([]memory.Stub, error) {
 		WITH RECURSIVE later (id) AS (
 			SELECT new FROM edges WHERE old = ? AND NOT undone
 			UNION SELECT new FROM later JOIN edges ON old = id AND NOT undone)
-		`+selectStub+`FROM later CROSS JOIN memories m USING (id) WHERE `+condition+` ORDER BY m.time DESC, m.id DESC`,
+		`+selectStub+`FROM later CROSS JOIN memories m USING (id) WHERE `+condition+` ORDER BY m.time DESC, m.uid DESC`,
 		append([]any{id}, args...)...)
 }
 

@@ -1,9 +1,8 @@
 package store
 
 import (
-	"crypto/hmac"
-	"crypto/sha256"
-	"database/sql"
+	"cmp"
+	"encoding/hex"
 	"slices"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -61,18 +60,11 @@ func (tx *Tx) deleteOne(id int64) error {
 	if err != nil {
 		return err
 	}
-	m.Time = timeOf(micros, 0)
-	if err := tx.entomb(uid, &m); err != nil {
+	m.UID, m.Time = hex.EncodeToString(uid), timeOf(micros, 0)
+	if err := cmp.Or(tx.entomb(&m), tx.touchNeighbours(id), tx.Tighten(m.UID)); err != nil {
 		return err
 	}
 	return tx.unchain(&m, func() error { return tx.deleteRows(id) })
-}
-
-// Bury leaves a tombstone for the key of a memory that was never stored.
-func (tx *Tx) Bury(m *memory.Memory) error { return tx.entomb(newUID(), m) }
-
-func (tx *Tx) entomb(uid []byte, m *memory.Memory) error {
-	return tx.exec("INSERT INTO tombstones (uid, shard, key_hash) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", uid, tx.shardOf(m.Scope), tx.keyHash(m.Scope, m.Key))
 }
 
 // deleteRows removes a memory's rows. What it superseded passes to its
@@ -90,26 +82,4 @@ func (tx *Tx) deleteRows(id int64) error {
 		return err
 	}
 	return tx.exec("DELETE FROM memories WHERE id = ?", id)
-}
-
-// salted names something without holding it.
-func (tx *Tx) salted(name string) []byte {
-	mac := hmac.New(sha256.New, []byte(tx.state.salt))
-	mac.Write([]byte(name))
-	return mac.Sum(nil)
-}
-
-// keyHash is NULL for no key.
-func (tx *Tx) keyHash(scope, key string) sql.Null[[]byte] {
-	return sql.Null[[]byte]{V: tx.salted(memory.ForgottenAs(scope, key)), Valid: key != ""}
-}
-
-// WasForgotten reports whether a memory with m's UID, if it has one, or its scope and key, was deleted.
-func (tx *Tx) WasForgotten(m *memory.Memory) (forgotten bool, err error) {
-	uid, err := ParseUID(m.UID)
-	if err != nil && m.UID != "" {
-		return false, err
-	}
-	err = tx.row("SELECT EXISTS (SELECT 1 FROM tombstones WHERE uid = ? OR key_hash = ?)", uid, tx.keyHash(m.Scope, m.Key)).Scan(&forgotten)
-	return forgotten, err
 }

@@ -2,7 +2,6 @@ package store
 
 import (
 	"cmp"
-	"crypto/rand"
 	"database/sql"
 	"encoding/hex"
 	"encoding/json"
@@ -30,12 +29,8 @@ type Record struct {
 	Use memory.Use `json:"use,omitzero"`
 	// Percept is that of its picture or recording, if a model has seen that.
 	Percept *Percept `json:"percept,omitempty"`
-}
-
-func newUID() []byte {
-	uid := make([]byte, uidBytes)
-	_, _ = rand.Read(uid) // never fails
-	return uid
+	// Singular says, of a new record, that an identical one would be a replay, even in another store.
+	Singular bool `json:"-"`
 }
 
 // ParseUID returns the bytes of a UID.
@@ -53,7 +48,10 @@ func ParseUID(uid string) ([]byte, error) {
 // An original must have been given to [Tx.Keep].
 func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
 	if r.UID == "" {
-		r.UID = hex.EncodeToString(newUID())
+		var err error
+		if r.UID, err = tx.newUID(r.Singular); err != nil {
+			return err
+		}
 	}
 	uid, err := ParseUID(r.UID)
 	if err != nil {
@@ -101,7 +99,7 @@ func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
 			return err
 		}
 	}
-	return tx.insertPassages(&r.Memory, passages)
+	return cmp.Or(tx.insertPassages(&r.Memory, passages), tx.touch(r.ID))
 }
 
 func jsonOrNull(v any, present bool) (sql.Null[string], error) {

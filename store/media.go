@@ -106,7 +106,7 @@ func (tx *Tx) Complete(r *Record, passages []memory.Passage) error {
 		return err
 	}
 	return tx.rewrite([]int64{r.ID}, false, func() error {
-		return cmp.Or(tx.putMedia(r), tx.SetPassages(&r.Memory, passages), tx.markUnrevised(&r.Memory))
+		return cmp.Or(tx.putMedia(r), tx.SetPassages(&r.Memory, passages), tx.markUnrevised(&r.Memory), tx.touch(r.ID))
 	})
 }
 

@@ -13,7 +13,7 @@ import (
 
 // successor is the ID of the earliest memory that supersedes m, or NULL.
 const successor = `(SELECT e.new FROM edges e JOIN memories n ON n.id = e.new
-	WHERE e.old = m.id AND NOT e.undone ORDER BY n.time, n.id LIMIT 1)`
+	WHERE e.old = m.id AND NOT e.undone ORDER BY n.time, n.uid LIMIT 1)`
 
 // selectMemory begins a query whose rows scanMemory reads.
 const selectMemory = `SELECT m.id, m.uid, m.scope, m.key, m.time, m.zone, m.source, m.speaker, m.session,

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -25,8 +26,9 @@ func (tx *Tx) Traces(ids []int64) (map[int64]memory.Trace, error) {
 
 // SetUse replaces the feedback on a memory, unless it is gone.
 func (tx *Tx) SetUse(id int64, u memory.Use) error {
-	return tx.exec("INSERT INTO uses (id, shard, strength, time, count) SELECT id, shard, ?, ?, ? FROM memories WHERE id = ?"+
+	err := tx.exec("INSERT INTO uses (id, shard, strength, time, count) SELECT id, shard, ?, ?, ? FROM memories WHERE id = ?"+
 		tx.onConflict("id")+"strength = excluded.strength, time = excluded.time, count = excluded.count", u.Strength, u.Time, u.Count, id)
+	return cmp.Or(err, tx.touch(id))
 }
 
 // Evictable returns the memories of exactly one scope that are natural and at

@@ -21,17 +21,27 @@ func (tx *Tx) nearestVersion(m *memory.Memory, from Moment, d Direction, ofPerso
 		return nil, nil
 	}
 	found, err := collect(tx, scanMemory, selectMemory+`FROM memories m INDEXED BY memories_by_key
-		WHERE m.scope = ? AND m.key = ? AND m.key <> '' AND NOT (? AND lower(m.speaker) = `+assistant+")"+d.beyond(),
-		m.Scope, m.Key, ofPerson, from.Micros, from.ID, 1)
+		WHERE m.scope = ? AND m.key = ? AND m.key <> '' AND NOT (? AND lower(m.speaker) = `+assistant+")"+d.nextVersion(),
+		m.Scope, m.Key, ofPerson, from.Micros, from.ID, []byte{})
 	if len(found) == 0 {
 		return nil, err
 	}
 	return &found[0], err
 }
 
+// nextVersion is like beyond, for one memory, but breaks ties by UID. Its
+// arguments are the moment, and the UID that stands in if that has no memory.
+func (d Direction) nextVersion() string {
+	const moment = " (?, coalesce((SELECT uid FROM memories WHERE id = ?), ?)) "
+	if d == Later {
+		return " AND (m.time, m.uid) >" + moment + "ORDER BY m.time, m.uid LIMIT 1"
+	}
+	return " AND (m.time, m.uid) <" + moment + "ORDER BY m.time DESC, m.uid DESC LIMIT 1"
+}
+
 // heirs is a table of each version, as old, with its heir, as new.
 const heirs = `(SELECT o.shard, o.id AS old, (SELECT n.id FROM memories n INDEXED BY memories_by_key
-	WHERE n.key = o.key AND n.key <> '' AND ` + joinable + ` ORDER BY n.time, n.id LIMIT 1) AS new FROM memories o WHERE o.key <> '') `
+	WHERE n.key = o.key AND n.key <> '' AND ` + joinable + ` ORDER BY n.time, n.uid LIMIT 1) AS new FROM memories o WHERE o.key <> '') `
 
 // unchained is the rows of heirs whose edge is missing.
 const unchained = "FROM " + heirs + "h WHERE new IS NOT NULL AND NOT EXISTS (SELECT 1 FROM edges e WHERE e.old = h.old AND e.new = h.new)"
@@ -110,7 +120,7 @@ func (tx *Tx) unchain(m *memory.Memory, remove func() error) error {
 			err = tx.exec(insertEdge+"VALUES (?, ?, ?, 'key', 1, ?) ON CONFLICT DO NOTHING",
 				edge.Old, edge.New, tx.shardOf(m.Scope), unlinked[edge.Old] || unlinked[edge.New])
 		}
-		if err != nil {
+		if err := cmp.Or(err, tx.touch(edge.Old, edge.New)); err != nil {
 			return err
 		}
 	}

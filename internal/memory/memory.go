@@ -19,7 +19,7 @@ const Assistant = "assistant"
 type Memory struct {
 	// ID is local to one store and is never reused.
 	ID int64 `json:"id"`
-	// UID is random, and names the memory in every store that it is copied to.
+	// UID names the memory in every store that it is copied to. It is a count of writes, then random bits.
 	UID   string `json:"uid"`
 	Key   string `json:"key,omitempty"`
 	Scope string `json:"scope"`
@@ -53,7 +53,7 @@ func (m *Memory) ByAssistant() bool { return strings.EqualFold(m.Speaker, Assist
 // Chronological orders memories by when they were said, then by when they were
 // written. Every edge runs forwards in this order, so edges form no cycle.
 func Chronological(a, b Memory) int {
-	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.ID, b.ID))
+	return cmp.Or(a.Time.Compare(b.Time), cmp.Compare(a.UID, b.UID), cmp.Compare(a.ID, b.ID))
 }
 
 // A Stub is a memory reduced to the time for which it was current, in Unix

@@ -202,10 +202,19 @@ CREATE INDEX memories_by_path ON memories (scope, meta ->> 'path', meta ->> 'par
 CREATE TABLE tombstones (
     uid      BLOB PRIMARY KEY,
     shard    TEXT NOT NULL DEFAULT '',
-    key_hash BLOB -- of the salt, the scope and the key
+    key_hash BLOB, -- of the salt, the scope and the key
+    salt     BLOB, -- NULL for this store's own
+    heir     BLOB, -- the uid under which the same record lives on
+    evicted  INTEGER NOT NULL DEFAULT 0 CHECK (evicted IN (0, 1))
 ) STRICT, WITHOUT ROWID;
 
-CREATE INDEX tombstones_by_key ON tombstones (key_hash) WHERE key_hash IS NOT NULL;
+CREATE INDEX tombstones_by_key  ON tombstones (key_hash) WHERE key_hash IS NOT NULL;
+CREATE INDEX tombstones_by_heir ON tombstones (heir) WHERE heir IS NOT NULL;
+
+-- The salts of the other stores whose tombstones have come here.
+CREATE TABLE salts (
+    salt BLOB PRIMARY KEY
+) STRICT, WITHOUT ROWID;
 
 -- The search index, which can always be rebuilt from the tables above. A
 -- segment covers the memories after the previous segment's, up to last_id.
@@ -221,3 +230,51 @@ CREATE TABLE blocks (
     shard TEXT    NOT NULL DEFAULT '',
     data  BLOB NOT NULL
 ) STRICT;
+
+-- Edges from other stores, by uid, of which an end has yet to arrive.
+CREATE TABLE loose_edges (
+    old        BLOB    NOT NULL,
+    new        BLOB    NOT NULL,
+    origin     TEXT    NOT NULL,
+    confidence REAL    NOT NULL,
+    undone     INTEGER NOT NULL CHECK (undone IN (0, 1)),
+    PRIMARY KEY (old, new)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX loose_edges_by_new ON loose_edges (new);
+
+-- The last four tables spare a sync from reading a whole remote, and may be
+-- emptied together at any time. A remote is a salted hash of its place and scope.
+CREATE TABLE remotes (
+    id INTEGER PRIMARY KEY
+) STRICT;
+
+-- What may have changed since the last sync.
+CREATE TABLE outbox (
+    remote INTEGER NOT NULL,
+    uid    BLOB    NOT NULL,
+    stamp  INTEGER NOT NULL, -- random, and new with each change
+    PRIMARY KEY (remote, uid)
+) STRICT, WITHOUT ROWID;
+
+CREATE TABLE objects (
+    id     INTEGER PRIMARY KEY, -- a salted hash of the remote and the name
+    remote INTEGER NOT NULL,
+    name   TEXT    NOT NULL,
+    bytes  INTEGER NOT NULL,
+    lines  INTEGER NOT NULL,
+    stuck  INTEGER NOT NULL     -- the time since which it could not all be taken in, or 0
+) STRICT;
+
+-- The lines of those objects.
+CREATE TABLE holdings (
+    uid    BLOB    NOT NULL,
+    object INTEGER NOT NULL,
+    line   INTEGER NOT NULL,
+    buried INTEGER NOT NULL CHECK (buried IN (0, 1)),
+    digest INTEGER NOT NULL,
+    fate   INTEGER NOT NULL, -- a store.Fate
+    PRIMARY KEY (uid, object, line)
+) STRICT, WITHOUT ROWID;
+
+CREATE INDEX holdings_by_object ON holdings (object, fate);
