@@ -20,7 +20,9 @@ func goOpen(path, options *C.char) C.outcome {
 	return answer(func() (any, error) {
 		knobs := cortext.DefaultKnobs()
 		o := cortext.Options{Knobs: &knobs}
+		var secret keyOptions
 		err := wire.Decode("options argument", object(options), &struct {
+			*keyOptions
 			Model       *string  `json:"model"`
 			SpeechModel *string  `json:"speech_model"`
 			Threads     *int     `json:"threads"`
@@ -29,7 +31,10 @@ func goOpen(path, options *C.char) C.outcome {
 			Sensitivity *float64 `json:"sensitivity"`
 			Stability   *float64 `json:"stability"`
 			Capacity    *int     `json:"capacity"`
-		}{&o.Model, &o.SpeechModel, &o.Threads, &o.GPULayers, &knobs.Focus, &knobs.Sensitivity, &knobs.Stability, &o.Capacity})
+		}{&secret, &o.Model, &o.SpeechModel, &o.Threads, &o.GPULayers, &knobs.Focus, &knobs.Sensitivity, &knobs.Stability, &o.Capacity})
+		if err == nil {
+			o.Key, err = secret.key()
+		}
 		file := C.GoString(path)
 		if err == nil && path == nil {
 			file, err = cortext.DefaultPath()

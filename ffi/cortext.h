@@ -51,6 +51,8 @@ typedef void *cortext_handle;
  * store that leaves no file, and NULL is the user's own, as in cortext_cli.
  * Options are NULL or a JSON object, with any of:
  *
+ *   key_file      the file of the key that encrypts the store, or else:
+ *   passphrase    its passphrase; neither may be null or empty
  *   model         "text", "multilingual" or the path of a GGUF file; by default the store's own
  *   speech_model  "speech", "speech-base" or "speech-small"; likewise
  *   threads       the most cores that one call uses; by default all
@@ -162,6 +164,7 @@ CORTEXT_API const char *cortext_last_error(void);
  *   not_found    no such memory or edge is in the scope
  *   closed       the handle was freed
  *   other_model  the store was made with another model
+ *   wrong_key    the key is missing or wrong, or was given for a plain store
  *   no_model     the picture or speech model could not be had
  *   damaged      the file does not hold what was written to it
  *   not_erased   the memories are forgotten, but their bytes stay in the file until the next write

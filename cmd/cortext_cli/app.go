@@ -24,7 +24,10 @@ type app struct {
 	json    bool
 	quiet   bool
 
-	gpuLayers  int
+	gpuLayers int
+	keyFile   string
+	secret    *cortext.Key // once key has read it
+
 	capacity   int    // of process
 	readOnly   bool   // of serve
 	keysFolder string // of serve and keys
@@ -59,6 +62,7 @@ func (a *app) close() error {
 
 func (a *app) options() cortext.Options {
 	o := cortext.Options{ReadOnly: a.readOnly, Model: a.model, SpeechModel: a.speech, Threads: a.threads, GPULayers: a.gpuLayers, Knobs: &a.knobs, Capacity: a.capacity, LLM: a.llm}
+	o.Key = a.secret
 	if a.showsProgress() {
 		o.Fetching, o.Progress = a.progress.fetching, a.progress.working
 	}
@@ -103,6 +107,9 @@ func (a *app) open(ctx context.Context) error {
 
 func (a *app) openAt(ctx context.Context, path string) (err error) {
 	a.path = path
+	if err := a.unlock(ctx, path); err != nil {
+		return err
+	}
 	a.engine, err = cortext.Open(ctx, path, a.options())
 	return err
 }

@@ -42,8 +42,8 @@ type examination struct {
 	setups   []setup // the agents'
 }
 
-// A setup is a store, and the folder of its models if that is not the default.
-type setup struct{ store, modelCache string }
+// A setup is a store, with the folder of its models and its key file if those are given.
+type setup struct{ store, modelCache, keyFile string }
 
 func newDoctorCommand(a *app) *cobra.Command {
 	return &cobra.Command{
@@ -66,7 +66,10 @@ func runDoctor(cmd *cobra.Command, a *app) error {
 	if err != nil {
 		return err
 	}
-	x.own = setup{path, os.Getenv(modelCacheVariable)}
+	if err := a.unlock(cmd.Context(), path); err != nil {
+		x.add("key", problem, "%v", err)
+	}
+	x.own = setup{store: path, modelCache: os.Getenv(modelCacheVariable)}
 	agents, err := install.Agents()
 	if err != nil {
 		x.add("agents", problem, "%v", err)
@@ -146,9 +149,26 @@ func (x *examination) agent(agent install.Agent) {
 			} else {
 				x.add(agent.Name, fine, "%s runs %s", f.Path, c.Line())
 			}
-			x.include(setup{cmp.Or(c.Flag("db"), x.own.store), cmp.Or(c.Flag("model-cache"), x.own.modelCache)})
+			s := setup{cmp.Or(c.Flag("db"), x.own.store), cmp.Or(c.Flag("model-cache"), x.own.modelCache), c.Flag("key-file")}
+			if x.origins["key-file"] == settings.File { // which agents read too, unlike flags and the environment
+				s.keyFile = cmp.Or(s.keyFile, x.keyFile)
+			}
+			if _, err := s.key(); err != nil {
+				x.add(agent.Name, problem, "%s cannot open %s: %v; %s with the store's key", f.Path, s.store, err, again)
+			}
+			x.include(s)
 		}
 	}
+}
+
+// key returns the key that fits the store, if the setup has that.
+func (s setup) key() (key *cortext.Key, err error) {
+	if s.keyFile != "" {
+		if key, err = cortext.ReadKey(s.keyFile); err != nil {
+			return nil, err
+		}
+	}
+	return key, cortext.CheckKey(s.store, key)
 }
 
 func (x *examination) include(s setup) {
@@ -170,6 +190,9 @@ func (x *examination) store(ctx context.Context, s setup) {
 	}
 	o := x.options()
 	o.Offline = true
+	if key, err := s.key(); err == nil && s != x.own {
+		o.Key = key
+	}
 	engine, err := cortext.Open(ctx, path, o)
 	if err != nil {
 		x.add("store", problem, "%v", err)

@@ -56,10 +56,11 @@ func runHook(cmd *cobra.Command, a *app, budget int, mistake error) {
 
 	mistake = cmp.Or(mistake, a.loadSettings(cmd, nil))
 	path, _, err := a.locate()
+	_, keyErr := a.key()
 	a.quiet = true
 	hook.Hook{
 		Store: path, Options: a.options(), Scope: a.scope, Budget: cmp.Or(budget, a.hookBudget),
-		Exclusions: a.exclusions, Broken: cmp.Or(mistake, err),
+		Exclusions: a.exclusions, Broken: cmp.Or(mistake, err, keyErr),
 	}.Run(cmd.Context(), os.Stdin, os.Stdout)
 }
 

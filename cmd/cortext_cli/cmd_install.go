@@ -31,7 +31,7 @@ func newInstallCommand(a *app) *cobra.Command {
 each of them that is on this machine. Fetch the models, and offer to import past
 conversations. All other settings stay as they are. Run it again if this program moves.
 
-The agents use the store, scope and models that this command is given.`,
+The agents use the store, key file, scope and models that this command is given.`,
 		Example: `  cortext_cli install
   cortext_cli install claude-code --import
   cortext_cli install codex cursor --db ~/notes/memory.db --dry-run`,
@@ -157,6 +157,9 @@ func (a *app) installedCommand() (c install.Command, err error) {
 	if err != nil {
 		return c, err
 	}
+	if err := a.checkAgentsKey(db); err != nil {
+		return c, err
+	}
 	carry := func(name, value string, isPath bool) {
 		if isPath && err == nil {
 			value, err = filepath.Abs(value)
@@ -166,6 +169,9 @@ func (a *app) installedCommand() (c install.Command, err error) {
 	given := func(key string) bool { return a.origins[key] > settings.File }
 	if given("db") || a.db == "" && os.Getenv("XDG_DATA_HOME") != "" {
 		carry("db", db, true)
+	}
+	if given("key-file") {
+		carry("key-file", a.keyFile, true)
 	}
 	if !a.scope.IsZero() {
 		carry("scope", a.scope.String(), false)
@@ -183,6 +189,21 @@ func (a *app) installedCommand() (c install.Command, err error) {
 		c.Program, err = ownPath()
 	}
 	return c, err
+}
+
+// checkAgentsKey refuses a key that does not fit the store, or that agents could not be given.
+func (a *app) checkAgentsKey(db string) error {
+	key, err := a.key()
+	switch {
+	case err != nil:
+		return err
+	case key != nil && a.keyFile == "":
+		return hinted{errors.New("agents cannot be given $" + passphraseVariable), "give --key-file; the file may hold a passphrase"}
+	}
+	if err := cortext.CheckKey(db, key); err != nil {
+		return fmt.Errorf("open %s: %w", db, err)
+	}
+	return nil
 }
 
 // ownPath prefers the name by which the program was started: a package manager's link outlasts the version that it leads to.

@@ -70,6 +70,10 @@ func (a *app) report(err error) {
 		a.say("hint: this looked in scope %s; --scope names another", a.scope)
 	case errors.Is(err, cortext.ErrOtherModel):
 		a.say(`hint: leave out --model to use the store's own, or convert the store with "cortext_cli reindex --model NAME"`)
+	case errors.Is(err, cortext.ErrNoKey):
+		a.say("hint: give --key-file, or set $%s or $%s", keyFileVariable, passphraseVariable)
+	case errors.Is(err, cortext.ErrNotEncrypted):
+		a.say(`hint: leave out the key; "cortext_cli encrypt" encrypts a plain store`)
 	case errors.Is(err, cortext.ErrDamaged):
 		a.say(`hint: "cortext_cli check" says what is wrong, and "cortext_cli check --repair" rebuilds the index`)
 	}

@@ -46,9 +46,11 @@ Flags go anywhere. Without a command, it starts the repl.`,
 	group("Topics", newTopicsCommand(a), newGraphCommand(a), newAliasCommand(a))
 	group("Correct", newFeedbackCommand(a), newUnlinkCommand(a), newForgetCommand(a), newConsolidateCommand(a))
 	group("Maintain", newExportCommand(a), newImportCommand(a), newCheckCommand(a), newReindexCommand(a), newModelsCommand(a))
+	group("Encrypt", newKeygenCommand(a))
 
 	f := root.PersistentFlags()
 	f.Var(textFlag(&a.db), "db", "the store's `FILE` (default $CORTEXT_CLI_DB, else cortext/memory.db in your data folder)")
+	f.Var(textFlag(&a.keyFile), "key-file", "the `FILE` of the key that encrypts the store (default $"+keyFileVariable+"; or set $"+passphraseVariable+")")
 	f.Var(scopeFlag(&a.scope), "scope", "the `SCOPE`, a path such as work/acme; a read sees those below it, / is all, and . is this folder's (default personal)")
 	f.Var(textFlag(&a.model), "model", "the text `MODEL`: text, multilingual or a GGUF file (default the store's own)")
 	f.Var(textFlag(&a.speech), "speech-model", "the `MODEL` that transcribes: speech, speech-base or speech-small (default the store's own)")

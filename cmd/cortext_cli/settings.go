@@ -46,6 +46,7 @@ func (a *app) settingsFor(cmd *cobra.Command) []*settings.Setting {
 	}
 	return []*settings.Setting{
 		flag("db", settings.Path, "CORTEXT_CLI_DB"),
+		flag("key-file", settings.Path, keyFileVariable),
 		scope,
 		flag("model", settings.Model, ""),
 		flag("speech-model", settings.Text, ""),
@@ -70,7 +71,7 @@ func (a *app) settingsFor(cmd *cobra.Command) []*settings.Setting {
 // what covers the whole store, nor gather all projects of an agent in one scope.
 func defaultsToPersonal(cmd *cobra.Command) bool {
 	group := topLevel(cmd).GroupID
-	return group != "Maintain" && group != "Agents" && !slices.Contains([]string{"stats", "consolidate", "serve"}, cmd.Name())
+	return group != "Maintain" && group != "Encrypt" && group != "Agents" && !slices.Contains([]string{"stats", "consolidate", "serve"}, cmd.Name())
 }
 
 func topLevel(cmd *cobra.Command) *cobra.Command {

@@ -43,6 +43,29 @@ func Ensure(path string, content func() ([]byte, error)) ([]byte, error) {
 	return made, nil
 }
 
+// Create writes a new file, with its folder, so that it survives a loss of power. It refuses one that exists.
+func Create(path string, content []byte) error {
+	if err := os.MkdirAll(filepath.Dir(path), 0o700); err != nil {
+		return err
+	}
+	f, err := os.OpenFile(path, os.O_CREATE|os.O_EXCL|os.O_WRONLY, 0o600)
+	if err != nil {
+		return err
+	}
+	_, err = f.Write(content)
+	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
+		return errors.Join(err, os.Remove(path))
+	}
+	settle(filepath.Dir(path))
+	return nil
+}
+
+// Replace renames a file over another, so that a loss of power does not undo that.
+func Replace(from, to string) error {
+	defer settle(filepath.Dir(to))
+	return atomic.ReplaceFile(from, to)
+}
+
 func read(path string) ([]byte, error) {
 	if info, err := os.Stat(path); err == nil && info.Mode().Perm()&0o077 != 0 && runtime.GOOS != "windows" {
 		return nil, fmt.Errorf("other users have access to %s: give it mode 0600", path)

@@ -14,6 +14,7 @@ const (
 	NotErased  Kind = "not_erased"
 	Closed     Kind = "closed"
 	OtherModel Kind = "other_model"
+	WrongKey   Kind = "wrong_key"
 	Damaged    Kind = "damaged"
 	NoModel    Kind = "no_model"
 	NotFound   Kind = "not_found"
@@ -29,6 +30,9 @@ var kinds = []struct {
 	{cortext.ErrNotErased, NotErased},
 	{cortext.ErrClosed, Closed},
 	{cortext.ErrOtherModel, OtherModel},
+	{cortext.ErrNoKey, WrongKey},
+	{cortext.ErrWrongKey, WrongKey},
+	{cortext.ErrNotEncrypted, WrongKey},
 	{cortext.ErrDamaged, Damaged},
 	{cortext.ErrNoModel, NoModel},
 	{cortext.ErrNotFound, NotFound},

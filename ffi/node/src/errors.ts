@@ -15,6 +15,9 @@ export class ClosedError extends CortextError {}
 /** The store was made with another model. `reindex` converts it. */
 export class OtherModelError extends CortextError {}
 
+/** The key is missing or wrong, or was given for a plain store. */
+export class WrongKeyError extends CortextError {}
+
 /** The picture or speech model could not be had. */
 export class NoModelError extends CortextError {}
 

@@ -31,6 +31,7 @@ const byKind: Record<string, typeof errors.CortextError> = {
   not_found: errors.NotFoundError,
   closed: errors.ClosedError,
   other_model: errors.OtherModelError,
+  wrong_key: errors.WrongKeyError,
   no_model: errors.NoModelError,
   damaged: errors.DamagedError,
   not_erased: errors.NotErasedError,

@@ -34,6 +34,10 @@ export interface Abortable {
 
 /** How to open a store. */
 export interface Options {
+  /** The file of the key that encrypts the store. One that is given as undefined is refused. */
+  key_file?: string;
+  /** Stands in for a key file. One that is given as undefined is refused. */
+  passphrase?: string;
   /** "text", "multilingual" or the path of a GGUF file. By default it is the store's own. */
   model?: string;
   speech_model?: "speech" | "speech-base" | "speech-small";

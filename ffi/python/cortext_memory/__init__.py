@@ -16,6 +16,7 @@ from .errors import (
     NotFoundError,
     OtherModelError,
     PartialError,
+    WrongKeyError,
 )
 from .options import Content, Filter, Note, Options, Prompt, Query, Question, Remember, Signal
 from .results import (
@@ -110,5 +111,6 @@ __all__ = [
     "Topic",
     "TopicList",
     "TopicPage",
+    "WrongKeyError",
     "scope",
 ]

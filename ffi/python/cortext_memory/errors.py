@@ -23,6 +23,10 @@ class OtherModelError(CortextError):
     """The store was made with another model. `reindex` converts it."""
 
 
+class WrongKeyError(CortextError):
+    """The key is missing or wrong, or was given for a plain store."""
+
+
 class NoModelError(CortextError):
     """The picture or speech model could not be had."""
 
@@ -55,6 +59,7 @@ _BY_KIND: dict[str, type[CortextError]] = {
     "not_found": NotFoundError,
     "closed": ClosedError,
     "other_model": OtherModelError,
+    "wrong_key": WrongKeyError,
     "no_model": NoModelError,
     "damaged": DamagedError,
     "not_erased": NotErasedError,

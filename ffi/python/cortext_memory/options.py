@@ -25,6 +25,10 @@ Modality: TypeAlias = Literal["text", "image", "audio"]
 class Options(TypedDict, total=False):
     """How to open a store."""
 
+    key_file: Path
+    """The file of the key that encrypts the store."""
+    passphrase: str
+    """Stands in for a key file."""
     model: Path
     """"text", "multilingual" or a GGUF file. By default it is the store's own."""
     speech_model: Literal["speech", "speech-base", "speech-small"]
