@@ -14,3 +14,5 @@ func TestMultilingualPassages(t *testing.T) {
 	e, _ := realEncoder(t, hub.Multilingual, 0)
 	testPassageBoundaries(t, e)
 }
+
+func TestMultilingualModelNeedsNoCentre(t *testing.T) { testNoCentre(t, hub.Multilingual) }

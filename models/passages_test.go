@@ -76,3 +76,25 @@ func FuzzPassages(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, text string) { checkedPassages(t, e, text) })
 }
+
+func TestFirstFitting(t *testing.T) {
+	words := func(n int) string { return strings.Repeat("word ", n) }
+	within100 := func(text string) bool { return len(text) <= 100 }
+	for name, c := range map[string]struct{ first, rest string }{
+		"just fits":               {words(20), ""},
+		"no tiny last passage":    {words(16), words(5)},
+		"no tiny first passage":   {"Hi.\n\n" + words(19), words(9)},
+		"paragraph over sentence": {words(6) + "end.\r\n\r\n", words(6) + "end. " + words(20)},
+		"closing quote":           {words(8) + `"no." `, words(20)},
+		"not a decimal point":     {words(6) + "end! ", words(4) + "3.14 " + words(20)},
+		"Chinese":                 {strings.Repeat("猫", 20) + "。", strings.Repeat("猫", 40)},
+		"whole characters":        {strings.Repeat("猫", 33), strings.Repeat("猫", 40)},
+	} {
+		if text := c.first + c.rest; text[:firstFitting(text, within100)] != c.first {
+			t.Errorf("%s: first passage is %q, want %q", name, text[:firstFitting(text, within100)], c.first)
+		}
+	}
+	if got := firstFitting("猫猫", func(string) bool { return false }); got != len("猫") {
+		t.Errorf("where nothing fits, got %d bytes, want one character", got)
+	}
+}

@@ -1,6 +1,7 @@
 package models
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -83,11 +84,11 @@ func loadLlama(path string, o LlamaOptions) (Llama, error) {
 		return nil, err
 	}
 	defer file.Close()
-	if o.Pooling, err = poolingOf(file); err != nil {
-		return nil, fmt.Errorf("read %s: %w", path, err)
-	}
-	if !HasLlama() {
+	if o.Pooling, err = poolingOf(file); err == nil && !HasLlama() {
 		return nil, ErrNoLlama
+	}
+	if err = cmp.Or(err, checkVocabulary(file)); err != nil {
+		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
 	llama, err := openLlama(path, o)
 	if err != nil {
@@ -117,4 +118,30 @@ func poolingOf(file *gguf.File) (int, error) {
 			pooling, poolMean, poolCLS, poolLast)
 	}
 	return pooling, err
+}
+
+// checkVocabulary refuses lists of the wrong kind or length, which llama.cpp would read past.
+func checkVocabulary(file *gguf.File) error {
+	const fewestTokens = 104 // it assumes marks with ids up to 103 where a file names none
+	tokens, err := file.Strings("tokenizer.ggml.tokens")
+	if err == nil && len(tokens) < fewestTokens {
+		err = fmt.Errorf("vocabulary has %d tokens, want at least %d", len(tokens), fewestTokens)
+	}
+	return cmp.Or(err,
+		checkList(file.Ints, "tokenizer.ggml.token_type", len(tokens)),
+		checkList(file.Floats, "tokenizer.ggml.scores", len(tokens)),
+		checkList(file.Strings, "tokenizer.ggml.merges", 0),
+		checkList(file.Bytes, "tokenizer.ggml.precompiled_charsmap", 0))
+}
+
+// checkList accepts a key that is absent.
+func checkList[T any](read func(string) ([]T, error), key string, least int) error {
+	list, err := read(key)
+	switch {
+	case errors.Is(err, gguf.ErrMissing):
+		return nil
+	case err == nil && len(list) < least:
+		return fmt.Errorf("%s has %d entries for %d tokens", key, len(list), least)
+	}
+	return err
 }
