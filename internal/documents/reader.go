@@ -31,7 +31,7 @@ const (
 	// childVariable is set in the child's environment.
 	childVariable   = "CORTEXT_DOCUMENT_READER"
 	defaultPatience = 2 * time.Minute
-	tooSlow         = 3 // the child's exit status
+	tooSlow         = 75 // the child's exit status; 2 is a panic's, and 3 an abort's on Windows
 	maxStackBytes   = 256 << 20
 )
 

@@ -17,8 +17,9 @@ import (
 // Ensure returns the content of a file, and first makes it, with its folder, if it
 // is not there. Processes that race all get the same. It refuses a file that others can read.
 func Ensure(path string, content func() ([]byte, error)) ([]byte, error) {
-	if found, err := read(path); !errors.Is(err, fs.ErrNotExist) {
-		return found, err
+	// Any failure is looked at again under the lock: Windows refuses a file that is being moved into place.
+	if found, err := read(path); err == nil {
+		return found, nil
 	}
 	folder := filepath.Dir(path)
 	if err := os.MkdirAll(folder, 0o700); err != nil {

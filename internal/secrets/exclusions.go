@@ -47,8 +47,11 @@ func (x Exclusions) Match(name string) bool {
 func (x Exclusions) match(name string) bool {
 	name = path.Clean(strings.ToLower(strings.ReplaceAll(name, `\`, "/")))
 	matches := func(pattern string) bool {
-		if !strings.HasPrefix(pattern, "/") {
-			pattern = "**/" + pattern
+		name := name
+		if strings.HasPrefix(pattern, "/") && filepath.VolumeName(pattern) == "" {
+			name = strings.TrimPrefix(name, filepath.VolumeName(name)) // on Windows, the root of any drive
+		} else {
+			pattern = "**/" + strings.TrimLeft(pattern, "/")
 		}
 		return doublestar.MatchUnvalidated(pattern, name) || doublestar.MatchUnvalidated(pattern+"/**", name)
 	}

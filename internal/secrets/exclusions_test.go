@@ -3,6 +3,7 @@ package secrets
 import (
 	"os"
 	"path/filepath"
+	"runtime"
 	"testing"
 )
 
@@ -15,6 +16,8 @@ func TestExclusions(t *testing.T) {
 		".env": true, "/app/.env.local": true, "/app/PROD.ENV": true, "/app/tls/server.key": true, `C:\Users\ann\.ssh\config`: true,
 		"/home/ann/.aws/credentials": true, "/app/config/secrets.yml": true, "/app/src/../.env": true,
 		"/app/private/a/b.txt": true, "/srv/shop.db": true, "/home/ann/notes/2026/diary.md": true,
+		`C:\srv\shop.db`: runtime.GOOS == "windows",
+
 		"/app/env.go": false, "/app/keyboard.ts": false, "/app/secrets/redact.go": false, "/app/srv/shop.db": false, "/private.md": false,
 	} {
 		if got := x.Match(name); got != want {
