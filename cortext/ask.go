@@ -68,20 +68,16 @@ func (e *Engine) Ask(ctx context.Context, q Question) (Answer, error) {
 		if query.Text == "" {
 			return nil
 		}
-		enc, err := e.encoder(ctx)
-		if err != nil {
-			return err
-		}
-		r, err := e.newRecall(enc, &query, nil, s)
-		if err != nil {
-			return err
-		}
+		var r *recall
 		var said []operations.Utterance
-		err = e.store.View(ctx, func(tx *store.Tx) error {
-			said, err = r.examine(ctx, tx, enc, newComposer(&Prompt{AsOf: q.AsOf}, s))
+		err := e.searchable(ctx, s, func(tx *store.Tx, enc *encoder) (err error) {
+			if r, err = e.newRecall(enc, &query, nil, s); err == nil {
+				said, err = r.examine(ctx, tx, enc, newComposer(&Prompt{AsOf: q.AsOf}, s))
+				answer.Warning = r.warning
+			}
 			return err
 		})
-		if answer.Warning = r.warning; err == nil && said != nil {
+		if err == nil && said != nil {
 			e.reply(ctx, r, said, &answer)
 		}
 		return err

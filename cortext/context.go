@@ -120,11 +120,7 @@ func (e *Engine) answer(ctx context.Context, c *composer) error {
 	if len(cues) == 0 {
 		return nil
 	}
-	enc, err := e.encoder(ctx)
-	if err != nil {
-		return err
-	}
-	return e.store.View(ctx, func(tx *store.Tx) error {
+	return e.searchable(ctx, c.selection, func(tx *store.Tx, enc *encoder) error {
 		var all []offer
 		for _, cue := range cues {
 			r, err := e.newRecall(enc, c.query(cue), nil, c.selection)

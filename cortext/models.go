@@ -101,10 +101,37 @@ func (e *Engine) encoder(ctx context.Context) (*encoder, error) {
 // encoderFor is encoder for a caller that has read the store's model.
 func (e *Engine) encoderFor(ctx context.Context, pinned store.Model) (*encoder, error) {
 	enc, err := e.shelf.encoder(ctx, cmp.Or(e.options.Model, pinned.Name, hub.Text))
+	if err == nil {
+		err = pinned.Accept(enc.id)
+	}
 	if err != nil {
 		return nil, err
 	}
-	return enc, pinned.Accept(enc.id)
+	e.shelf.latest.Store(enc)
+	return enc, nil
+}
+
+// likelyEncoder spares a transaction by returning the model that the store had
+// when last seen. The caller's own transaction must then ask encoderFor.
+func (e *Engine) likelyEncoder(ctx context.Context) (*encoder, error) {
+	if enc := e.shelf.latest.Load(); enc != nil {
+		return enc, nil
+	}
+	return e.encoder(ctx)
+}
+
+// searchable runs fn on a snapshot, with the model that its vectors call for.
+func (e *Engine) searchable(ctx context.Context, s memory.Selection, fn func(*store.Tx, *encoder) error) error {
+	if _, err := e.likelyEncoder(ctx); err != nil { // a first download holds no snapshot
+		return err
+	}
+	return e.store.Holding(s).View(ctx, func(tx *store.Tx) error {
+		enc, err := e.encoderFor(ctx, tx.Model())
+		if err != nil {
+			return err
+		}
+		return fn(tx, enc)
+	})
 }
 
 // A shelf opens each model when it is first needed, and keeps it until the
@@ -113,6 +140,7 @@ type shelf struct {
 	options Options
 	mu      sync.Mutex
 	slots   map[string]*slot
+	latest  atomic.Pointer[encoder] // the store's text model, when last seen
 }
 
 type slot struct {

@@ -4,7 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"io"
 	"math"
 	"strings"
 	"time"
@@ -13,6 +12,7 @@ import (
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/models"
 	"github.com/cortext/cortext/models/hub"
+	"github.com/cortext/cortext/models/transcript"
 	"github.com/cortext/cortext/store"
 )
 
@@ -110,25 +110,9 @@ func (s *specimen) play(ctx context.Context, to func(media.SampleReader) error) 
 	return to(samples)
 }
 
-// eachWindow hands a recording to visit, half a minute at a time, for as long as that returns true.
-func eachWindow(ctx context.Context, s *specimen, visit func([]float32) bool) (whole bool, err error) {
-	err = s.play(ctx, func(r media.SampleReader) (err error) {
-		window := make([]float32, 30*media.SampleRate)
-		for err == nil {
-			size := 0
-			for n := 0; err == nil && size < len(window); size += n {
-				n, err = r.Read(window[size:])
-			}
-			if size > 0 && !visit(window[:size]) {
-				return nil
-			}
-		}
-		if whole = errors.Is(err, io.EOF); whole {
-			return nil
-		}
-		return err
-	})
-	return whole, err
+// eachWindow hands a recording to visit, up to half a minute at a time, until that returns an error.
+func (s *specimen) eachWindow(ctx context.Context, visit func([]float32) error) error {
+	return s.play(ctx, func(r media.SampleReader) error { return transcript.Windows(r, visit) })
 }
 
 // transcript returns a caption followed by what was said, and where each sentence of that lies.
@@ -202,7 +186,7 @@ func (e *Engine) behold(ctx context.Context, d *draft) (p perception, err error)
 	if s.modality == Image {
 		return p, nil
 	}
-	_, err = eachWindow(ctx, s, func([]float32) bool { return true }) // nothing has tried to decode it yet
+	err = s.eachWindow(ctx, func([]float32) error { return nil }) // nothing has tried to decode it yet
 	return p, s.blame(err)
 }
 
@@ -241,7 +225,7 @@ func (e *Engine) complete(ctx context.Context, id int64) error {
 	if err != nil {
 		return err
 	}
-	return e.store.Update(ctx, func(tx *store.Tx) error {
+	return e.store.In(r.Scope).Update(ctx, func(tx *store.Tx) error {
 		if fits, err := tx.Fits(r.Modality, r.Percept); err != nil || !fits {
 			return err // another model was pinned meanwhile, which the next pass uses
 		}

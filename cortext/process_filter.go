@@ -2,6 +2,7 @@ package cortext
 
 import (
 	"context"
+	"errors"
 	"image"
 	"maps"
 	"sync"
@@ -9,6 +10,9 @@ import (
 	"github.com/cortext/cortext/internal/detect"
 	"github.com/cortext/cortext/operations"
 )
+
+// errHeard ends the search for a sound.
+var errHeard = errors.New("not silent")
 
 // filter drops silence and an unchanged scene before any model runs. It passes
 // all that the caller chose to keep, to caption or to ask with.
@@ -18,8 +22,16 @@ func (p *process) filter(ctx context.Context) error {
 		return nil
 	}
 	if p.Screened = s.modality; s.modality == Audio {
-		silent, err := eachWindow(ctx, s, detect.Silent)
-		if silent {
+		err := s.eachWindow(ctx, func(window []float32) error {
+			if !detect.Silent(window) {
+				return errHeard
+			}
+			return nil
+		})
+		if errors.Is(err, errHeard) {
+			return nil
+		}
+		if err == nil {
 			p.Filtered = operations.DroppedSilence
 		}
 		return s.blame(err)

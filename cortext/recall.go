@@ -101,15 +101,11 @@ func (e *Engine) Recall(ctx context.Context, q Query) (Result, error) {
 		if err != nil {
 			return err
 		}
-		enc, err := e.encoder(ctx)
-		if err != nil {
-			return err
-		}
-		r, err := e.newRecall(enc, &q, sample, s)
-		if err != nil {
-			return err
-		}
-		return e.store.View(ctx, func(tx *store.Tx) error {
+		return e.searchable(ctx, s, func(tx *store.Tx, enc *encoder) error {
+			r, err := e.newRecall(enc, &q, sample, s)
+			if err != nil {
+				return err
+			}
 			ranked, err := r.run(ctx, tx, func(text string) (memory.Vector, error) { return enc.vector(ctx, text) })
 			if err == nil {
 				err = r.locate(tx, ranked)

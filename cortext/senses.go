@@ -100,19 +100,15 @@ func (e *Engine) pinned(ctx context.Context, modality string) (m store.Model, er
 // Prepare downloads and loads the models that a modality needs, so that the first signal does not wait for them.
 func (e *Engine) Prepare(ctx context.Context, modality string) error {
 	return e.call(ctx, func() error {
-		if _, err := e.encoder(ctx); err != nil {
+		if err := memory.CheckModality(modality); err != nil {
 			return err
 		}
-		var blank *Media
-		switch modality {
-		case Text:
-			return nil
-		case Image:
+		if _, err := e.encoder(ctx); err != nil || modality == Text {
+			return err
+		}
+		blank := Samples([]float32{0})
+		if modality == Image {
 			blank = Pixels([]byte{0}, 1, 1, 1)
-		case Audio:
-			blank = Samples([]float32{0})
-		default:
-			return memory.Invalid("the modality must be %q, %q or %q", Text, Image, Audio)
 		}
 		_, err := e.examine(ctx, blank, fromHub)
 		return err

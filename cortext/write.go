@@ -29,19 +29,37 @@ func nextBatch(drafts []*draft) (n int) {
 	return n
 }
 
+// storeOf returns the part of the store that some drafts go to. One that brings its own ID needs the whole.
+func (e *Engine) storeOf(drafts []*draft) *store.Store {
+	scopes := make([]string, len(drafts))
+	for i, d := range drafts {
+		if scopes[i] = d.Scope; d.ID != 0 && !d.committed {
+			return e.store
+		}
+	}
+	return e.store.In(scopes...)
+}
+
 // write encodes drafts and puts them in the store, a batch at a time, calling
 // then after each commit. One batch is encoded while the one before is stored.
 func (e *Engine) write(ctx context.Context, drafts []*draft, put func(*store.Tx, *draft) error, then func([]*draft)) error {
 	if len(drafts) == 0 {
 		return nil
 	}
-	enc, err := e.encoder(ctx)
+	enc, err := e.likelyEncoder(ctx)
 	if err != nil {
 		return err
 	}
 	commit := func(batch []*draft) error {
-		err := e.store.Update(ctx, func(tx *store.Tx) error {
-			err := enc.pin(tx)
+		filledBy := enc
+		err := e.storeOf(batch).Update(ctx, func(tx *store.Tx) error {
+			current, err := e.encoderFor(ctx, tx.Model())
+			if err == nil && current != filledBy { // the store has been converted
+				filledBy, err = current, current.fill(ctx, batch)
+			}
+			if err == nil {
+				err = current.pin(tx)
+			}
 			for i := 0; err == nil && i < len(batch); i++ {
 				if batch[i].receipt.Err == nil {
 					err = put(tx, batch[i])

@@ -92,7 +92,7 @@ func (w *Whisper) Hear(ctx context.Context, r SampleReader) (Hearing, error) {
 }
 
 // Sound returns a unit vector for how a recording sounds, the same as Hear does but at a fraction of the cost. The
-// cosine between two is about 0.15 for unlike sounds, and seldom above [LikeSound].
+// cosine between two is about 0.15 for unlike sounds, and seldom above 0.5.
 func (w *Whisper) Sound(ctx context.Context, r SampleReader) ([]float32, error) {
 	return w.listen(ctx, r, func(*writer, []float32) error { return nil })
 }

@@ -19,6 +19,9 @@ import (
 	"github.com/cortext/cortext/models/mel"
 )
 
+// likeSound is a cosine that fewer than 1 pair of unlike sounds in 100 reaches, and a third of the pairs of one kind.
+const likeSound = 0.5
+
 func realWhisper(t *testing.T, name string) *Whisper {
 	cache := must(hub.Default())
 	w := must(OpenWhisper(t.Context(), cache, must(cache.Fetch(t.Context(), name)), 0))
@@ -179,11 +182,11 @@ func TestSpeechModel(t *testing.T) {
 	t.Run("like sounds are close", func(t *testing.T) {
 		sound := func(graph string) []float32 { return must(w.Sound(t.Context(), play(generate(t, graph)))) }
 		knocks, slower := sound(knocking), sound(strings.NewReplacer("0.6", "0.8", "900", "1100", "d=12", "d=3").Replace(knocking))
-		if like := cosine(knocks, slower); !(like > LikeSound) {
+		if like := cosine(knocks, slower); !(like > likeSound) {
 			t.Errorf("two kinds of knocking have a cosine of %.2f", like)
 		}
 		for _, other := range []string{melody, "anullsrc=d=1", "flite=text=good morning"} {
-			if unlike := cosine(knocks, sound(other)); !(unlike < LikeSound) {
+			if unlike := cosine(knocks, sound(other)); !(unlike < likeSound) {
 				t.Errorf("knocking and %s have a cosine of %.2f", other, unlike)
 			}
 		}

@@ -9,9 +9,6 @@ import (
 // A sound's vector is the mean and deviation of the encoder's middle layer, in units of how sounds usually differ.
 // Taken raw, all such vectors point the same way.
 
-// LikeSound is a cosine that fewer than 1 pair of unlike sounds in 100 reaches, and a third of the pairs of one kind.
-const LikeSound = 0.5
-
 const (
 	// silentPower is the mean square below which samples are digital silence: a third of a 16-bit step, squared.
 	silentPower = 1e-10

@@ -1,6 +1,7 @@
 package memory
 
 import (
+	"cmp"
 	"encoding/json"
 	"maps"
 	"slices"
@@ -45,10 +46,15 @@ func (f Filter) Validate() error {
 	if _, err := json.Marshal(f.Meta); err != nil {
 		return Invalid("the filter's meta is not JSON: %v", err)
 	}
-	if !slices.Contains([]string{"", Text, Image, Audio}, f.Modality) {
+	return cmp.Or(CheckModality(cmp.Or(f.Modality, Text)), f.Scope.Validate())
+}
+
+// CheckModality refuses all but [Text], [Image] and [Audio].
+func CheckModality(modality string) error {
+	if !slices.Contains([]string{Text, Image, Audio}, modality) {
 		return Invalid("the modality must be %q, %q or %q", Text, Image, Audio)
 	}
-	return f.Scope.Validate()
+	return nil
 }
 
 // A Field is a property that memories can be selected by. Its number is part

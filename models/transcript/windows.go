@@ -12,6 +12,8 @@ const (
 	// windowSamples is a little less than the model reads. The silence that follows tells it that the last words are
 	// whole; otherwise it leaves them for a next window.
 	windowSamples = 28 * rate
+	// utteranceSamples is room for most single remarks, which then need none for a whole window.
+	utteranceSamples = 5 * rate
 	// cutBlocks is how much of the end of a full window is searched for a pause.
 	cutBlocks = 12 * blocksPerSecond
 )
@@ -24,9 +26,12 @@ type Reader interface {
 // Windows passes all of a recording to use, in windows that end at pauses and do not overlap. How the reader divides
 // the samples makes no difference. A window is valid only during the call.
 func Windows(r Reader, use func(window []float32) error) error {
-	buffer := make([]float32, 0, windowSamples)
+	buffer := make([]float32, 0, utteranceSamples)
 	for idle := 0; ; {
-		n, err := r.Read(buffer[len(buffer):windowSamples])
+		if len(buffer) == cap(buffer) {
+			buffer = slices.Grow(buffer, windowSamples-len(buffer))
+		}
+		n, err := r.Read(buffer[len(buffer):min(cap(buffer), windowSamples)])
 		if err != nil && !errors.Is(err, io.EOF) {
 			return fmt.Errorf("read samples: %w", err)
 		}
