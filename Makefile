@@ -14,9 +14,11 @@ export CGO_ENABLED := 1
 # Without this tag, a slower function in Go stands in for sqlite-vec in exact searches.
 TAGS ?= sqlite_vec
 # `make LLAMA=1` links the llama.cpp that pkg-config finds, and has the result look for it there.
-ifeq ($(LLAMA),1)
+# Go's cache does not notice other headers, so their checksum goes into a flag that it does.
+ifneq ($(filter 1 %-llama,$(LLAMA) $(MAKECMDGOALS)),)
 override TAGS := $(TAGS),llama
 export LD_RUN_PATH := $(shell pkg-config --variable=libdir llama)
+export CGO_CXXFLAGS := -O2 -g -DHEADERS=$(firstword $(shell cksum "$$(pkg-config --variable=includedir llama)"/llama.h | cksum))
 endif
 
 GOOS := $(shell go env GOOS)
@@ -35,7 +37,7 @@ PYTHON := $(VENV)/bin/python
 # A folder of evaluation sets, in the format that docs/ranking.md describes.
 DATA ?= data
 
-.PHONY: build lib wheel tarball test-python test-node demo test test-heavy test-race test-llama lint bench ranker cflags clean help
+.PHONY: build lib wheel tarball test-python test-node demo test test-heavy test-race test-llama bench-llama lint bench ranker cflags clean help
 
 build: $(HEADER) ## build bin/cortext_cli
 	go build -tags $(TAGS) -ldflags -w -o $(CLI) ./cmd/cortext_cli
@@ -93,7 +95,7 @@ test-race: $(HEADER) ## run the tests under the race detector
 	go test -race -timeout 20m ./...
 
 test-llama: $(HEADER) ## test the llama.cpp back end (needs llama.cpp, llama-quantize and Mesa's lavapipe)
-	LD_RUN_PATH="$$(pkg-config --variable=libdir llama)" go test -tags llama,$(TAGS) ./models/llama
+	go test -tags $(TAGS) ./models/llama
 
 test-python: wheel ## install the wheel elsewhere, and test it (needs espeak-ng)
 	ffi/python/tests/run.sh dist/*.whl
@@ -115,7 +117,7 @@ lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golang
 
 bench: build lib wheel tarball $(VENV)/ready ## reproduce the figures and plots in docs/, beside their peers
 	$(PYTHON) tests/bench/encoder.py
-	$(if $(HAS_LLAMA),$(PYTHON) tests/bench/llama.py --data $(DATA),@echo 'skipping llama.cpp, which pkg-config does not find')
+	$(if $(HAS_LLAMA),$(MAKE) bench-llama,@echo 'skipping llama.cpp, which pkg-config does not find')
 	$(PYTHON) tests/bench/pictures.py $(if $(PHOTOS),--photos $(PHOTOS))
 	$(PYTHON) tests/bench/album.py --data $(DATA)
 	$(PYTHON) tests/bench/speech.py $(if $(SPEECH),--speech $(SPEECH)) $(if $(SOUNDS),--sounds $(SOUNDS))
@@ -129,6 +131,9 @@ bench: build lib wheel tarball $(VENV)/ready ## reproduce the figures and plots 
 	$(PYTHON) tests/bench/judge.py --data $(DATA)
 	$(PYTHON) tests/bench/loop.py --data $(DATA) --plot docs/homeostasis.svg
 	go test -tags heavy -run - -bench . -benchtime 1x -timeout 20m ./tests/live
+
+bench-llama: $(HEADER) $(VENV)/ready ## time llama.cpp beside the own kernels, and try other models
+	$(PYTHON) tests/bench/llama.py
 
 ranker: $(HEADER) $(VENV)/ready ## validate the ranker by conversation and refit it
 	$(PYTHON) tools/ranker/notes.py .cache/notes/conversations.jsonl.gz

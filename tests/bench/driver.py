@@ -22,9 +22,9 @@ def times(call: Callable[[Any], object], inputs: Sequence[Any]) -> list[float]:
 
 
 class Cortext:
-    def __init__(self, path: Path) -> None:
+    def __init__(self, path: Path, cli: str = CLI) -> None:
         self.path = path
-        self.command = [CLI, "--db", str(path)]
+        self.command = [cli, "--db", str(path)]
 
     def bulk(self, verb: list[str], records: Sequence[object]) -> float:
         """Return the records a second of one process that is given them all."""

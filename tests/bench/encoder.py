@@ -42,10 +42,12 @@ def text_of(tokens: int) -> str:
 class Cortext:
     """A running copy of the program in tests/bench/encoder."""
 
-    def __init__(self, stack: ExitStack, program: Path, kernels: str = "", threads: int = 1) -> None:
+    def __init__(
+        self, stack: ExitStack, program: Path, kernels: str = "", threads: int = 1, model: str = "text"
+    ) -> None:
         self.process = stack.enter_context(
             subprocess.Popen(
-                [program, f"-threads={threads}"],
+                [program, f"-threads={threads}", f"-model={model}"],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 text=True,

@@ -4,7 +4,6 @@ Run from the repository root, after make. Without --data, only the project's own
 """
 
 import argparse
-import gzip
 import json
 import subprocess
 import sys
@@ -16,32 +15,26 @@ from pathlib import Path
 from statistics import mean, median
 from typing import Any
 
+import texts
+from driver import CLI, Cortext
+
 Record = dict[str, Any]
 PAIR_FILES = ["everyday/pairs.jsonl", "fact-pairs/memora.jsonl.gz", "fact-pairs/beam.jsonl.gz"]
 CONVERSATION_SETS = ["locomo", "beam-100k", "memora-weekly"]
 
 
 @contextmanager
-def new_store(cli: str, *flags: str) -> Iterator[Callable[[Record], Record]]:
-    """Yield a function that writes one record durably to an empty store, and returns the receipt."""
-    with tempfile.TemporaryDirectory() as folder:
-        command = [cli, "--db", f"{folder}/memory.db", "--threads", "1", "remember", *flags, "--jsonl", "-"]
-        with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, encoding="utf-8") as child:
+def writer(store: Cortext, *flags: str) -> Iterator[Callable[[Record], Record]]:
+    """Yield a function that writes one record durably, on one thread, and returns the receipt."""
+    with store.talk("remember", "--threads", "1", *flags) as (send, _):
 
-            def remember(record: Record) -> Record:
-                assert child.stdin and child.stdout
-                print(json.dumps(record), file=child.stdin, flush=True)
-                receipt: Record = json.loads(child.stdout.readline())
-                if problem := receipt.get("error") or receipt.get("warning"):
-                    raise SystemExit(problem)
-                return receipt
+        def remember(record: Record) -> Record:
+            receipt: Record = send(record)
+            if problem := receipt.get("error") or receipt.get("warning"):
+                raise SystemExit(problem)
+            return receipt
 
-            yield remember
-
-
-def read_lines(path: Path) -> list[Record]:
-    with gzip.open(path, "rb") if path.suffix == ".gz" else path.open("rb") as file:
-        return [json.loads(line) for line in file]
+        yield remember
 
 
 def corpus(part: str) -> list[Record]:
@@ -58,11 +51,16 @@ def turns(conversation: Record) -> list[Record]:
     ]
 
 
-def pairs(cli: str, name: str, labelled: Sequence[tuple[str, str, bool]]) -> None:
+def labelled(blocks: Sequence[Record]) -> list[tuple[str, str, bool]]:
+    """Return each older statement with each later one, and whether that revises it."""
+    return [(b["old"], t, side == "updates") for b in blocks for side in ("updates", "compatible") for t in b[side]]
+
+
+def pairs(store: Cortext, name: str, cases: Sequence[tuple[str, str, bool]]) -> None:
     """Put each pair alone in a scope, and see whether the second statement supersedes the first."""
     verdicts: dict[bool, list[bool]] = {True: [], False: []}
-    with new_store(cli) as remember:
-        for i, (older, newer, revises) in enumerate(labelled):
+    with writer(store) as remember:
+        for i, (older, newer, revises) in enumerate(cases):
             remember({"scope": f"p{i}", "text": older})
             verdicts[revises].append(bool(remember({"scope": f"p{i}", "text": newer}).get("supersedes")))
     shares = [
@@ -73,11 +71,11 @@ def pairs(cli: str, name: str, labelled: Sequence[tuple[str, str, bool]]) -> Non
     print(f"pairs, {name}: {', '.join(shares)}")
 
 
-def mixed(cli: str, name: str, blocks: Sequence[Record]) -> None:
+def mixed(store: Cortext, name: str, blocks: Sequence[Record]) -> None:
     """Put every block in one scope: all the statements, then a compatible one of each, then an update of each."""
     topic: dict[int, int] = {}
     writes = caught = across = 0
-    with new_store(cli) as remember:
+    with writer(store) as remember:
         olds = []
         for stage in ("old", "compatible", "updates"):
             for i, block in enumerate(blocks):
@@ -93,13 +91,13 @@ def mixed(cli: str, name: str, blocks: Sequence[Record]) -> None:
     print(f"one scope, {name}: {caught} of {updates} caught, {across} of {writes} writes made an edge across topics")
 
 
-def conversations(cli: str, name: str, histories: Sequence[Sequence[Record]]) -> None:
+def conversations(new_store: Callable[[], Cortext], name: str, histories: Sequence[Sequence[Record]]) -> None:
     """Write each record to a store that revises and to one that does not, by turns, so that both meet the same load."""
     times: list[list[float]] = [[], []]
     edges = 0
     for history in histories:
         with ExitStack() as stack:
-            stores = [stack.enter_context(new_store(cli, *flags)) for flags in ([], ["--no-revise"])]
+            stores = [stack.enter_context(writer(new_store(), *flags)) for flags in ([], ["--no-revise"])]
             for record in history:
                 for remember, taken in zip(stores, times, strict=True):
                     start = time.perf_counter()
@@ -111,29 +109,31 @@ def conversations(cli: str, name: str, histories: Sequence[Sequence[Record]]) ->
     )
 
 
-def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--cli", default="bin/cortext_cli")
-    parser.add_argument("--data", type=Path, help="the folder of public sets: see docs/judge.md")
-    args = parser.parse_args()
+def measure(new_store: Callable[[], Cortext], data: Path | None) -> None:
     for part in ("check", "held-out"):
         blocks = corpus(part)
-        labelled = [
-            (b["old"], t, side == "updates") for b in blocks for side in ("updates", "compatible") for t in b[side]
-        ]
-        pairs(args.cli, part, labelled)
-        mixed(args.cli, part, blocks)
+        pairs(new_store(), part, labelled(blocks))
+        mixed(new_store(), part, blocks)
     notes = [block["old"] for block in corpus("check")]
-    conversations(args.cli, "notes in one scope", [[{"text": text} for text in notes]] * 5)
-    conversations(args.cli, "a scope a note", [[{"text": text, "scope": f"p{i}"} for i, text in enumerate(notes)]] * 5)
-    if not args.data:
+    conversations(new_store, "notes in one scope", [[{"text": text} for text in notes]] * 5)
+    conversations(new_store, "a scope a note", [[{"text": text, "scope": f"p{i}"} for i, text in enumerate(notes)]] * 5)
+    if not data:
         return
     for name in PAIR_FILES:
-        rows = [row for row in read_lines(args.data / name) if row["label"] != "contradiction"]
+        rows = [row for row in texts.read_lines(data / name) if row["label"] != "contradiction"]
         olds, news = ([r[s] if isinstance(r[s], str) else r[s]["text"] for r in rows] for s in ("old", "new"))
-        pairs(args.cli, name, list(zip(olds, news, (row["label"] != "compatible" for row in rows), strict=True)))
+        pairs(new_store(), name, list(zip(olds, news, (row["label"] != "compatible" for row in rows), strict=True)))
     for name in CONVERSATION_SETS:
-        conversations(args.cli, name, [turns(c) for c in read_lines(args.data / name / "conversations.jsonl.gz")])
+        conversations(new_store, name, [turns(c) for c in texts.conversations(data / name)])
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cli", default=CLI)
+    parser.add_argument("--data", type=Path, help="the folder of public sets: see docs/judge.md")
+    args = parser.parse_args()
+    with tempfile.TemporaryDirectory() as folder:
+        measure(lambda: Cortext(Path(tempfile.mkdtemp(dir=folder)) / "memory.db", args.cli), args.data)
 
 
 if __name__ == "__main__":

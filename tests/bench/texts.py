@@ -15,10 +15,14 @@ class Texts:
     questions: list[str]
 
 
+def read_lines(path: Path) -> list[Any]:
+    with gzip.open(path, "rb") if path.suffix == ".gz" else path.open("rb") as file:
+        return [json.loads(line) for line in file]
+
+
 def conversations(folder: Path) -> list[Any]:
     """Return those of one set."""
-    with gzip.open(folder / "conversations.jsonl.gz", "rt", encoding="utf-8") as file:
-        return [json.loads(line) for line in file]
+    return read_lines(folder / "conversations.jsonl.gz")
 
 
 def load(data: Path, size: int) -> Texts:

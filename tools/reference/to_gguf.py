@@ -1,6 +1,6 @@
 """Convert the BERT or ModernBERT embedding models that the checks try to GGUF, as llama.cpp's converter would.
 
-    python tools/reference/to_gguf.py intfloat/e5-small-v2 e5.gguf
+python tools/reference/to_gguf.py intfloat/e5-small-v2 e5.gguf [REVISION]
 """
 
 import json
@@ -74,4 +74,4 @@ def convert(repository: str, path: Path, revision: str | None = None) -> None:
 
 
 if __name__ == "__main__":
-    convert(sys.argv[1], Path(sys.argv[2]))
+    convert(sys.argv[1], Path(sys.argv[2]), *sys.argv[3:])

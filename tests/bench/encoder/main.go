@@ -1,4 +1,4 @@
-// Command encoder times Cortext's text encoder for encoder.py, which interleaves it with ONNX Runtime.
+// Command encoder times Cortext's text encoder for encoder.py and llama.py, which interleave it with its peers.
 //
 // Each line of input is a request and gets one line of reply. The encoder is opened once, on the first request, and
 // that request's first time includes opening it.
@@ -6,17 +6,13 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"errors"
-	"flag"
-	"io"
-	"log"
-	"os"
 	"time"
 
 	"github.com/cortext/cortext/csrc"
 	"github.com/cortext/cortext/models"
 	"github.com/cortext/cortext/models/hub"
+	_ "github.com/cortext/cortext/models/llama"
+	"github.com/cortext/cortext/tests/bench/contestant"
 )
 
 type request struct {
@@ -32,42 +28,20 @@ type reply struct {
 }
 
 func main() {
-	threads := flag.Int("threads", 1, "threads to use, or 0 for every core")
-	flag.Parse()
-	if err := serve(context.Background(), *threads); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func serve(ctx context.Context, threads int) error {
-	cache, err := hub.Default()
-	if err != nil {
-		return err
-	}
-	path, err := cache.Fetch(ctx, hub.Text)
-	if err != nil {
-		return err
-	}
-	var encoder *models.Encoder
-	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
-	for {
-		var req request
-		if err := in.Decode(&req); errors.Is(err, io.EOF) {
-			return nil
-		} else if err != nil {
-			return err
-		}
-		rep := reply{Kernels: csrc.Active()}
+	ctx := context.Background()
+	s := contestant.Set(ctx, hub.Text)
+	var encoder models.TextModel
+	contestant.Serve(func(req request) (rep reply, err error) {
 		var result [][]models.Passage
 		for range req.Repeat {
 			start := time.Now()
 			if encoder == nil {
-				if encoder, err = models.OpenEncoder(ctx, cache, path, threads); err != nil {
-					return err
+				if encoder, err = models.OpenText(ctx, s.Cache, s.Path, s.Threads, 0); err != nil {
+					return rep, err
 				}
 			}
 			if result, err = encoder.Encode(ctx, req.Texts); err != nil {
-				return err
+				return rep, err
 			}
 			rep.Milliseconds = append(rep.Milliseconds, time.Since(start).Seconds()*1000)
 		}
@@ -76,9 +50,7 @@ func serve(ctx context.Context, threads int) error {
 				rep.Tokens += p.Tokens
 			}
 		}
-		rep.Vector = result[0][0].Vector
-		if err := out.Encode(rep); err != nil {
-			return err
-		}
-	}
+		rep.Kernels, rep.Vector = csrc.Active(), result[0][0].Vector
+		return rep, nil
+	})
 }

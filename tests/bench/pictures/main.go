@@ -7,16 +7,12 @@ package main
 
 import (
 	"context"
-	"encoding/json"
-	"flag"
 	"image"
-	"log"
-	"os"
-	"syscall"
 	"time"
 
 	"github.com/cortext/cortext/models"
 	"github.com/cortext/cortext/models/hub"
+	"github.com/cortext/cortext/tests/bench/contestant"
 )
 
 type request struct {
@@ -31,54 +27,21 @@ type reply struct {
 }
 
 func main() {
-	threads := flag.Int("threads", 1, "threads to use, or 0 for every core")
-	flag.Parse()
-	if err := serve(context.Background(), *threads); err != nil {
-		log.Fatal(err)
-	}
-}
-
-func serve(ctx context.Context, threads int) error {
-	cache, err := hub.Default()
-	if err != nil {
-		return err
-	}
-	path, err := cache.Fetch(ctx, hub.Pictures)
-	if err != nil {
-		return err
-	}
-	model, err := models.OpenSigLIP(ctx, cache, path, threads)
-	if err != nil {
-		return err
-	}
-	in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout)
-	for in.More() {
-		var req request
-		if err := in.Decode(&req); err != nil {
-			return err
-		}
+	ctx := context.Background()
+	s := contestant.Set(ctx, hub.Pictures)
+	model, err := models.OpenSigLIP(ctx, s.Cache, s.Path, s.Threads)
+	contestant.Check(err)
+	contestant.Serve(func(req request) (rep reply, err error) {
 		picture := image.NewNRGBA(image.Rect(0, 0, models.PictureSide, models.PictureSide))
 		copy(picture.Pix, req.RGBA)
-		var rep reply
-		start, used := time.Now(), cpuTime()
+		start, used := time.Now(), contestant.CPUTime()
 		if req.RGBA != nil {
 			rep.Vector, err = model.Picture(ctx, picture)
 		} else {
 			rep.Vector, err = model.Text(ctx, req.Text)
 		}
-		if err != nil {
-			return err
-		}
-		rep.CPU, rep.Wall = (cpuTime()-used).Seconds()*1000, time.Since(start).Seconds()*1000
-		if err := out.Encode(rep); err != nil {
-			return err
-		}
-	}
-	return model.Close()
-}
-
-func cpuTime() time.Duration {
-	var usage syscall.Rusage
-	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage) // fails only for bad arguments
-	return time.Duration(usage.Utime.Nano() + usage.Stime.Nano())
+		rep.CPU, rep.Wall = (contestant.CPUTime()-used).Seconds()*1000, time.Since(start).Seconds()*1000
+		return rep, err
+	})
+	contestant.Check(model.Close())
 }

@@ -6,19 +6,14 @@
 package main
 
 import (
-	"bytes"
 	"context"
 	"encoding/binary"
-	"encoding/json"
-	"flag"
 	"io"
-	"log"
-	"os"
-	"syscall"
 	"time"
 
 	"github.com/cortext/cortext/models"
 	"github.com/cortext/cortext/models/hub"
+	"github.com/cortext/cortext/tests/bench/contestant"
 )
 
 type recording []float32
@@ -32,28 +27,18 @@ func (r *recording) Read(samples []float32) (int, error) {
 }
 
 func main() {
-	name, threads := flag.String("model", hub.Speech, "a speech model"), flag.Int("threads", 1, "0 is every core")
-	flag.Parse()
-	ctx, cache := context.Background(), must(hub.Default())
-	model := must(models.OpenWhisper(ctx, cache, must(cache.Fetch(ctx, *name)), *threads))
-	for in, out := json.NewDecoder(os.Stdin), json.NewEncoder(os.Stdout); in.More(); {
-		var raw []byte
-		must(0, in.Decode(&raw))
+	ctx := context.Background()
+	s := contestant.Set(ctx, hub.Speech)
+	model, err := models.OpenWhisper(ctx, s.Cache, s.Path, s.Threads)
+	contestant.Check(err)
+	contestant.Serve(func(raw []byte) (map[string]any, error) {
 		samples := make(recording, len(raw)/4)
-		must(0, binary.Read(bytes.NewReader(raw), binary.LittleEndian, []float32(samples)))
-
-		var before, after syscall.Rusage
-		start := must(time.Now(), syscall.Getrusage(syscall.RUSAGE_SELF, &before))
-		hearing := must(model.Hear(ctx, &samples))
-		wall := must(time.Since(start), syscall.Getrusage(syscall.RUSAGE_SELF, &after))
-		cpu := time.Duration(after.Utime.Nano() + after.Stime.Nano() - before.Utime.Nano() - before.Stime.Nano())
-		must(0, out.Encode(map[string]any{"cpu": cpu.Seconds() * 1000, "wall": wall.Seconds() * 1000, "hearing": hearing}))
-	}
-}
-
-func must[T any](value T, err error) T {
-	if err != nil {
-		log.Fatal(err)
-	}
-	return value
+		if _, err := binary.Decode(raw, binary.LittleEndian, []float32(samples)); err != nil {
+			return nil, err
+		}
+		start, used := time.Now(), contestant.CPUTime()
+		hearing, err := model.Hear(ctx, &samples)
+		cpu, wall := contestant.CPUTime()-used, time.Since(start)
+		return map[string]any{"cpu": cpu.Seconds() * 1000, "wall": wall.Seconds() * 1000, "hearing": hearing}, err
+	})
 }
