@@ -12,6 +12,7 @@ import (
 	"sync/atomic"
 	"time"
 
+	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/models"
 	"github.com/cortext/cortext/models/hub"
 	"github.com/cortext/cortext/store"
