@@ -15,9 +15,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"runtime"
 	"strings"
 	"sync"
 	"time"
@@ -93,7 +90,8 @@ type Engine struct {
 // Open opens the store at path, and creates it and its folder if need be. It
 // refuses, untouched, a file that is not a store, one from a newer version, and
 // one whose vectors come from another model than [Options.Model]. With an empty
-// path there is no store, and only [Engine.Embed] works.
+// path there is no store, and only [Engine.Embed] works. In a program that imports
+// package store/postgres, the path may also be a URL such as postgres://host/database.
 func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 	if o.Threads < 0 {
 		return nil, memory.Invalid("the number of threads is negative")
@@ -132,16 +130,16 @@ func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 	}
 	open := store.OpenReadOnly
 	if !o.ReadOnly {
-		open, e.spool = store.Open, SpoolOf(path)
+		open, e.spool = store.Open, SpoolOf(path).WithKey(o.Key)
 	}
 	var err error
-	if e.store, err = open(ctx, path, o.sizes); err == nil {
+	if e.store, err = open(ctx, path, o.Key, o.sizes); err == nil {
 		if e.store.KeepOutside(o.Objects); o.Model != "" {
 			_, err = e.encoder(ctx)
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", path, errors.Join(err, e.Close()))
+		return nil, fmt.Errorf("open %s: %w", store.Redacted(path), errors.Join(err, e.Close()))
 	}
 	return e, nil
 }
@@ -196,7 +194,7 @@ func (e *Engine) use(ctx context.Context, f Filter, fn func(memory.Selection) er
 // view is use for work that fits in one snapshot.
 func (e *Engine) view(ctx context.Context, f Filter, fn func(*store.Tx, memory.Selection) error) error {
 	return e.use(ctx, f, func(s memory.Selection) error {
-		return e.store.View(ctx, func(tx *store.Tx) error { return fn(tx, s) })
+		return e.store.Holding(s).View(ctx, func(tx *store.Tx) error { return fn(tx, s) })
 	})
 }
 
@@ -204,22 +202,6 @@ func (e *Engine) view(ctx context.Context, f Filter, fn func(*store.Tx, memory.S
 func wholeByDefault(f Filter) Filter {
 	f.Scope = f.Scope.Or(ScopeOf(memory.Root))
 	return f
-}
-
-// DefaultPath returns cortext/memory.db in the user's data folder.
-func DefaultPath() (string, error) {
-	var folder string
-	var err error
-	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
-		folder, err = os.UserConfigDir()
-	} else if folder = os.Getenv("XDG_DATA_HOME"); !filepath.IsAbs(folder) {
-		folder, err = os.UserHomeDir()
-		folder = filepath.Join(folder, ".local", "share")
-	}
-	if err != nil {
-		return "", fmt.Errorf("find the data folder: %w", err)
-	}
-	return filepath.Join(folder, "cortext", "memory.db"), nil
 }
 
 func millisecondsSince(start time.Time) float64 {

@@ -32,7 +32,7 @@ func TestPrintFiles(t *testing.T) {
 		}
 		return
 	}
-	for _, suffix := range []string{"", "-wal", "-shm", "-journal"} {
+	for _, suffix := range []string{"", "-wal", "-wal_sealed", "-shm", "-journal"} {
 		data, err := os.ReadFile(path + suffix)
 		if err != nil && !errors.Is(err, os.ErrNotExist) {
 			t.Fatal(err)

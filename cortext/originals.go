@@ -10,7 +10,8 @@ import (
 )
 
 // Objects is a place for originals outside the store's file, each under its
-// SHA-256 in hexadecimal. One writer at a time calls Put and Delete.
+// SHA-256 in hexadecimal. An encrypted store seals them, and gives each a random name of that form.
+// One writer at a time calls Put and Delete.
 //
 //	Put(ctx, hash, r) error     // returns once all of r is durable
 //	Get(ctx, hash) (io.ReadCloser, error)
@@ -22,7 +23,7 @@ type Objects = store.Objects
 func (e *Engine) Original(ctx context.Context, f Filter, id int64, w io.Writer) error {
 	return e.use(ctx, f, func(s memory.Selection) error {
 		var m *Memory
-		err := e.store.View(ctx, func(tx *store.Tx) (err error) {
+		err := e.store.Holding(s).View(ctx, func(tx *store.Tx) (err error) {
 			m, err = one(tx, s, id)
 			return err
 		})
@@ -32,7 +33,7 @@ func (e *Engine) Original(ctx context.Context, f Filter, id int64, w io.Writer) 
 		if !m.Media.Kept() {
 			return memory.Invalid("memory %d has no picture or recording that was kept", id)
 		}
-		return e.store.Copy(ctx, w, m.Media.SHA256)
+		return e.store.In(m.Scope).Copy(ctx, w, m.Media.SHA256)
 	})
 }
 

@@ -17,6 +17,8 @@ import (
 	"github.com/gofrs/flock"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/seal"
+	"github.com/cortext/cortext/store"
 )
 
 // The limits of a [Spool].
@@ -29,11 +31,20 @@ const (
 // stored, a file each. Adding one needs no lock, no model and no sound store, so
 // a caller that is short of time adds first and then tries [Engine.Drain].
 // Forgetting covers the notes that wait.
-type Spool struct{ dir string }
+type Spool struct {
+	dir string
+	key *Key
+}
+
+const spoolSuffix = "-spool"
 
 // SpoolOf returns the spool of the store at path. It creates nothing.
 func SpoolOf(path string) Spool {
 	if path == InMemory {
+		return Spool{}
+	}
+	path, err := LocalPath(path)
+	if err != nil {
 		return Spool{}
 	}
 	if target, err := filepath.EvalSymlinks(path); err == nil {
@@ -42,8 +53,11 @@ func SpoolOf(path string) Spool {
 	if absolute, err := filepath.Abs(path); err == nil {
 		path = absolute
 	}
-	return Spool{path + "-spool"}
+	return Spool{dir: path + spoolSuffix}
 }
+
+// WithKey returns the spool of an encrypted store, whose notes are sealed.
+func (s Spool) WithKey(key *Key) Spool { return Spool{s.dir, key} }
 
 // Dir returns the folder, which need not exist.
 func (s Spool) Dir() string { return s.dir }
@@ -56,7 +70,8 @@ func (s Spool) Len() (int, error) {
 
 // Add leaves a note to be stored as Captured, with the present time unless it
 // has one. Its private parts and secrets never reach the disk. It survives a
-// crash, but Add does not wait for the disk. A full spool refuses it.
+// crash, but Add does not wait for the disk. A full spool refuses it, as does
+// one whose key does not fit the store.
 func (s Spool) Add(n Note) error {
 	if s.dir == "" {
 		return memory.Invalid("a store with no file has no spool")
@@ -85,11 +100,41 @@ func (s Spool) Add(n Note) error {
 	case count >= MaxSpooled:
 		return fmt.Errorf("the spool is full, with %d notes", count)
 	}
+	// Names sort in the order of adding.
+	return s.write(filepath.Join(s.dir, fmt.Sprintf("%020d-%08x.json", now.UnixNano(), rand.Uint32())), data)
+}
+
+// write checks the key again afterwards. [Rekey] looks for notes once it has
+// begun, so either it finds this one, or this finds that it has begun.
+func (s Spool) write(path string, note []byte) error {
+	if err := s.checkKey(); err != nil {
+		return err
+	}
+	data, err := s.key.SealBytes(note)
+	if err != nil {
+		return err
+	}
 	if err := os.MkdirAll(s.dir, 0o700); err != nil {
 		return err
 	}
-	// Names sort in the order of adding.
-	return os.WriteFile(filepath.Join(s.dir, fmt.Sprintf("%020d-%08x.json", now.UnixNano(), rand.Uint32())), data, 0o600)
+	if err := os.WriteFile(path, data, 0o600); err != nil {
+		return err
+	}
+	if err := s.checkKey(); err != nil {
+		return errors.Join(err, unlessGone(os.Remove(path)))
+	}
+	return nil
+}
+
+func (s Spool) checkKey() error {
+	path := strings.TrimSuffix(s.dir, spoolSuffix)
+	if store.IsRekeying(path) {
+		return errors.New("the store's key is being changed")
+	}
+	if err := store.CheckKey(path, s.key); err != nil {
+		return fmt.Errorf("the store: %w", err)
+	}
+	return nil
 }
 
 func (s Spool) names() ([]fs.DirEntry, error) {
@@ -132,7 +177,7 @@ type spooled struct {
 	path string
 }
 
-var errTorn = errors.New("a spooled note was cut short by a crash or a full disk, and is lost")
+var errTorn = errors.New("a spooled note was cut short by a crash or a full disk, or has another key, and is lost")
 
 // read returns nil for a file that is gone or still being written. One that has
 // stayed unreadable it removes, and returns errTorn.
@@ -142,6 +187,9 @@ func (s Spool) read(entry fs.DirEntry) (*spooled, error) {
 	data, err := os.ReadFile(n.path)
 	if err != nil {
 		return nil, unlessGone(err)
+	}
+	if seal.IsSealed(data) { // a plain one may be from before the store was made
+		data, _ = s.key.OpenBytes(data) // which leaves no JSON if it fails
 	}
 	if json.Unmarshal(data, &n.Note) == nil {
 		return n, nil

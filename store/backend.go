@@ -9,6 +9,9 @@ import (
 	"regexp"
 	"strings"
 	"sync"
+
+	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/seal"
 )
 
 // A Backend is a database that holds the tables of a store. The store's logic
@@ -112,7 +115,12 @@ func Redacted(address string) string {
 	return u.String()
 }
 
-func openURL(ctx context.Context, address string, readOnly bool) (Backend, error) {
+var errNoPages = memory.Invalid("only a store in a file can be encrypted; a database server must encrypt its own disks")
+
+func openURL(ctx context.Context, address string, key *seal.Key, readOnly bool) (Backend, error) {
+	if key != nil {
+		return nil, errNoPages
+	}
 	scheme := schemePattern().FindStringSubmatch(address)[1]
 	open, ok := openers.Load(scheme)
 	if !ok {

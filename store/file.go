@@ -4,46 +4,32 @@ import (
 	"cmp"
 	"context"
 	"database/sql"
-	"database/sql/driver"
 	"errors"
 	"fmt"
 	"io/fs"
-	"net/url"
 	"os"
 	"path/filepath"
 	"runtime"
 	"slices"
-	"strings"
 	"sync"
 	"sync/atomic"
 
-	"github.com/mattn/go-sqlite3"
+	"github.com/cortext/cortext/internal/seal"
 )
 
 // InMemory is the path of a private store that has no file, and ends when it is closed.
 const InMemory = ":memory:"
 
-// pragmas hold on every connection. Erasing depends on secure_delete having
-// been on since the file was made, and on no temporary file holding a copy.
-const pragmas = `
-	PRAGMA secure_delete = ON;
-	PRAGMA temp_store = MEMORY;
-	PRAGMA foreign_keys = ON;
-	PRAGMA trusted_schema = OFF;
-	PRAGMA fullfsync = ON;
-	PRAGMA cache_size = -8000;
-	PRAGMA journal_size_limit = 8388608;`
-
 // A file is the [Backend] for SQLite.
 type file struct {
+	connector
 	db      *sql.DB
-	path    string
 	stalled atomic.Value // the stall of the last attempt to erase
 	frozen  fs.FileInfo  // the file as it was opened, if SQLite takes it never to change
 }
 
 // openFile also creates the file's folder.
-func openFile(ctx context.Context, path string, sizes Sizes) (_ *Store, err error) {
+func openFile(ctx context.Context, path string, key *seal.Key, sizes Sizes) (_ *Store, err error) {
 	if path != InMemory {
 		if path, err = filepath.Abs(path); err != nil {
 			return nil, err
@@ -52,16 +38,19 @@ func openFile(ctx context.Context, path string, sizes Sizes) (_ *Store, err erro
 			return nil, err
 		}
 	}
-	f := newFile(connector{path, "rw"})
+	f := newFile(connector{path, "rw", key})
 	s := newStore(f, sizes, false)
 	if err := s.migrate(ctx); err != nil {
 		return nil, errors.Join(err, f.closeRefused())
+	}
+	if path != InMemory {
+		discardCopy(resolved(path))
 	}
 	return s, nil
 }
 
 func newFile(c connector) *file {
-	f := &file{db: sql.OpenDB(c), path: c.path}
+	f := &file{connector: c, db: sql.OpenDB(c)}
 	// More connections than this would only add page caches. Callers beyond it wait.
 	connections := 2*runtime.GOMAXPROCS(0) + 2
 	if c.path == InMemory { // it lives in its one connection, so no transaction may wait for another
@@ -113,8 +102,8 @@ func (f *file) Explain(err error) error { return cmp.Or(f.thawed(), explain(err)
 
 // Size is that of the file together with its log.
 func (f *file) Size(context.Context) (size int64) {
-	for _, suffix := range []string{"", "-wal"} {
-		if info, err := os.Stat(f.path + suffix); err == nil {
+	for _, name := range []string{f.path, f.log()} {
+		if info, err := os.Stat(name); err == nil {
 			size += info.Size()
 		}
 	}
@@ -124,8 +113,8 @@ func (f *file) Size(context.Context) (size int64) {
 // IsOwn reports whether a file is the store's, or one of SQLite's beside it.
 func (s *Store) IsOwn(other fs.FileInfo) bool {
 	f, isFile := s.backend.(*file)
-	return isFile && slices.ContainsFunc([]string{"", "-wal", "-shm"}, func(suffix string) bool {
-		own, err := os.Stat(f.path + suffix)
+	return isFile && slices.ContainsFunc([]string{f.path, f.log(), f.path + "-shm"}, func(name string) bool {
+		own, err := os.Stat(name)
 		return err == nil && os.SameFile(own, other)
 	})
 }
@@ -162,27 +151,4 @@ func create(path string) error {
 		return fmt.Errorf("cannot create it: %w", errors.Unwrap(err))
 	}
 	return f.Close()
-}
-
-// A connector opens connections to the file at an absolute path, in the mode "rw", "ro" or [frozenMode], or to [InMemory].
-type connector struct{ path, mode string }
-
-func (c connector) Connect(context.Context) (driver.Conn, error) {
-	loadVec()
-	uri := url.URL{
-		Scheme:   "file",
-		Path:     "/" + strings.TrimPrefix(filepath.ToSlash(c.path), "/"),
-		RawQuery: fmt.Sprintf("mode=%s&_mutex=no&_sync=FULL&_stmt_cache_size=64&_busy_timeout=%d", c.mode, lockPoll.Milliseconds()),
-	}
-	if c.path == InMemory {
-		uri.Opaque = InMemory
-	}
-	return c.Driver().Open(uri.String())
-}
-
-func (connector) Driver() driver.Driver {
-	return &sqlite3.SQLiteDriver{ConnectHook: func(conn *sqlite3.SQLiteConn) error {
-		_, err := conn.Exec(pragmas, nil)
-		return errors.Join(err, addVectorFunctions(conn))
-	}}
 }

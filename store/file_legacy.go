@@ -4,7 +4,6 @@ import (
 	"context"
 	"database/sql"
 	"errors"
-	"os"
 )
 
 var errLegacy = errors.New("the file is a database of Cortext 1.x, which this version cannot read: " +
@@ -25,8 +24,8 @@ func (tx *Tx) whose() error {
 // to close copies the log into the file, which would change one that its owner left
 // with a log. So a read-only one, which cannot do that, stays until the end.
 func (f *file) closeRefused() error {
-	if log, err := os.Stat(f.path + "-wal"); err == nil && log.Size() > 0 && f.path != InMemory {
-		last := sql.OpenDB(connector{f.path, "ro"})
+	if f.path != InMemory && f.hasLog() {
+		last := sql.OpenDB(connector{f.path, "ro", f.key})
 		defer last.Close()
 		_, _ = last.ExecContext(context.Background(), "SELECT count(*) FROM sqlite_schema") // takes its lock, if it can
 	}

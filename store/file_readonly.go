@@ -7,6 +7,8 @@ import (
 	"io/fs"
 	"os"
 	"path/filepath"
+
+	"github.com/cortext/cortext/internal/seal"
 )
 
 // frozenMode reads a file without its log, and without locks.
@@ -16,7 +18,7 @@ var errThawed = errors.New("the store has been written since it was opened in a 
 
 // To see what other processes write, SQLite makes an empty log and the log's index
 // beside the file. In a folder where it cannot, reads fail once the file changes.
-func openFileReadOnly(ctx context.Context, path string, sizes Sizes) (*Store, error) {
+func openFileReadOnly(ctx context.Context, path string, key *seal.Key, sizes Sizes) (*Store, error) {
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err
@@ -24,15 +26,16 @@ func openFileReadOnly(ctx context.Context, path string, sizes Sizes) (*Store, er
 	if path, err = filepath.EvalSymlinks(path); err != nil { // the log lies beside the real file
 		return nil, err
 	}
-	s, err := openUnwritten(ctx, newFile(connector{path, "ro"}), sizes)
-	if err == nil || hasLog(path) {
+	live := connector{path, "ro", key}
+	s, err := openUnwritten(ctx, newFile(live), sizes)
+	if err == nil || live.hasLog() {
 		return s, err
 	}
 	info, err := os.Stat(path)
 	if err != nil {
 		return nil, err
 	}
-	f := newFile(connector{path, frozenMode})
+	f := newFile(connector{path, frozenMode, key})
 	f.frozen = info
 	return openUnwritten(ctx, f, sizes)
 }
@@ -58,18 +61,13 @@ func openUnwritten(ctx context.Context, f *file, sizes Sizes) (*Store, error) {
 	return s, nil
 }
 
-func hasLog(path string) bool {
-	log, err := os.Stat(path + "-wal")
-	return err == nil && log.Size() > 0
-}
-
 // thawed fails if a frozen store has been written, since what was read of it may then be stale.
 func (f *file) thawed() error {
 	if f.frozen == nil {
 		return nil
 	}
 	now, err := os.Stat(f.path)
-	if err != nil || hasLog(f.path) || now.Size() != f.frozen.Size() || !now.ModTime().Equal(f.frozen.ModTime()) {
+	if err != nil || f.hasLog() || now.Size() != f.frozen.Size() || !now.ModTime().Equal(f.frozen.ModTime()) {
 		return errThawed
 	}
 	return nil

@@ -11,10 +11,12 @@ import (
 	"io"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/seal"
 )
 
 // Objects keeps the originals of pictures and recordings, each under its SHA-256
-// in hexadecimal. No Put is called while a Delete runs.
+// in hexadecimal, or if the store is encrypted, sealed and under a random name of that form.
+// No Put is called while a Delete runs.
 type Objects interface {
 	// Put stores all that r holds, and returns once that is durable.
 	Put(ctx context.Context, hash string, r io.Reader) error
@@ -29,27 +31,46 @@ func (s *Store) KeepOutside(objects Objects) { s.outside = objects }
 
 var errOutside = errors.New("its original lies in an object store, and the store was opened without that")
 
-// objects returns the place of the originals that lie outside the file, or inside.
-func (s *database) objects(outside bool, inside chunks) (Objects, error) {
+// objects returns the place of an original, outside the file or inside.
+func (s *database) objects(p payload, inside chunks) (Objects, error) {
 	switch {
-	case !outside:
+	case !p.outside:
 		return inside, nil
 	case s.outside == nil:
 		return nil, errOutside
+	case p.secret == "":
+		return s.outside, nil
 	}
-	return s.outside, nil
+	key, err := seal.NewKey(p.secret)
+	return sealedObjects{s.outside, key, !s.isEncrypted()}, err
 }
 
 // A payload is a row of its table. Each shard has its own, but they share what lies outside.
 type payload struct {
 	hash, shard string
 	outside     bool
+	secret      string // the key of one that lies outside, if it is sealed
+}
+
+const payloadColumns = "hash, shard, outside, secret"
+
+func scanPayload(rows *sql.Rows) (p payload, err error) {
+	err = rows.Scan(&p.hash, &p.shard, &p.outside, &p.secret)
+	return p, err
+}
+
+func (s *database) newPayload(hash, shard string) payload {
+	p := payload{hash: hash, shard: shard, outside: s.outside != nil}
+	if p.outside && s.isEncrypted() {
+		p.secret = seal.Generate()
+	}
+	return p
 }
 
 // Keep stores an original for a scope, unless the store has it. It refuses one that does not match its hash.
 func (tx *Tx) Keep(scope, hash string, r io.Reader) error {
-	p := payload{hash, tx.shardOf(scope), tx.outside != nil}
-	isNew, err := tx.changed("INSERT INTO payloads (hash, shard, outside) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", p.hash, p.shard, p.outside)
+	p := tx.newPayload(hash, tx.shardOf(scope))
+	isNew, err := tx.changed("INSERT INTO payloads ("+payloadColumns+") VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", p.hash, p.shard, p.outside, p.secret)
 	if err != nil || !isNew {
 		return err
 	}
@@ -69,7 +90,7 @@ func (tx *Tx) Keep(scope, hash string, r io.Reader) error {
 
 // placeOf returns where a payload lies, and whether another shard has the same object there.
 func (tx *Tx) placeOf(p payload) (objects Objects, shared bool, err error) {
-	if objects, err = tx.objects(p.outside, chunks{tx: tx, shard: p.shard}); err == nil && p.outside {
+	if objects, err = tx.objects(p, chunks{tx: tx, shard: p.shard}); err == nil && p.outside {
 		err = tx.row("SELECT EXISTS (SELECT 1 FROM payloads WHERE hash = ? AND shard <> ? AND outside)", p.hash, p.shard).Scan(&shared)
 	}
 	return objects, shared, err
@@ -95,10 +116,7 @@ const unused = "NOT EXISTS (SELECT 1 FROM media a WHERE a.payload = p.hash AND a
 // outside. Those outside must wait until the deletion of their memories is
 // committed, since a rollback would not bring them back.
 func (tx *Tx) sweep(outside bool) error {
-	payloads, err := collect(tx, func(rows *sql.Rows) (p payload, err error) {
-		err = rows.Scan(&p.hash, &p.shard, &p.outside)
-		return p, err
-	}, "SELECT hash, shard, outside FROM payloads p WHERE outside = ? AND "+tx.own("?")+" AND "+unused, outside, tx.shard)
+	payloads, err := collect(tx, scanPayload, "SELECT "+payloadColumns+" FROM payloads p WHERE outside = ? AND "+tx.own("?")+" AND "+unused, outside, tx.shard)
 	for i := 0; err == nil && i < len(payloads); i++ {
 		err = tx.discard(payloads[i])
 	}
@@ -114,14 +132,14 @@ func (s *Store) Copy(ctx context.Context, w io.Writer, hash string) error {
 func (s *database) copy(ctx context.Context, w io.Writer, hash string, reading func(func(*Tx) error) error) error {
 	var p payload
 	err := reading(func(tx *Tx) error {
-		return tx.row("SELECT shard, outside FROM payloads WHERE hash = ? AND "+tx.own("?")+" LIMIT 1", hash, tx.shard).Scan(&p.shard, &p.outside)
+		return tx.row("SELECT shard, outside, secret FROM payloads WHERE hash = ? AND "+tx.own("?")+" LIMIT 1", hash, tx.shard).Scan(&p.shard, &p.outside, &p.secret)
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		return fmt.Errorf("its original: %w", memory.ErrNotFound)
 	} else if err != nil {
 		return err
 	}
-	objects, err := s.objects(p.outside, chunks{shard: p.shard, reading: reading})
+	objects, err := s.objects(p, chunks{shard: p.shard, reading: reading})
 	if err != nil {
 		return err
 	}

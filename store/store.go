@@ -10,6 +10,8 @@ package store
 import (
 	"context"
 	"database/sql"
+
+	"github.com/cortext/cortext/internal/seal"
 )
 
 // A Store is an open database, or one shard of it: see [Store.In]. It is safe for concurrent use.
@@ -34,12 +36,13 @@ type database struct {
 
 // Open opens the store at an address, which is a path or a URL. It creates the
 // store if need be, and migrates it. What is not a store, or is from a newer
-// version, is refused untouched. Zero sizes are the defaults.
-func Open(ctx context.Context, address string, sizes Sizes) (*Store, error) {
+// version, is refused untouched. Zero sizes are the defaults. A key, unless
+// it is nil, encrypts a new file, and must be that of one that exists.
+func Open(ctx context.Context, address string, key *seal.Key, sizes Sizes) (*Store, error) {
 	if !IsURL(address) {
-		return openFile(ctx, address, sizes)
+		return openFile(ctx, address, key, sizes)
 	}
-	backend, err := openURL(ctx, address, false)
+	backend, err := openURL(ctx, address, key, false)
 	if err != nil {
 		return nil, err
 	}
@@ -47,11 +50,11 @@ func Open(ctx context.Context, address string, sizes Sizes) (*Store, error) {
 }
 
 // OpenReadOnly opens a store that exists, and never writes to it. It sees what others write.
-func OpenReadOnly(ctx context.Context, address string, sizes Sizes) (*Store, error) {
+func OpenReadOnly(ctx context.Context, address string, key *seal.Key, sizes Sizes) (*Store, error) {
 	if !IsURL(address) {
-		return openFileReadOnly(ctx, address, sizes)
+		return openFileReadOnly(ctx, address, key, sizes)
 	}
-	backend, err := openURL(ctx, address, true)
+	backend, err := openURL(ctx, address, key, true)
 	if err != nil {
 		return nil, err
 	}

@@ -74,6 +74,8 @@ func (a *app) report(err error) {
 		a.say("hint: give --key-file, or set $%s or $%s", keyFileVariable, passphraseVariable)
 	case errors.Is(err, cortext.ErrNotEncrypted):
 		a.say(`hint: leave out the key; "cortext_cli encrypt" encrypts a plain store`)
+	case errors.Is(err, cortext.ErrInUse):
+		a.say("hint: stop serve, the agents and whatever else uses it, and try again")
 	case errors.Is(err, cortext.ErrDamaged):
 		a.say(`hint: "cortext_cli check" says what is wrong, and "cortext_cli check --repair" rebuilds the index`)
 	}

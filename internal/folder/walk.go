@@ -66,7 +66,7 @@ func isClutter(name string) bool {
 
 func (w *walk) isStore(name string) bool {
 	rest, ok := strings.CutPrefix(name, w.store)
-	return ok && w.Store != "" && slices.Contains([]string{"", "-wal", "-shm", "-journal", "-spool"}, rest)
+	return ok && w.Store != "" && slices.Contains([]string{"", "-wal", "-wal_sealed", "-shm", "-journal", "-spool"}, rest)
 }
 
 // missed reports whether a file is under a folder that could not be read.

@@ -152,11 +152,13 @@ func (h Hook) work(ctx context.Context, in io.Reader, p *progress) (err error) {
 	}
 	var unspooled error
 	if noted {
-		unspooled = cortext.SpoolOf(h.Store).Add(note)
+		unspooled = cortext.SpoolOf(h.Store).WithKey(h.Options.Key).Add(note)
 	}
 	prompt := h.prompt(e, note, p)
 
-	p.begin("opening the store")
+	if p.begin("opening the store"); unspooled != nil {
+		p.begin("opening the store; " + recoverable)
+	}
 	h.Options.Offline, h.Options.Hurried = true, true
 	engine, err := cortext.Open(ctx, h.Store, h.Options)
 	if err != nil {

@@ -36,6 +36,11 @@ func (k *Key) Seal(w io.Writer) (io.WriteCloser, error) {
 	return age.Encrypt(w, wrapper{k})
 }
 
+// SealReader is [Key.Seal] for a consumer that reads. The key must not be nil.
+func (k *Key) SealReader(content io.Reader) (io.Reader, error) {
+	return age.EncryptReader(content, wrapper{k})
+}
+
 type plainWriter struct{ io.Writer }
 
 func (plainWriter) Close() error { return nil }
@@ -82,7 +87,11 @@ func (k *Key) OpenBytes(object []byte) ([]byte, error) {
 	if err != nil {
 		return nil, err
 	}
-	return io.ReadAll(r)
+	content, err := io.ReadAll(r)
+	if err != nil {
+		return nil, err
+	}
+	return content, nil
 }
 
 // A source remembers its failure, so that a lost connection is not taken for damage.

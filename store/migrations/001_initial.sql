@@ -84,6 +84,7 @@ CREATE INDEX media_unseen     ON media (id) WHERE vector IS NULL;
 -- Originals, each once. Those that are not in an outside object store are in chunks.
 CREATE TABLE payloads (
     hash    TEXT    PRIMARY KEY, -- SHA-256, in hexadecimal
+    secret  TEXT    NOT NULL DEFAULT '', -- the key of one that lies outside, if it is sealed
     shard   TEXT    NOT NULL DEFAULT '',
     outside INTEGER NOT NULL CHECK (outside IN (0, 1))
 ) STRICT, WITHOUT ROWID;
@@ -254,6 +255,7 @@ CREATE TABLE outbox (
     remote INTEGER NOT NULL,
     uid    BLOB    NOT NULL,
     stamp  INTEGER NOT NULL, -- random, and new with each change
+    held   INTEGER NOT NULL DEFAULT 0 CHECK (held IN (0, 1)), -- an object has had it
     PRIMARY KEY (remote, uid)
 ) STRICT, WITHOUT ROWID;
 

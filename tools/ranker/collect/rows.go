@@ -19,7 +19,7 @@ func (c conversation) appendRows(ctx context.Context, rows []float32, path strin
 		return nil, err
 	}
 	defer encoder.Close()
-	s, err := store.Open(ctx, path, store.Sizes{})
+	s, err := store.Open(ctx, path, nil, store.Sizes{})
 	if err != nil {
 		return nil, err
 	}
