@@ -28,7 +28,9 @@ func (f folder) path(name string) string { return filepath.Join(string(f), filep
 
 func (f folder) put(ctx context.Context, name string, r io.Reader, replace bool) error {
 	target := f.path(name)
-	if !replace && exists(target) {
+	if info, err := os.Lstat(target); err == nil && !info.Mode().IsRegular() {
+		return errors.New("something other than a plain file has that name")
+	} else if err == nil && !replace {
 		return fs.ErrExist
 	}
 	if err := makeFolder(filepath.Dir(target)); err != nil {

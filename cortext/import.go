@@ -224,11 +224,8 @@ func (im *importer) add(ctx context.Context, drafts []*draft) error {
 				return err
 			}
 		}
-		for _, x := range d.links {
-			from, err := tx.IDOf(x.From)
-			if err := cmp.Or(err, tx.Tie(Link{From: from, To: d.ID, Kind: x.Kind})); err != nil {
-				return err
-			}
+		if err := tie(tx, d.ID, d.links); err != nil {
+			return err
 		}
 		loose, err := link(tx, d.edges)
 		im.loose = append(im.loose, loose...)
@@ -271,6 +268,17 @@ func (im *importer) linkLoose(ctx context.Context) error {
 		_, err := link(tx, im.loose)
 		return err
 	})
+}
+
+// tie adds the links to a memory from those that are in the store.
+func tie(tx *store.Tx, to int64, links []exportedLink) error {
+	for _, x := range links {
+		from, err := tx.IDOf(x.From)
+		if err := cmp.Or(err, tx.Tie(Link{From: from, To: to, Kind: x.Kind})); err != nil {
+			return err
+		}
+	}
+	return nil
 }
 
 // link adds edges, and returns those of which an end is not in the store.

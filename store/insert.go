@@ -47,6 +47,11 @@ func ParseUID(uid string) ([]byte, error) {
 // and the transaction has the whole store.
 // An original must have been given to [Tx.Keep].
 func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
+	return tx.insert(r, passages, tx.sql.NextID)
+}
+
+// insert takes the SQL for the ID, in which ?1 is the one that r has.
+func (tx *Tx) insert(r *Record, passages []memory.Passage, id string) error {
 	if r.UID == "" {
 		var err error
 		if r.UID, err = tx.newUID(r.Singular); err != nil {
@@ -73,7 +78,7 @@ func (tx *Tx) Insert(r *Record, passages []memory.Passage) error {
 	_, zone := r.Time.Zone()
 	err = tx.row(`INSERT INTO memories (id, shard, uid, scope, key, time, zone, claimed, source, speaker, session, kind, modality, unit, gated,
 			overheard, digest, tags, meta, media, text)
-		VALUES (`+tx.sql.NextID+`, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		VALUES (`+id+`, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
 		r.ID, shard, uid, r.Scope, r.Key, r.Time.UnixMicro(), zone, sql.Null[int64]{V: r.Claimed.UnixMicro(), Valid: !r.Claimed.IsZero()},
 		r.Source, r.Speaker, r.Session, r.Kind, r.Modality, r.Unit, r.Natural, r.Overheard, digest(&r.Memory), tags, meta, media, r.Text).Scan(&r.ID)
 	if err != nil {

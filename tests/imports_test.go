@@ -18,11 +18,14 @@ const module = "github.com/cortext/cortext/"
 // package's layer is the longest of these names that its path lies within.
 // "C" is cgo, and "SQL" is database/sql or a SQLite module.
 var mayImport = map[string][]string{
-	"cmd":                {"cortext", "models/llama", "bucket", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/page", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch", "internal/folder", "internal/documents", "internal/hook", "internal/install", "internal/settings", "internal/server", "internal/keys", "internal/homecert"},
+	"cmd":                {"cortext", "models/llama", "bucket", "internal/backups", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/page", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch", "internal/folder", "internal/documents", "internal/hook", "internal/install", "internal/settings", "internal/server", "internal/keys", "internal/homecert"},
 	"ffi":                {"cortext", "models/llama", "internal/detect", "internal/media", "internal/packet", "internal/wire", "C"},
 	"cortext":            {"operations", "store", "models", "internal"},
 	"operations":         {"internal"},
 	"store":              {"store/index", "store/vault", "internal", "SQL"},
+	"store/postgres":     {"store", "internal", "SQL"},
+	"storetest":          {"cortext"},
+	"internal/pgtest":    {},
 	"store/index":        {"csrc", "internal"},
 	"store/vault":        {"internal", "SQL", "C"},
 	"models":             {"csrc"},
@@ -30,6 +33,7 @@ var mayImport = map[string][]string{
 	"csrc":               {"C"},
 	"bucket":             {},
 	"internal":           {},
+	"internal/backups":   {"cortext", "bucket", "internal/memory"},
 	"internal/capture":   {"internal/detect", "internal/media"},
 	"internal/gist":      {"internal", "internal/memory"},
 	"internal/pages":     {"internal/memory"},

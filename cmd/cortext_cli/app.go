@@ -25,6 +25,7 @@ type app struct {
 	quiet   bool
 
 	gpuLayers int
+	originals originals
 	keyFile   string
 	secret    *cortext.Key // once key has read it
 
@@ -63,6 +64,9 @@ func (a *app) close() error {
 func (a *app) options() cortext.Options {
 	o := cortext.Options{ReadOnly: a.readOnly, Model: a.model, SpeechModel: a.speech, Threads: a.threads, GPULayers: a.gpuLayers, Knobs: &a.knobs, Capacity: a.capacity, LLM: a.llm}
 	o.Key = a.secret
+	if a.originals.place != "" {
+		o.Objects = &a.originals
+	}
 	if a.showsProgress() {
 		o.Fetching, o.Progress = a.progress.fetching, a.progress.working
 	}

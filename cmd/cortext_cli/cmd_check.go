@@ -35,7 +35,7 @@ func runCheck(ctx context.Context, a *app, repair bool) error {
 		if err := a.engine.Repair(ctx); err != nil {
 			return err
 		}
-		hint = "a repair cannot mend these: restore a copy, or export what is readable and import it into a new store"
+		hint = "a repair cannot mend these: restore a backup, or export what is readable and import it into a new store"
 	}
 	problems, err := a.engine.Check(ctx)
 	if err != nil {

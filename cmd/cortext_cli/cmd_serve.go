@@ -30,6 +30,7 @@ type serveOptions struct {
 	server.Options
 	listen, certificate, privateKey string
 	open, tls, home                 bool
+	backups                         scheduleOptions
 }
 
 func newServeCommand(a *app) *cobra.Command {
@@ -57,6 +58,7 @@ store, or a key from "cortext_cli keys add". It prints its address.`,
 	f.Var(hostFlag(&o.Hosts), "allow-host", "also answer to the host `NAME`; repeat it for more")
 	f.Var(originFlag(&o.Origins), "allow-origin", "let a browser app at `ORIGIN` call it with a key; repeat it for more")
 	addKeysFolderFlag(f, a)
+	o.backups.addFlags(f)
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	cmd.MarkFlagsMutuallyExclusive("tls", "tls-cert")
 	return cmd
@@ -124,6 +126,11 @@ func runServe(ctx context.Context, a *app, o serveOptions) error {
 		return hinted{err, "--listen names another address"}
 	}
 	defer listener.Close()
+	stopBackups, err := o.backups.start(ctx, a, &o.Options)
+	if err != nil {
+		return err
+	}
+	defer stopBackups()
 	s := server.New(a.engine, o.Options)
 	defer s.Close()
 

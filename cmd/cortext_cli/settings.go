@@ -47,6 +47,7 @@ func (a *app) settingsFor(cmd *cobra.Command) []*settings.Setting {
 	return []*settings.Setting{
 		flag("db", settings.Path, "CORTEXT_CLI_DB"),
 		flag("key-file", settings.Path, keyFileVariable),
+		flag("originals", settings.Path, ""),
 		scope,
 		flag("model", settings.Model, ""),
 		flag("speech-model", settings.Text, ""),

@@ -86,6 +86,11 @@ func (s *Server) scrape(w *response, r *http.Request, c *caller) error {
 		fmt.Fprintln(&out, name, value)
 	}
 	gauge("cortext_backlog_memories", "Memories that wait for consolidation.", g.Backlog)
+	if s.Backups != nil {
+		newest, failures := s.Backups()
+		gauge("cortext_backup_newest_seconds", "Unix time of the newest scheduled backup, or 0.", newest)
+		gauge("cortext_backup_failures", "Attempts to back up that have failed in a row.", failures)
+	}
 	gauge("go_goroutines", "Goroutines that exist.", runtime.NumGoroutine())
 	gauge("go_memstats_heap_alloc_bytes", "Bytes of the heap in use, caches included.", heap.HeapAlloc)
 	describe("cortext_requests_total", "counter", "Requests answered.")

@@ -40,6 +40,8 @@ type Options struct {
 	PlainLocally bool
 	// Page, if set, gets the GET requests that no route takes. It must show no data.
 	Page http.Handler
+	// Backups, if set, gives the metrics the Unix time of the newest backup, and how many attempts in a row have failed.
+	Backups func() (newest, failures int64)
 	// Log, if set, hears of failures. It is told no secret and no request.
 	Log *log.Logger
 
