@@ -125,6 +125,7 @@ bench: build lib wheel tarball $(VENV)/ready ## reproduce the figures and plots 
 	$(PYTHON) tests/bench/bindings.py --data $(DATA)
 	$(PYTHON) tests/bench/context.py --data $(DATA)
 	$(PYTHON) tests/bench/hook.py --data $(DATA)
+	$(PYTHON) tests/bench/encryption.py --data $(DATA)
 	$(PYTHON) tests/bench/server.py --data $(DATA)
 	go test ./internal/mcp -run XXX -bench Recall
 	$(PYTHON) tests/bench/documents.py
