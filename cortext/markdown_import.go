@@ -92,7 +92,7 @@ func (e *Engine) ImportMarkdown(ctx context.Context, scope Scope, path string, p
 func (e *Engine) importPages(ctx context.Context, f Filter, read map[string]*pages.Page, preview bool) (ImportedPages, error) {
 	p := &editPlan{Engine: e, ImportedPages: ImportedPages{Changes: []LineChange{}}, edits: map[int64]*edited{}, planned: map[string]bool{}}
 	err := e.use(ctx, wholeByDefault(f), func(s memory.Selection) error {
-		err := e.store.View(ctx, func(tx *store.Tx) error {
+		err := e.store.Holding(s).View(ctx, func(tx *store.Tx) error {
 			p.tx, p.selection = tx, s
 			for _, path := range slices.Sorted(maps.Keys(read)) {
 				if err := p.addPage(path, read[path]); err != nil {
@@ -247,6 +247,12 @@ func (p *editPlan) correctAll() error {
 func (p *editPlan) plan(at LineChange, n Note, edition int64) error {
 	d := newDraft(n, new(Receipt))
 	d.UID = p.tx.DerivedUID(fmt.Sprint(edition, " ", n.Replaces, " ", d.Scope, "\x00", strings.Join(strings.Fields(n.Text), "")))
+	if n.Replaces != 0 { // it may have the same time, and must come later
+		var err error
+		if d.UID, err = p.tx.UIDAfter(n.Replaces, d.UID); err != nil {
+			return err
+		}
+	}
 	id, err := p.tx.IDOf(d.UID)
 	forgotten, forgottenErr := p.tx.WasForgotten(&Memory{UID: d.UID})
 	switch refusal := d.admit(); {

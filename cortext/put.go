@@ -43,7 +43,7 @@ func (e *Engine) tryPut(tx *store.Tx, d *draft) error {
 		}
 	}
 	if given.IsZero() {
-		if err := keepOrder(tx, d); err != nil {
+		if err := cmp.Or(keepOrder(tx, d), avoidTie(tx, d)); err != nil {
 			return err
 		}
 	}
@@ -51,9 +51,6 @@ func (e *Engine) tryPut(tx *store.Tx, d *draft) error {
 		if old != nil && old.Time.After(d.Time) && (given.IsZero() || !d.Claimed.IsZero()) {
 			d.Time = old.Time // the clock has stepped back, but this is still the later word
 		}
-	}
-	if err := avoidTie(tx, d); err != nil {
-		return err
 	}
 	if replaced != nil && replaced.Time.After(d.Time) {
 		return memory.Invalid("memory %d was said after the note that is to replace it", replaced.ID)

@@ -5,6 +5,7 @@ import (
 	"database/sql"
 	"encoding/hex"
 	"fmt"
+	"math/rand/v2"
 )
 
 // An Object is what the store knows of one on a remote.
@@ -68,7 +69,8 @@ func (tx *Tx) AddObject(r Remote, o Object, lines []Holding) error {
 
 // EnqueueObject adds the UIDs of an object's lines to the outbox.
 func (tx *Tx) EnqueueObject(r Remote, name string) error {
-	return tx.enqueue("h.uid FROM (SELECT DISTINCT uid FROM holdings WHERE object = ?) h, remotes r WHERE r.id = ?", tx.objectID(r, name), r)
+	return tx.exec(`INSERT INTO outbox (remote, stamp, held, uid) SELECT ?, ?, true, uid FROM holdings WHERE object = ? GROUP BY uid
+		ON CONFLICT (remote, uid) DO UPDATE SET stamp = excluded.stamp, held = true`, r, rand.Int64(), tx.objectID(r, name))
 }
 
 // DropObject notes that an object is gone. What it held goes to the outbox, since the remote may now lack it.

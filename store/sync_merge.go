@@ -164,3 +164,8 @@ func (tx *Tx) HasOriginal(hash string) (has bool, err error) {
 	err = tx.row("SELECT EXISTS (SELECT 1 FROM media WHERE payload = ?)", hash).Scan(&has)
 	return has, err
 }
+
+// UnrevisedID returns the ID of the memory with a UID if the judge has yet to see it, or else 0.
+func (tx *Tx) UnrevisedID(uid string) (int64, error) {
+	return tx.firstID("SELECT m.id FROM memories m WHERE m.uid = ? AND "+isUnrevised, rawUID(uid))
+}

@@ -16,6 +16,8 @@ type Remote int64
 // A Change is a UID in an outbox.
 type Change struct {
 	UID string
+	// Held says that an object of the remote has had it.
+	Held bool
 	// stamp tells this change from any later one to the same UID.
 	stamp int64
 }
@@ -82,10 +84,10 @@ func (tx *Tx) touchBuried(uid []byte) error {
 func (tx *Tx) Changes(r Remote, after string, limit int) ([]Change, error) {
 	return collect(tx, func(rows *sql.Rows) (c Change, err error) {
 		var uid []byte
-		err = rows.Scan(&uid, &c.stamp)
+		err = rows.Scan(&uid, &c.Held, &c.stamp)
 		c.UID = hex.EncodeToString(uid)
 		return c, err
-	}, "SELECT uid, stamp FROM outbox WHERE remote = ? AND uid > ? ORDER BY uid LIMIT ?", r, rawUID(after), limit)
+	}, "SELECT uid, held, stamp FROM outbox WHERE remote = ? AND uid > ? ORDER BY uid LIMIT ?", r, rawUID(after), limit)
 }
 
 // Dequeue takes a change out of the outbox. It reports false, and leaves it, if its UID has changed again.

@@ -25,17 +25,29 @@ func (tx *Tx) newUID(singular bool) (string, error) {
 		return "", err
 	}
 	uid := randomUID()
-	clear(uid[:countBytes])
-	copy(uid[:countBytes], last)
-	for i := range slices.Backward(uid[:countBytes]) {
-		if uid[i]++; uid[i] != 0 {
-			break
-		}
-	}
 	if uid[uidBytes-1] &^= 1; singular {
 		uid[uidBytes-1] |= 1
 	}
-	return hex.EncodeToString(uid), nil
+	return countOn(last, uid), nil
+}
+
+// UIDAfter returns a UID with its count replaced, so that it sorts just after that of a stored memory.
+func (tx *Tx) UIDAfter(id int64, uid string) (string, error) {
+	earlier, err := tx.UIDOf(id)
+	return countOn(rawUID(earlier), rawUID(uid)), err
+}
+
+// countOn gives uid the count after that of earlier, which may be empty.
+func countOn(earlier, uid []byte) string {
+	count := uid[:countBytes]
+	clear(count)
+	copy(count, earlier)
+	for i := range slices.Backward(count) {
+		if count[i]++; count[i] != 0 {
+			break
+		}
+	}
+	return hex.EncodeToString(uid)
 }
 
 func randomUID() []byte {
