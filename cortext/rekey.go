@@ -11,7 +11,7 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// ErrInUse means that [Rekey] found the store open, in this process or another, and changed nothing.
+// ErrInUse means that [Rekey], or a [Restore] over a damaged file, found the store open, in this process or another, and changed nothing.
 var ErrInUse = store.ErrInUse
 
 var errSpooling = errors.New("notes keep arriving in the store's spool")

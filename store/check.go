@@ -136,7 +136,7 @@ func (tx *Tx) Mend() (unembeddedIDs []int64, err error) {
 	script := tx.sql.Reindex + `;
 		DELETE FROM passages AS p WHERE ` + orphaned("p.id >> 20") + `;
 		DELETE FROM edges AS e WHERE ` + strayEdge + `;
-		` + insertEdge + `SELECT h.old, h.new, h.shard, 'key', 1, false ` + unchained + `;
+		` + chainAll + `;
 		DELETE FROM links AS l WHERE ` + strayLink + `;
 		DELETE FROM families;
 		DELETE FROM mentions;

@@ -50,6 +50,11 @@ func (tx *Tx) IDsByUID(s memory.Selection) (map[string]int64, error) {
 // fill returns, which need no passages. A store that was emptied is free to take other models.
 // The transaction must have the whole store, and leaves the old bytes to [Store.Erase].
 func (tx *Tx) Refill(s memory.Selection, fill func() (doomed []int64, err error)) error {
+	if s.IsAll() && !tx.sql.Remote {
+		if err := tx.requireSoundFile(); err != nil {
+			return err
+		}
+	}
 	old, err := tx.IDs(s)
 	if err != nil {
 		return err
@@ -65,7 +70,7 @@ func (tx *Tx) Refill(s memory.Selection, fill func() (doomed []int64, err error)
 		if err != nil {
 			return err
 		}
-		return tx.sweep(false)
+		return cmp.Or(tx.sweep(false), tx.slow().exec(chainAll))
 	})
 	if err != nil {
 		return err
@@ -77,6 +82,18 @@ func (tx *Tx) Refill(s memory.Selection, fill func() (doomed []int64, err error)
 		}
 	}
 	return err
+}
+
+// requireSoundFile finds damage in pages that replacing every row would not happen to touch.
+func (tx *Tx) requireSoundFile() error {
+	for _, query := range tx.sql.Checks {
+		if faults, err := collect(tx.slow(), column[string], query+" LIMIT 1"); err != nil {
+			return err
+		} else if len(faults) > 0 {
+			return fmt.Errorf("%w: %s", memory.ErrDamaged, faults[0])
+		}
+	}
+	return nil
 }
 
 func (tx *Tx) clear(s memory.Selection, ids []int64) error {

@@ -46,6 +46,9 @@ const heirs = `(SELECT o.shard, o.id AS old, (SELECT n.id FROM memories n INDEXE
 // unchained is the rows of heirs whose edge is missing.
 const unchained = "FROM " + heirs + "h WHERE new IS NOT NULL AND NOT EXISTS (SELECT 1 FROM edges e WHERE e.old = h.old AND e.new = h.new)"
 
+// chainAll adds those edges.
+const chainAll = insertEdge + "SELECT h.old, h.new, h.shard, 'key', 1, false " + unchained
+
 // edgeToHeir returns the edge from a version to its heir, which is 0 if it has none.
 func (tx *Tx) edgeToHeir(m *memory.Memory) (memory.Edge, error) {
 	e := memory.Edge{Old: m.ID, Origin: memory.ByKey, Confidence: 1}
