@@ -178,11 +178,12 @@ type Stats struct {
 // Stats sums up the selected memories. With no scope it covers the whole store.
 func (e *Engine) Stats(ctx context.Context, f Filter) (stats Stats, err error) {
 	err = e.view(ctx, wholeByDefault(f), func(tx *store.Tx, s memory.Selection) error {
-		if stats.Model = tx.Model().Name; s.IsAll() {
-			stats.FileBytes = e.store.Size(ctx)
-		}
+		stats.Model = tx.Model().Name
 		stats.Totals, err = tx.Totals(s)
 		return err
 	})
+	if err == nil && wholeByDefault(f).Selection().IsAll() {
+		stats.FileBytes = e.store.Size(ctx)
+	}
 	return stats, err
 }

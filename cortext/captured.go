@@ -75,7 +75,7 @@ func (e *Engine) news(ctx context.Context, drafts []*draft) (news []*draft, err 
 	if !slices.ContainsFunc(drafts, func(d *draft) bool { return d.captured && d.Key != "" }) {
 		return drafts, nil
 	}
-	err = e.store.View(ctx, func(tx *store.Tx) (err error) {
+	err = e.storeOf(drafts).View(ctx, func(tx *store.Tx) (err error) {
 		for _, d := range drafts {
 			// A live turn depends on those before it, which may be among these.
 			if d.occurrence != Live {

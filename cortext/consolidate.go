@@ -46,12 +46,17 @@ type Stage struct {
 func (e *Engine) Consolidate(ctx context.Context, scope Scope, deadline time.Time) (Consolidation, error) {
 	start, f := time.Now(), wholeByDefault(Filter{Scope: scope})
 	p := &pass{Engine: e, Consolidation: Consolidation{Done: true, Edges: []Edge{}}, scope: f.Scope.String(), deadline: deadline}
-	err := e.use(ctx, f, func(s memory.Selection) error {
-		p.selection = s
+	err := e.use(ctx, f, func(memory.Selection) error {
+		byShard := func(stage func(context.Context) (int, error)) func(context.Context) (int, error) {
+			return func(ctx context.Context) (int, error) { return p.byShard(ctx, f.Scope.String(), stage) }
+		}
 		for _, stage := range []struct {
 			name string
 			run  func(context.Context) (int, error)
-		}{{"drain", p.drain}, {"perceive", p.perceive}, {"revise", p.catchUp}, {"group", p.group}, {"distil", p.distil}, {"merge", p.merge}} {
+		}{
+			{"drain", p.drain}, {"perceive", byShard(p.perceive)}, {"revise", byShard(p.catchUp)},
+			{"group", byShard(p.group)}, {"distil", byShard(p.distil)}, {"merge", byShard(p.merge)},
+		} {
 			began, before := time.Now(), p.steps
 			count, err := stage.run(ctx)
 			if p.steps > before || stage.name != "drain" && stage.name != "perceive" {
@@ -71,10 +76,25 @@ func (e *Engine) Consolidate(ctx context.Context, scope Scope, deadline time.Tim
 type pass struct {
 	*Engine
 	Consolidation
+	deadline time.Time
+	steps    int
+
+	// What the stage that is running works on.
 	scope     string
 	selection memory.Selection
-	deadline  time.Time
-	steps     int
+	shard     *store.Store
+}
+
+// byShard runs a stage on a scope, a shard at a time, since only there do IDs tell what is new.
+func (p *pass) byShard(ctx context.Context, scope string, stage func(context.Context) (int, error)) (total int, err error) {
+	scopes, err := p.store.Apart(ctx, scope)
+	for i := 0; err == nil && i < len(scopes) && (p.Done || p.steps == 0); i++ {
+		p.scope, p.selection, p.shard = scopes[i], Filter{Scope: ScopeOf(scopes[i])}.Selection(), p.store.In(scopes[i])
+		var count int
+		count, err = stage(ctx)
+		total += count
+	}
+	return total, err
 }
 
 // stepMemories is how many memories one step takes on: a few hundredths of a second's work.
@@ -90,7 +110,7 @@ func (p *pass) proceed() bool {
 // inSteps calls do on the IDs that list returns, a step at a time.
 func (p *pass) inSteps(ctx context.Context, what string, size int, list func(*store.Tx) ([]int64, error), do func([]int64) error) error {
 	var ids []int64
-	err := p.store.View(ctx, func(tx *store.Tx) (err error) {
+	err := p.shard.View(ctx, func(tx *store.Tx) (err error) {
 		ids, err = list(tx)
 		return err
 	})
@@ -122,7 +142,7 @@ func (p *pass) perceive(ctx context.Context) (done int, err error) {
 func (p *pass) catchUp(ctx context.Context) (revised int, err error) {
 	list := func(tx *store.Tx) ([]int64, error) { return tx.Unrevised(p.selection) }
 	err = p.inSteps(ctx, "revising", stepMemories, list, func(ids []int64) error {
-		edges, err := p.revise(ctx, ids)
+		edges, err := p.revise(ctx, p.shard, ids)
 		if err == nil {
 			revised, p.Edges = revised+len(ids), append(p.Edges, edges...)
 		}
@@ -141,14 +161,14 @@ func (p *pass) group(ctx context.Context) (grouped int, err error) {
 	}
 	err = p.inSteps(ctx, "grouping", stepMemories, list, func(ids []int64) error {
 		var links []Link
-		err := p.store.View(ctx, func(tx *store.Tx) (err error) {
+		err := p.shard.View(ctx, func(tx *store.Tx) (err error) {
 			links, err = kinships(tx, ids)
 			return err
 		})
 		if err != nil {
 			return err
 		}
-		return p.store.Tidy(ctx, func(tx *store.Tx) error {
+		return p.shard.Tidy(ctx, func(tx *store.Tx) error {
 			for _, link := range links {
 				if adopted, err := tx.Adopt(link.From, link.To); err != nil {
 					return err
@@ -164,7 +184,7 @@ func (p *pass) group(ctx context.Context) (grouped int, err error) {
 
 func (p *pass) merge(ctx context.Context) (built int, err error) {
 	for more := true; more && err == nil && p.proceed(); {
-		if more, err = p.store.Compact(ctx); more {
+		if more, err = p.shard.Compact(ctx); more {
 			built++
 		}
 	}

@@ -17,7 +17,7 @@ const tokensPerLine = 12
 
 // digest offers the block the standing notes of the selection, and its latest memories.
 func (e *Engine) digest(ctx context.Context, c *composer) error {
-	return e.store.View(ctx, func(tx *store.Tx) error {
+	return e.store.Holding(c.selection).View(ctx, func(tx *store.Tx) error {
 		latest, err := tx.Beyond(tx.Stated(c.selection), endOfTime, store.Earlier, digestDepth)
 		if err != nil {
 			return err

@@ -86,7 +86,7 @@ func (e *Engine) Index(ctx context.Context, scope Scope, documents []Document) (
 		if err = x.run(ctx, documents); err != nil || x.Removed == 0 {
 			return err
 		}
-		if err = e.store.Erase(ctx, 0); errors.Is(err, ErrNotErased) {
+		if err = e.store.In(scope.String()).Erase(ctx, 0); errors.Is(err, ErrNotErased) {
 			return nil // nothing was forgotten, and the next write finishes
 		}
 		return err
@@ -197,7 +197,7 @@ func (x *indexing) read(ctx context.Context, m *mirror) error {
 	if m.Read == nil {
 		return nil
 	}
-	err := x.store.View(ctx, func(tx *store.Tx) (err error) {
+	err := x.store.In(x.scope.String()).View(ctx, func(tx *store.Tx) (err error) {
 		m.forgotten, err = tx.FileWasForgotten(x.scope.String(), m.Path)
 		return err
 	})
@@ -208,7 +208,7 @@ func (x *indexing) read(ctx context.Context, m *mirror) error {
 	if m.pieces = len(m.drafts); m.pieces == 0 || m.drafts[0].media != nil {
 		return ctx.Err()
 	}
-	return x.store.View(ctx, func(tx *store.Tx) error {
+	return x.store.In(x.scope.String()).View(ctx, func(tx *store.Tx) error {
 		held, err := tx.Document(x.scope.String(), m.Path)
 		if m.replaces = len(held) > 0; err == nil {
 			m.drafts, err = unforgotten(tx, m.drafts, held)
@@ -277,7 +277,7 @@ func (x *indexing) encode(ctx context.Context, batch []*mirror) error {
 // commit stores a batch, and counts it once that has succeeded.
 func (x *indexing) commit(ctx context.Context, batch []*mirror) error {
 	r := replacement{Indexed: x.Indexed, indexing: x, moved: map[int64]Meta{}}
-	err := x.store.Update(ctx, func(tx *store.Tx) error {
+	err := x.store.In(x.scope.String()).Update(ctx, func(tx *store.Tx) error {
 		err := x.enc.pin(tx)
 		for i := 0; err == nil && i < len(batch); i++ {
 			err = r.replace(tx, batch[i])

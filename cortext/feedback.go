@@ -37,7 +37,7 @@ func (e *Engine) Feedback(ctx context.Context, f Filter, v Verdict, ids ...int64
 		return memory.Invalid("feedback names %d memories, and must name from 1 to %d", len(ids), maxFeedback)
 	}
 	return e.use(ctx, f, func(s memory.Selection) error {
-		return e.store.Update(ctx, func(tx *store.Tx) error {
+		return e.store.Holding(s).Update(ctx, func(tx *store.Tx) error {
 			if err := require(tx, s, ids...); err != nil {
 				return err
 			}

@@ -87,7 +87,8 @@ func (e *Engine) forget(ctx context.Context, f Filter, doomed []*spooled, which 
 
 // erase deletes the memories that which names, looks for their copies in a scope, and wipes their bytes.
 func (e *Engine) erase(ctx context.Context, scope memory.Selection, which func(*store.Tx) ([]int64, error)) (report Forgotten, err error) {
-	err = e.store.Update(ctx, func(tx *store.Tx) error {
+	shard := e.store.Holding(scope)
+	err = shard.Update(ctx, func(tx *store.Tx) error {
 		ids, err := which(tx)
 		if err == nil && len(ids) > 0 {
 			report, err = tx.Delete(ids, scope)
@@ -97,14 +98,14 @@ func (e *Engine) erase(ctx context.Context, scope memory.Selection, which func(*
 	if err != nil {
 		return Forgotten{}, err
 	}
-	return report, e.store.Erase(ctx, cmp.Or(e.options.erasePatience, store.ErasePatience))
+	return report, shard.Erase(ctx, cmp.Or(e.options.erasePatience, store.ErasePatience))
 }
 
 // Unlink undoes the edge by which newer supersedes older, for good: neither the
 // judge nor an import will make it again.
 func (e *Engine) Unlink(ctx context.Context, f Filter, older, newer int64) error {
 	return e.use(ctx, f, func(s memory.Selection) error {
-		return e.store.Update(ctx, func(tx *store.Tx) error {
+		return e.store.Holding(s).Update(ctx, func(tx *store.Tx) error {
 			if err := require(tx, s, older, newer); err != nil {
 				return err
 			}

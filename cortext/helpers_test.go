@@ -12,8 +12,11 @@ import (
 // open returns an engine on a new store, which must be sound when the test ends.
 func open(t *testing.T, o Options) *Engine {
 	t.Helper()
-	return openAt(t, newPath(t), o)
+	return openAt(t, newAddress(t), o)
 }
+
+// newAddress is for the tests that hold on any back end. The flag -postgres replaces it.
+var newAddress = newPath
 
 func newPath(t *testing.T) string { return filepath.Join(t.TempDir(), "memory.db") }
 

@@ -134,7 +134,7 @@ func (e *Engine) changeLoop(ctx context.Context, scope Scope, change func(*opera
 		if err := admitScope(scope.String()); err != nil {
 			return err
 		}
-		return e.store.Update(ctx, func(tx *store.Tx) error {
+		return e.store.In(scope.String()).Update(ctx, func(tx *store.Tx) error {
 			var loop operations.Loop
 			if err := tx.Loop(scope.String(), &loop); err != nil {
 				return err

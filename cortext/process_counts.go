@@ -36,7 +36,7 @@ func (p *process) recount(ctx context.Context) {
 	if p.raised == 0 || p.ShouldInterrupt {
 		return
 	}
-	if p.store.Tidy(ctx, func(tx *store.Tx) error { return tx.Appear(Appearances{Raised: -1}, p.raised) }) == nil {
+	if p.store.Holding(p.selection).Tidy(ctx, func(tx *store.Tx) error { return tx.Appear(Appearances{Raised: -1}, p.raised) }) == nil {
 		a := p.Appearances[p.raised]
 		a.Raised--
 		p.Appearances[p.raised] = a

@@ -103,7 +103,7 @@ func (p *process) encode(ctx context.Context) (err error) {
 
 // retrieve searches a snapshot, so that no other writer waits for it.
 func (p *process) retrieve(ctx context.Context) error {
-	return p.store.View(ctx, func(tx *store.Tx) (err error) {
+	return p.store.Holding(p.selection).View(ctx, func(tx *store.Tx) (err error) {
 		if p.size, p.Consolidation, err = backlog(tx, p.draft.Scope); err != nil {
 			return err
 		}
@@ -138,9 +138,10 @@ func (p *process) retrieve(ctx context.Context) error {
 // commit steps the loop and stores the signal in one transaction. The state is
 // read within it, so that processes that share a scope share one loop.
 func (p *process) commit(ctx context.Context) error {
-	transact := p.store.Update
+	shard := p.store.Holding(p.selection)
+	transact := shard.Update
 	if p.Retention == Ephemeral {
-		transact = p.store.View
+		transact = shard.View
 	}
 	return transact(ctx, func(tx *store.Tx) error {
 		var loop operations.Loop

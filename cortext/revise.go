@@ -28,7 +28,7 @@ func (e *Engine) reviseNew(ctx context.Context, batch []*draft) {
 	if len(ids) == 0 {
 		return
 	}
-	edges, err := e.revise(ctx, ids)
+	edges, err := e.revise(ctx, e.storeOf(batch), ids)
 	for _, edge := range edges {
 		receipts[max(edge.Old, edge.New)].note(edge)
 	}
@@ -40,9 +40,9 @@ func (e *Engine) reviseNew(ctx context.Context, batch []*draft) {
 }
 
 // revise judges memories against their neighbours, and returns the edges made.
-func (e *Engine) revise(ctx context.Context, ids []int64) (made []Edge, err error) {
+func (e *Engine) revise(ctx context.Context, shard *store.Store, ids []int64) (made []Edge, err error) {
 	var disputes []dispute
-	err = e.store.View(ctx, func(tx *store.Tx) error {
+	err = shard.View(ctx, func(tx *store.Tx) error {
 		for _, id := range ids {
 			found, err := disputesOf(tx, id)
 			if err != nil {
@@ -60,10 +60,10 @@ func (e *Engine) revise(ctx context.Context, ids []int64) (made []Edge, err erro
 		return nil, err
 	}
 
-	commit := e.store.Update
+	commit := shard.Update
 	if len(edges) == 0 {
-		commit = e.store.Tidy
-	} else if err := e.store.View(ctx, func(tx *store.Tx) (err error) {
+		commit = shard.Tidy
+	} else if err := shard.View(ctx, func(tx *store.Tx) (err error) {
 		edges, err = withRestatements(tx, edges)
 		return err
 	}); err != nil {

@@ -25,7 +25,7 @@ func (p *pass) distil(ctx context.Context) (distilled int, err error) {
 	}
 	err = p.inSteps(ctx, "distilling", stepDistilled, list, func(ids []int64) error {
 		var mentions []memory.Mention
-		err := p.store.View(ctx, func(tx *store.Tx) (err error) { // so that no writer waits for the reading
+		err := p.shard.View(ctx, func(tx *store.Tx) (err error) { // so that no writer waits for the reading
 			mentions, err = findMentions(tx, ids)
 			return err
 		})
@@ -33,7 +33,7 @@ func (p *pass) distil(ctx context.Context) (distilled int, err error) {
 			return err
 		}
 		distilled += len(ids)
-		return p.store.Tidy(ctx, func(tx *store.Tx) error {
+		return p.shard.Tidy(ctx, func(tx *store.Tx) error {
 			if err := tx.AddMentions(mentions); err != nil {
 				return err
 			}
@@ -56,7 +56,10 @@ func findMentions(tx *store.Tx, ids []int64) (mentions []memory.Mention, err err
 
 func mentionsOf(tx *store.Tx, memories ...Memory) (mentions []memory.Mention) {
 	for _, m := range memories {
-		mentions = append(mentions, operations.Mentions(&m, func(key string) int64 { return tx.Topic(m.Scope, key) })...)
+		for place, mention := range operations.Mentions(&m, func(key string) int64 { return tx.Topic(m.Scope, key) }) {
+			mention.Place = place
+			mentions = append(mentions, mention)
+		}
 	}
 	return mentions
 }
@@ -69,13 +72,13 @@ func (e *Engine) viewDistilled(ctx context.Context, f Filter, s memory.Selection
 		scope, _, _ = strings.Cut(scope, "/") // a pass covers a scope with all below it
 	}
 	if !e.options.ReadOnly {
-		p := &pass{Engine: e, scope: scope, selection: Filter{Scope: ScopeOf(scope)}.Selection()}
-		if _, err := p.distil(ctx); err != nil {
+		p := &pass{Engine: e}
+		if _, err := p.byShard(ctx, scope, p.distil); err != nil {
 			return err
 		}
-		return e.store.View(ctx, read)
+		return e.store.Holding(s).View(ctx, read)
 	}
-	return e.store.View(ctx, func(tx *store.Tx) error {
+	return e.store.Holding(s).View(ctx, func(tx *store.Tx) error {
 		last, err := tx.Distilled(scope)
 		if err != nil {
 			return err

@@ -95,6 +95,9 @@ var (
 	// ErrDamaged means that the file does not hold what was written to it.
 	// [Engine.Check] says more, and [Engine.Repair] rebuilds what is derived.
 	ErrDamaged = memory.ErrDamaged
+	// ErrUnavailable means that a database server cannot be reached, or went away
+	// during the call. A write is then there whole or not at all, and can be tried again.
+	ErrUnavailable = memory.ErrUnavailable
 	// ErrNoModel means that the picture or speech model could not be had.
 	ErrNoModel = errors.New("a model is missing")
 	// ErrClosed means that the engine was used after [Engine.Close].

@@ -92,19 +92,29 @@ var openers sync.Map // by scheme
 func Register(scheme string, open Opener) { openers.Store(scheme, open) }
 
 // A scheme has at least two letters, unlike a drive on Windows.
-var schemePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^([a-zA-Z][a-zA-Z0-9+.-]+)://`) })
+var schemePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]+://`) })
 
 // IsURL reports whether the address of a store is a URL, and not the path of a file.
 func IsURL(address string) bool { return schemePattern().MatchString(address) }
+
+// parseURL also fails if a password seems to have spilt out of its place, and could be anywhere.
+func parseURL(address string) (*url.URL, bool) {
+	u, err := url.Parse(address)
+	if err != nil {
+		return nil, false
+	}
+	firstName, _, _ := strings.Cut(u.RawQuery, "=")
+	return u, u.Fragment == "" && !strings.Contains(u.Path+firstName, "@")
+}
 
 // Redacted returns the address of a store without any password, fit to be shown.
 func Redacted(address string) string {
 	if !IsURL(address) {
 		return address
 	}
-	u, err := url.Parse(address)
-	if err != nil || u.Fragment != "" || u.User == nil && strings.Contains(address, "@") {
-		return schemePattern().FindString(address) + "..." // a password that was not escaped could be anywhere
+	u, ok := parseURL(address)
+	if !ok {
+		return schemePattern().FindString(address) + "..."
 	}
 	if u.User != nil {
 		u.User = url.User(u.User.Username())
@@ -121,10 +131,13 @@ func openURL(ctx context.Context, address string, key *seal.Key, readOnly bool) 
 	if key != nil {
 		return nil, errNoPages
 	}
-	scheme := schemePattern().FindStringSubmatch(address)[1]
-	open, ok := openers.Load(scheme)
+	u, ok := parseURL(address)
 	if !ok {
-		return nil, fmt.Errorf("this program has no back end for %s:// (for postgres://, a Go program imports package store/postgres)", scheme)
+		return nil, memory.Invalid("the URL is malformed: any of / ? # %% in a password must be percent-encoded")
+	}
+	open, ok := openers.Load(u.Scheme)
+	if !ok {
+		return nil, fmt.Errorf("this program has no back end for %s:// (for postgres://, a Go program imports package store/postgres)", u.Scheme)
 	}
 	return open.(Opener)(ctx, address, readOnly)
 }

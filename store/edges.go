@@ -81,8 +81,8 @@ func (tx *Tx) Successors(s memory.Selection, id int64) ([]memory.Stub, error) {
 func (tx *Tx) Lineage(id int64) ([]memory.Edge, error) {
 	return collect(tx, scanEdge, `
 		WITH RECURSIVE
-			later (id) AS (SELECT ?1 UNION SELECT new FROM later JOIN edges ON old = id AND NOT undone),
-			earlier (id) AS (SELECT ?1 UNION SELECT old FROM earlier JOIN edges ON new = id AND NOT undone)
+			later (id) AS (SELECT CAST(?1 AS BIGINT) UNION SELECT new FROM later JOIN edges ON old = id AND NOT undone),
+			earlier (id) AS (SELECT CAST(?1 AS BIGINT) UNION SELECT old FROM earlier JOIN edges ON new = id AND NOT undone)
 		`+selectEdge+`FROM later CROSS JOIN edges e ON e.old = id AND NOT e.undone
 		UNION `+selectEdge+`FROM earlier CROSS JOIN edges e ON e.new = id AND NOT e.undone ORDER BY 1, 2`, id)
 }

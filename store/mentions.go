@@ -31,16 +31,16 @@ func (tx *Tx) SetDistilled(scope string, id int64) error { return tx.setPassed(s
 
 // AddMentions stores those of some mentions that are new, and whose memories are not gone.
 func (tx *Tx) AddMentions(mentions []memory.Mention) error {
-	rows := make([][4]any, len(mentions))
+	rows := make([][5]any, len(mentions))
 	for i, m := range mentions {
-		rows[i] = [...]any{m.ID, m.Topic, m.Role, m.Importance}
+		rows[i] = [...]any{m.ID, m.Topic, m.Role, m.Importance, m.Place}
 	}
 	list, err := json.Marshal(rows)
 	if err != nil {
 		return err
 	}
-	return tx.exec("INSERT INTO "+tx.mentionsTable()+` (id, shard, topic, role, importance)
-		SELECT m.id, m.shard, CAST(value ->> 1 AS BIGINT), CAST(value ->> 2 AS BIGINT), CAST(value ->> 3 AS DOUBLE PRECISION)
+	return tx.exec("INSERT INTO "+tx.mentionsTable()+` (id, shard, topic, role, importance, place)
+		SELECT m.id, m.shard, CAST(value ->> 1 AS BIGINT), CAST(value ->> 2 AS BIGINT), CAST(value ->> 3 AS DOUBLE PRECISION), CAST(value ->> 4 AS BIGINT)
 		FROM `+tx.sql.Elements+" CROSS JOIN memories m ON m.id = CAST(value ->> 0 AS BIGINT) WHERE true ON CONFLICT DO NOTHING", string(list))
 }
 
@@ -113,12 +113,13 @@ func (tx *Tx) Tallies(s memory.Selection) ([]memory.Tally, error) {
 	return collect(tx.slow(), func(rows *sql.Rows) (t memory.Tally, err error) {
 		r := &t.Roles
 		err = rows.Scan(&t.Topic, &t.Scope, &t.Weight, &r[memory.AsPerson], &r[memory.AsPlace], &r[memory.AsThing], &r[memory.AsOpening], &r[memory.AsNoun], &r[memory.InProfile])
+		t.Weight = float64(float32(t.Weight)) // so that the order of adding does not break a tie
 		return t, err
 	}, `SELECT x.topic, m.scope, sum(x.importance * (1 + coalesce(u.strength, 0))),
 			count(*) FILTER (WHERE role = 1), count(*) FILTER (WHERE role = 2), count(*) FILTER (WHERE role = 3),
 			count(*) FILTER (WHERE role = 4), count(*) FILTER (WHERE role = 5), count(*) FILTER (WHERE role = 6)
 		FROM memories m LEFT JOIN uses u ON u.id = m.id CROSS JOIN `+tx.mentionsTable()+` x ON x.id = m.id
-		WHERE `+condition+" AND NOT "+isSuperseded+" GROUP BY m.scope, x.topic ORDER BY m.scope, min(m.id), x.topic", args...)
+		WHERE `+condition+" AND NOT "+isSuperseded+" GROUP BY m.scope, x.topic ORDER BY m.scope, min((m.id << 20) + x.place)", args...)
 }
 
 // Scopes returns those of the selected memories, in order.

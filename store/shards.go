@@ -51,7 +51,7 @@ func (s *Store) Apart(ctx context.Context, scope string) (scopes []string, err e
 	if !s.sql.Sharded || scope != memory.Root {
 		return []string{scope}, nil
 	}
-	err = s.connected(ctx, func(tx *Tx) error {
+	err = s.View(ctx, func(tx *Tx) error {
 		scopes, err = collect(tx, column[string], "SELECT shard FROM shards ORDER BY shard")
 		return err
 	})

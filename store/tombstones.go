@@ -95,8 +95,8 @@ func (tx *Tx) AddTombstone(t Tombstone) error {
 		err = tx.exec("INSERT INTO salts (salt) VALUES (?) ON CONFLICT DO NOTHING", t.Salt)
 	}
 	return cmp.Or(err, tx.Exhume(t.UID),
-		tx.exec("INSERT INTO tombstones (uid, key_hash, salt, heir, evicted) VALUES (?, ?, ?, ?, ?)",
-			rawUID(t.UID), orNull(t.KeyHash), orNull(t.Salt), orNull(rawUID(t.Heir)), t.Evicted),
+		tx.exec("INSERT INTO tombstones (uid, shard, key_hash, salt, heir, evicted) VALUES (?, ?, ?, ?, ?, ?)",
+			rawUID(t.UID), tx.shard, orNull(t.KeyHash), orNull(t.Salt), orNull(rawUID(t.Heir)), t.Evicted),
 		tx.touchBuried(rawUID(t.UID)))
 }
 

@@ -88,6 +88,8 @@ var (
 	ErrOtherModel = errors.New("the store was made with another model")
 	ErrNotErased  = errors.New("deleted, not yet erased")
 	ErrDamaged    = errors.New("the store is damaged")
+
+	ErrUnavailable = errors.New("the database cannot be reached")
 )
 
 // Invalid returns an error that matches [ErrInvalid] and reads as the message alone.

@@ -22,6 +22,8 @@ type Mention struct {
 	// These are as they were when it was read.
 	Use        Use
 	Superseded bool
+	// Place is its position among those of its memory, which orders topics that tie. It is not read back.
+	Place int
 }
 
 // A Tally sums up the mentions of one topic by current memories.

@@ -154,6 +154,7 @@ CREATE TABLE mentions (
     shard      TEXT    NOT NULL DEFAULT '',
     role       INTEGER NOT NULL, -- a memory.Role
     importance REAL    NOT NULL,
+    place      INTEGER NOT NULL, -- among those of its memory
     PRIMARY KEY (id, topic)
 ) STRICT, WITHOUT ROWID;
 

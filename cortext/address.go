@@ -1,0 +1,43 @@
+package cortext
+
+import (
+	"crypto/sha256"
+	"fmt"
+	"os"
+	"path/filepath"
+	"runtime"
+
+	"github.com/cortext/cortext/store"
+)
+
+// DefaultPath returns cortext/memory.db in the user's data folder.
+func DefaultPath() (string, error) {
+	var folder string
+	var err error
+	if runtime.GOOS == "windows" || runtime.GOOS == "darwin" {
+		folder, err = os.UserConfigDir()
+	} else if folder = os.Getenv("XDG_DATA_HOME"); !filepath.IsAbs(folder) {
+		folder, err = os.UserHomeDir()
+		folder = filepath.Join(folder, ".local", "share")
+	}
+	if err != nil {
+		return "", fmt.Errorf("find the data folder: %w", err)
+	}
+	return filepath.Join(folder, "cortext", "memory.db"), nil
+}
+
+// IsURL reports whether the address of a store names a database server, and not a file.
+func IsURL(address string) bool { return store.IsURL(address) }
+
+// Redacted returns the address of a store without any password, fit to be shown.
+func Redacted(address string) string { return store.Redacted(address) }
+
+// LocalPath returns the path that this machine's files for a store, such as its
+// [Spool], are named after: the store's own, or for a URL one in the user's data folder.
+func LocalPath(address string) (string, error) {
+	if !IsURL(address) {
+		return address, nil
+	}
+	path, err := DefaultPath()
+	return filepath.Join(filepath.Dir(path), fmt.Sprintf("remote-%.8x", sha256.Sum256([]byte(Redacted(address))))), err
+}

@@ -1,0 +1,184 @@
+//go:build heavy && unix
+
+package postgres
+
+import (
+	"context"
+	"database/sql"
+	"errors"
+	"fmt"
+	"log"
+	"path/filepath"
+	"regexp"
+	"slices"
+	"strings"
+	"testing"
+	"time"
+
+	"github.com/jackc/pgx/v5"
+
+	"github.com/cortext/cortext/bucket"
+	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/pgtest"
+	"github.com/cortext/cortext/store"
+	"github.com/cortext/cortext/storetest"
+)
+
+var server *pgtest.Server
+
+func TestMain(m *testing.M) {
+	var err error
+	if server, err = pgtest.Start(context.Background()); err != nil {
+		log.Fatal(err)
+	}
+	defer func() { _ = server.Stop() }()
+	m.Run()
+}
+
+func check(t *testing.T, err error) {
+	t.Helper()
+	if err != nil {
+		t.Fatal(err)
+	}
+}
+
+// administer returns a plain connection, whose search path is the store's.
+func administer(t *testing.T, url string) *pgx.Conn {
+	t.Helper()
+	conn, err := pgx.Connect(t.Context(), url+",public")
+	check(t, err)
+	t.Cleanup(func() { _ = conn.Close(context.WithoutCancel(t.Context())) })
+	return conn
+}
+
+func schemaOf(url string) string { return url[strings.LastIndex(url, "=")+1:] }
+
+func engine(t *testing.T, url string) *cortext.Engine {
+	t.Helper()
+	e, err := cortext.Open(t.Context(), url, cortext.Options{})
+	check(t, err)
+	t.Cleanup(func() { check(t, e.Close()) })
+	return e
+}
+
+func TestConformance(t *testing.T) {
+	storetest.Run(t, func(*testing.T) string { return server.NewStore() })
+}
+
+func TestOriginalsInABucket(t *testing.T) {
+	b, err := bucket.Open(t.Context(), t.TempDir())
+	check(t, err)
+	defer b.Close()
+	storetest.Objects(t, b, server.NewStore())
+}
+
+// ofTheWholeStore are the tables that are not keyed by shard.
+var ofTheWholeStore = []string{"cortext_format", "state", "parts", "salts", "loose_edges", "remotes", "outbox", "objects", "holdings"}
+
+// PostgreSQL refuses to partition a table unless each of its unique keys has the column.
+func TestConformanceWithEveryTablePartitionedByShard(t *testing.T) {
+	script, err := migrations.ReadFile("migrations/001_initial.sql")
+	check(t, err)
+	table := regexp.MustCompile(`(?s)CREATE TABLE (\w+) (\(.*?\));\n`)
+	partitioned := table.ReplaceAllStringFunc(string(script), func(statement string) string {
+		name := table.FindStringSubmatch(statement)[1]
+		if slices.Contains(ofTheWholeStore, name) {
+			return statement
+		}
+		statement = strings.TrimSuffix(statement, ";\n") + " PARTITION BY HASH (shard);"
+		for n := range 2 {
+			statement += fmt.Sprintf("CREATE TABLE %[1]s_%[2]d PARTITION OF %[1]s FOR VALUES WITH (MODULUS 2, REMAINDER %[2]d);", name, n)
+		}
+		return statement
+	})
+	engine(t, server.NewStore()) // for the extension
+	storetest.Run(t, func(t *testing.T) string {
+		url := server.NewStore()
+		if !strings.Contains(t.Name(), "ReadOnly") { // which starts with no store
+			_, err := administer(t, url).Exec(t.Context(), "CREATE SCHEMA "+schemaOf(url)+";"+partitioned+"UPDATE cortext_format SET version = 1")
+			check(t, err)
+		}
+		return url
+	})
+}
+
+func TestTablesAreThoseOfAFile(t *testing.T) {
+	url, path := server.NewStore(), filepath.Join(t.TempDir(), "memory.db")
+	check(t, errors.Join(engine(t, url).Close(), engine(t, path).Close()))
+	file, err := sql.Open("sqlite3", path)
+	check(t, err)
+	defer file.Close()
+	var got, want string
+	check(t, file.QueryRowContext(t.Context(), `SELECT group_concat(t.name || '.' || c.name, ' ' ORDER BY t.name, c.name)
+		FROM sqlite_schema t, pragma_table_info(t.name) c WHERE t.type = 'table' AND t.name <> 'sqlite_sequence'`).Scan(&want))
+	check(t, administer(t, url).QueryRow(t.Context(), `SELECT string_agg(table_name || '.' || column_name, ' ' ORDER BY table_name, column_name)
+		FROM information_schema.columns WHERE table_schema = current_schema AND table_name <> 'cortext_format'`).Scan(&got))
+	if got != want {
+		t.Errorf("PostgreSQL has\n%s\nand a file\n%s", got, want)
+	}
+}
+
+func TestAWriterWaitsOnlyForItsOwnShard(t *testing.T) {
+	url := server.NewStore()
+	e := engine(t, url)
+	note := func(ctx context.Context, scopes ...string) error {
+		var notes []cortext.Note
+		for _, scope := range scopes {
+			notes = append(notes, cortext.Note{Scope: cortext.ScopeOf(scope), Text: "A note."})
+		}
+		_, err := e.RememberAll(ctx, notes)
+		return err
+	}
+	holder, err := store.Open(t.Context(), url, nil, store.Sizes{})
+	check(t, err)
+	defer holder.Close()
+	check(t, holder.In("busy").Update(t.Context(), func(*store.Tx) error {
+		for _, scopes := range [][]string{{"busy/below"}, {"idle", "other"}} {
+			brief, cancel := context.WithTimeout(t.Context(), 300*time.Millisecond)
+			if err := note(brief, scopes...); !errors.Is(err, context.DeadlineExceeded) {
+				t.Errorf("writing to %v: %v", scopes, err)
+			}
+			cancel()
+		}
+		patient, cancel := context.WithTimeout(t.Context(), time.Minute)
+		defer cancel()
+		return note(patient, "idle")
+	}))
+	check(t, note(t.Context(), "busy", "idle"))
+}
+
+func TestAnEngineOutlivesACrashOfTheDatabase(t *testing.T) {
+	e := engine(t, server.NewStore())
+	receipt, err := e.Remember(t.Context(), cortext.Note{Text: "The boiler code is 4711."})
+	check(t, errors.Join(err, server.Kill()))
+	_, err = e.Recall(t.Context(), cortext.Query{Text: "boiler code"})
+	if check(t, server.Restart(t.Context())); !errors.Is(err, cortext.ErrUnavailable) {
+		t.Errorf("with no database: %v", err)
+	}
+	for range 2 { // the second time, its idle connections are dead
+		if result, err := e.Recall(t.Context(), cortext.Query{Text: "boiler code"}); err != nil || len(result.Hits) != 1 || result.Hits[0].ID != receipt.ID {
+			t.Errorf("after a restart: %+v, error %v", result, err)
+		}
+		check(t, errors.Join(server.Kill(), server.Restart(t.Context())))
+	}
+}
+
+func TestWhatIsNoStoreIsRefused(t *testing.T) {
+	foreign, newer := server.NewStore(), server.NewStore()
+	check(t, engine(t, newer).Close())
+	_, err := administer(t, newer).Exec(t.Context(), "UPDATE cortext_format SET version = 99; CREATE SCHEMA "+schemaOf(foreign)+" CREATE TABLE orders ()")
+	check(t, err)
+	for url, want := range map[string]string{
+		foreign:                               "not a Cortext store",
+		newer:                                 "format 99, from a newer Cortext",
+		server.URL() + "&pool_max_conns=none": "pool_max_conns",
+		strings.Replace(server.URL(), "postgres@", "nobody:s3cret@", 1):                "nobody",
+		strings.Replace(server.URL(), "postgres@", "nobody:s3/cr#et@", 1):              "percent-encoded",
+		strings.Replace(server.URL(), "disable", "wrong", 1) + "&password=s3cret":      "sslmode",
+		strings.Replace(server.URL(), "/postgres?", "/missing?", 1) + "&password=s3cr": "missing",
+	} {
+		if _, err := cortext.Open(t.Context(), url, cortext.Options{}); err == nil || !strings.Contains(err.Error(), want) || strings.Contains(err.Error(), "s3") {
+			t.Errorf("%s: want an error with %q and no password, got %v", url, want, err)
+		}
+	}
+}
