@@ -56,6 +56,25 @@ func TestKilledWriterOfAnEncryptedStoreLosesNothing(t *testing.T) {
 	}
 }
 
+func TestProcessesThatMakeAnEncryptedStoreTogetherAgreeOnItsSalt(t *testing.T) {
+	var path string
+	var n int
+	if childArgs(t, &path, &n) {
+		remember(t, openAt(t, path, Options{Key: keyNumber(1)}), numbered(n))
+		return
+	}
+	for range 4 * effort {
+		path, l := filePath(t), ledger{}
+		var children sync.WaitGroup
+		for n := range 4 {
+			l[n] = true
+			children.Go(func() { runChild(t, path, n) })
+		}
+		children.Wait()
+		l.audit(t, openAt(t, path, Options{Key: keyNumber(1)}))
+	}
+}
+
 func TestKilledRekeyingLosesNothingAndLeavesNothing(t *testing.T) {
 	var path string
 	var unused int

@@ -230,6 +230,20 @@ func TestRekeyingKeepsEverything(t *testing.T) {
 	}
 }
 
+func TestTheLogOfAnEarlierPlainStoreIsNotReplayed(t *testing.T) {
+	earlier, path := filePath(t), filePath(t)
+	remember(t, openAt(t, earlier, Options{}), Note{Text: "A quokka."})
+	log, err := os.ReadFile(earlier + "-wal")
+	if err := errors.Join(err, os.WriteFile(path+"-wal", log, 0o600)); err != nil {
+		t.Fatal(err)
+	}
+	closeEngine(t, openAt(t, path, Options{Key: keyNumber(1)}))
+	rekey(t, path, Options{Key: keyNumber(1)}, nil)
+	if all := everything(t, openAt(t, path, Options{})); len(all) > 0 {
+		t.Errorf("found %v", all)
+	}
+}
+
 func TestNothingGetsInUnderTheOldKeyDuringRekeying(t *testing.T) {
 	path, opened := filePath(t), make(chan error, 1)
 	closeEngine(t, openAt(t, path, Options{}))

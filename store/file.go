@@ -44,9 +44,19 @@ func openFile(ctx context.Context, path string, key *seal.Key, sizes Sizes) (_ *
 		return nil, errors.Join(err, f.closeRefused())
 	}
 	if path != InMemory {
-		discardCopy(resolved(path))
+		f.sweep()
 	}
 	return s, nil
+}
+
+// sweep removes what does not belong beside a file that has been opened as a store.
+func (f *file) sweep() {
+	path := resolved(f.path)
+	discardCopy(path)
+	if f.key != nil {
+		// The log of a plain store that once had this name would be replayed after decrypting.
+		_ = os.Remove(path + "-wal")
+	}
 }
 
 func newFile(c connector) *file {

@@ -135,7 +135,7 @@ func (a *app) unlockEncrypted(ctx context.Context) error {
 	case missing:
 		return fmt.Errorf("there is no store at %s", a.path)
 	case cortext.CheckKey(a.path, nil) == nil:
-		return fmt.Errorf("%s is not an encrypted store", a.path)
+		return fmt.Errorf("%s is not an encrypted store", cortext.Redacted(a.path))
 	}
 	if err := a.unlock(ctx, a.path); err != nil {
 		return err
