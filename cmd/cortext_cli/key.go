@@ -69,7 +69,7 @@ func (a *app) unlock(ctx context.Context, path string) error {
 	return err
 }
 
-func canAsk() bool { return isTerminal(os.Stdin) && isTerminal(os.Stderr) }
+func canAsk() bool { return isTerminal(os.Stdin) }
 
 // askNewKey asks twice, since a mistyped passphrase would lock the store for good.
 func askNewKey(ctx context.Context) (*cortext.Key, error) {
