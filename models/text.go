@@ -87,7 +87,7 @@ func loadLlama(path string, o LlamaOptions) (Llama, error) {
 	if o.Pooling, err = poolingOf(file); err == nil && !HasLlama() {
 		return nil, ErrNoLlama
 	}
-	if err = cmp.Or(err, checkVocabulary(file)); err != nil {
+	if err = cmp.Or(err, checkHeads(file), checkVocabulary(file)); err != nil {
 		return nil, fmt.Errorf("read %s: %w", path, err)
 	}
 	llama, err := openLlama(path, o)
@@ -118,6 +118,16 @@ func poolingOf(file *gguf.File) (int, error) {
 			pooling, poolMean, poolCLS, poolLast)
 	}
 	return pooling, err
+}
+
+// checkHeads refuses a transformer with no heads, by whose number llama.cpp would divide. A recurrent network has none.
+func checkHeads(file *gguf.File) error {
+	architecture, _ := file.String("general.architecture")
+	recurrent := file.Has(architecture+".ssm.state_size") || file.Has(architecture+".wkv.head_size")
+	if heads, err := file.Int(architecture + ".attention.head_count"); !recurrent && (errors.Is(err, gguf.ErrMissing) || err == nil && heads == 0) {
+		return errors.New("the network has no attention heads")
+	}
+	return nil
 }
 
 // checkVocabulary refuses lists of the wrong kind or length, which llama.cpp would read past.

@@ -74,6 +74,7 @@ func hasGPU() bool {
 		C.ggml_backend_dev_by_type(C.GGML_BACKEND_DEVICE_TYPE_IGPU) != nil
 }
 
+//nolint:gocritic // it objects to the pointer checks that cgo writes
 func (m *model) load(path string, o models.LlamaOptions) error {
 	name := C.CString(path)
 	defer C.free(unsafe.Pointer(name))

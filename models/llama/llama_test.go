@@ -157,14 +157,17 @@ func causalModel() tiny { return newTiny("llama", 3, sentencePiece()) }
 func TestBadFilesAreErrors(t *testing.T) {
 	set := func(key string, value any) func(tiny) { return func(m tiny) { m.metadata[key] = value } }
 	for want, spoil := range map[string]func(tiny){
-		`no "llama.pooling_type"`: func(m tiny) { delete(m.metadata, "llama.pooling_type") },
-		"pooling type is 4":       set("llama.pooling_type", uint32(4)),
-		"context length is 64":    set("llama.context_length", uint32(64)),
-		"unknown tokenizer":       set("tokenizer.ggml.model", "novel"),
-		"blk.0.ffn_up.weight":     func(m tiny) { delete(m.shapes, "blk.0.ffn_up") },
-		"wrong shape":             set("llama.feed_forward_length", uint32(7)),
+		`no "llama.pooling_type"`:  func(m tiny) { delete(m.metadata, "llama.pooling_type") },
+		"pooling type is 4":        set("llama.pooling_type", uint32(4)),
+		"context length is 64":     set("llama.context_length", uint32(64)),
+		"no attention heads":       set("llama.attention.head_count", uint32(0)),
+		"1 entries for 268 tokens": set("tokenizer.ggml.token_type", []int32{1}),
+		"unknown tokenizer":        set("tokenizer.ggml.model", "novel"),
+		"blk.0.ffn_up.weight":      func(m tiny) { delete(m.shapes, "blk.0.ffn_up") },
+		"wrong shape":              set("llama.feed_forward_length", uint32(7)),
 		"unknown model architecture": func(m tiny) {
 			m.metadata["general.architecture"], m.metadata["novel.pooling_type"] = "novel", uint32(1)
+			m.metadata["novel.attention.head_count"] = uint32(1)
 		},
 		"GGML_ASSERT": set("llama.expert_used_count", uint32(2)), // would abort
 	} {

@@ -19,7 +19,8 @@ void on_log(ggml_log_level level, const char *text, void *) {
 
 // llama.cpp checks much of a file only by assertions, and aborts if this returns.
 void on_assertion(const char *message) {
-    if (logged) throw std::runtime_error(message);
+    const std::string text = message; // starts with the path of a source file where llama.cpp was built
+    if (logged) throw std::runtime_error(text.substr(text.rfind('/', text.find(": ")) + 1));
     std::fprintf(stderr, "%s\n", message);
 }
 

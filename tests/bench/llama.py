@@ -8,6 +8,7 @@ import json
 import subprocess
 import sys
 import tempfile
+from collections.abc import Callable
 from contextlib import ExitStack
 from pathlib import Path
 from statistics import mean
@@ -20,7 +21,7 @@ import torch
 from transformers import AutoModel, AutoTokenizer
 
 # Each model's repository and revision, and how it makes one vector of its states.
-OTHERS = {
+OTHERS: dict[str, tuple[str, Callable[[torch.Tensor], torch.Tensor]]] = {
     "intfloat/e5-small-v2": ("ffb93f3bd4047442299a41ebb6fa998a38507c52", lambda states: states.mean(dim=0)),
     "ibm-granite/granite-embedding-small-english-r2": ("2ab6fa8ea2d674564defd37171ae19079b864b33", lambda s: s[0]),
 }
