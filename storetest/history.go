@@ -15,8 +15,9 @@ import (
 
 // testAgainstFile plays one seeded history, of nearly every call, on the back
 // end and on SQLite. All that comes back must be the same, scores included.
-func testAgainstFile(t *testing.T, address string) {
-	const seed, steps = 2, 400
+func testAgainstFile(t *testing.T, address string, seed uint64) {
+	// Much longer, and searches become approximate, in a way that depends on when the indexer ran.
+	const steps = 90
 	got, want := newPlayer(t, address, seed), newPlayer(t, cortext.InMemory, seed)
 	for step := range steps {
 		for _, p := range []*player{got, want} {

@@ -13,6 +13,7 @@ import (
 	"bytes"
 	"context"
 	"errors"
+	"fmt"
 	"testing"
 
 	"github.com/cortext/cortext/cortext"
@@ -34,9 +35,11 @@ func Run(t *testing.T, newStore func(*testing.T) string) {
 		{"ReadOnlyReadsAndRefusesToWrite", testReadOnly},
 		{"EnginesSeeEachOtherAtOnce", testVisibility},
 		{"ConcurrentWritersLoseNothing", testWriters},
-		{"AnswersAreThoseOfAFile", testAgainstFile},
 	} {
 		t.Run(test.name, func(t *testing.T) { test.run(t, newStore(t)) })
+	}
+	for seed := range uint64(6) {
+		t.Run(fmt.Sprint("AnswersAreThoseOfAFile/seed", seed), func(t *testing.T) { testAgainstFile(t, newStore(t), seed) })
 	}
 }
 

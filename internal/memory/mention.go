@@ -19,11 +19,11 @@ type Mention struct {
 	ID, Topic  int64
 	Role       Role
 	Importance float64
+	// Place is its position among those of its memory, which orders topics that tie. It is not read back.
+	Place int
 	// These are as they were when it was read.
 	Use        Use
 	Superseded bool
-	// Place is its position among those of its memory, which orders topics that tie. It is not read back.
-	Place int
 }
 
 // A Tally sums up the mentions of one topic by current memories.
