@@ -31,6 +31,7 @@ type serveOptions struct {
 	listen, certificate, privateKey string
 	open, tls, home                 bool
 	backups                         scheduleOptions
+	syncs                           syncSchedule
 }
 
 func newServeCommand(a *app) *cobra.Command {
@@ -59,6 +60,7 @@ store, or a key from "cortext_cli keys add". It prints its address.`,
 	f.Var(originFlag(&o.Origins), "allow-origin", "let a browser app at `ORIGIN` call it with a key; repeat it for more")
 	addKeysFolderFlag(f, a)
 	o.backups.addFlags(f)
+	o.syncs.addFlags(f)
 	cmd.MarkFlagsRequiredTogether("tls-cert", "tls-key")
 	cmd.MarkFlagsMutuallyExclusive("tls", "tls-cert")
 	return cmd
@@ -131,6 +133,11 @@ func runServe(ctx context.Context, a *app, o serveOptions) error {
 		return err
 	}
 	defer stopBackups()
+	stopSyncs, err := o.syncs.start(ctx, a, o.Log)
+	if err != nil {
+		return err
+	}
+	defer stopSyncs()
 	s := server.New(a.engine, o.Options)
 	defer s.Close()
 

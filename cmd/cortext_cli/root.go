@@ -45,7 +45,7 @@ Flags go anywhere. Without a command, it starts the repl.`,
 		newFacetsCommand(a), newStatsCommand(a))
 	group("Topics", newTopicsCommand(a), newGraphCommand(a), newAliasCommand(a))
 	group("Correct", newFeedbackCommand(a), newUnlinkCommand(a), newForgetCommand(a), newConsolidateCommand(a))
-	group("Maintain", newExportCommand(a), newImportCommand(a), newBackupCommand(a), newRestoreCommand(a), newCheckCommand(a), newReindexCommand(a), newModelsCommand(a))
+	group("Maintain", newExportCommand(a), newImportCommand(a), newBackupCommand(a), newRestoreCommand(a), newSyncCommand(a), newCheckCommand(a), newReindexCommand(a), newModelsCommand(a))
 	group("Encrypt", newKeygenCommand(a), newEncryptCommand(a), newRekeyCommand(a), newDecryptCommand(a))
 
 	f := root.PersistentFlags()

@@ -25,14 +25,18 @@ type scheduleOptions struct {
 
 func (o *scheduleOptions) addFlags(f *pflag.FlagSet) {
 	f.Var(textFlag(&o.place), "backup", "take backups into the folder or s3:// URL `PLACE`")
-	f.Var(setter(func(value string) (err error) {
-		if o.every, err = time.ParseDuration(value); err != nil || o.every < time.Second {
+	f.Var(intervalFlag(&o.every), "backup-every", "the `TIME` between backups (default 24h)")
+	f.Var(countFlag(&o.keep, 1), "backup-keep", "keep the newest `N` of them (default 7)")
+	o.key.addFlag(f)
+}
+
+func intervalFlag(every *time.Duration) pflag.Value {
+	return setter(func(value string) (err error) {
+		if *every, err = time.ParseDuration(value); err != nil || *every < time.Second {
 			return errors.New("want a time such as 30m or 24h, of a second at least")
 		}
 		return nil
-	}), "backup-every", "the `TIME` between backups (default 24h)")
-	f.Var(countFlag(&o.keep, 1), "backup-keep", "keep the newest `N` of them (default 7)")
-	o.key.addFlag(f)
+	})
 }
 
 // start runs the schedule, if there is one, until stop is called, and has the server report on it.
