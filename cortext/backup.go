@@ -26,7 +26,8 @@ type BackupOptions struct {
 func (e *Engine) Backup(ctx context.Context, w io.Writer, o BackupOptions) (BackupInfo, error) {
 	f := wholeByDefault(Filter{Scope: o.Scope})
 	b := &backup{Engine: e, originals: map[string]int64{}}
-	b.header.Format, b.header.Scope = backupFormat, f.Scope
+	key := cmp.Or(o.Key, e.options.Key)
+	b.header.Format, b.header.Scope, b.header.Encrypted = backupFormat, f.Scope, key != nil
 	err := e.use(ctx, f, func(s memory.Selection) error {
 		rows, err := newScratch(e.spool, func(w io.Writer) error {
 			return compressed(w, func(put func(any) error) error {
@@ -37,7 +38,7 @@ func (e *Engine) Backup(ctx context.Context, w io.Writer, o BackupOptions) (Back
 			return err
 		}
 		defer rows.close()
-		return sealed(cmp.Or(o.Key, e.options.Key), w, func(w io.Writer) error {
+		return sealed(key, w, func(w io.Writer) error {
 			return checksummed(w, func(w io.Writer) error { return b.assemble(ctx, w, rows) })
 		})
 	})

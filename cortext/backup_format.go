@@ -51,6 +51,7 @@ type BackupInfo struct {
 	Scope     Scope `json:"scope"`
 	Memories  int   `json:"memories"`
 	Originals int   `json:"originals"`
+	Encrypted bool  `json:"encrypted,omitempty"`
 }
 
 // A backupHeader is the first line.

@@ -43,7 +43,11 @@ type backedUpOriginal struct {
 }
 
 func verify(ctx context.Context, r io.Reader, key *Key, beside Spool) (*verified, error) {
-	private, err := newScratch(beside, func(w io.Writer) error { return copyUnsealed(w, cancellable{ctx, r}, key) })
+	var encrypted bool
+	private, err := newScratch(beside, func(w io.Writer) (err error) {
+		encrypted, err = copyUnsealed(w, cancellable{ctx, r}, key)
+		return err
+	})
 	if errors.Is(err, seal.ErrDamaged) {
 		return nil, badBackup("it is damaged or cut short")
 	} else if err != nil {
@@ -58,25 +62,25 @@ func verify(ctx context.Context, r io.Reader, key *Key, beside Spool) (*verified
 		v.close()
 		return nil, err
 	}
-	v.seen = nil
+	v.Encrypted, v.seen = encrypted, nil // whatever the header says
 	return v, nil
 }
 
 // copyUnsealed takes a plain backup even if there is a key, or none could go into an encrypted store.
-func copyUnsealed(w io.Writer, r io.Reader, key *Key) error {
+func copyUnsealed(w io.Writer, r io.Reader, key *Key) (wasSealed bool, err error) {
 	buffered := bufio.NewReader(r)
 	start, err := buffered.Peek(len(seal.Magic))
 	if err != nil && !errors.Is(err, io.EOF) {
-		return err
+		return false, err
 	}
 	if !seal.IsSealed(start) {
-		return copyChecked(w, buffered)
+		return false, copyChecked(w, buffered)
 	}
 	plain, err := key.Open(buffered)
 	if err != nil {
-		return fmt.Errorf("open the backup: %w", err)
+		return true, fmt.Errorf("open the backup: %w", err)
 	}
-	return copyChecked(w, plain)
+	return true, copyChecked(w, plain)
 }
 
 // A cancellable reader fails once its context has ended.

@@ -31,6 +31,9 @@ type Schedule struct {
 // recheck is the longest wait: after a failure, and between looks at the clock, since timers stop while a machine sleeps.
 const recheck = 10 * time.Minute
 
+// patience is the least time that an attempt gets. One that stalls must come to be a failure.
+const patience = 6 * time.Hour
+
 // Status returns the Unix time of the newest backup, or 0, and how many attempts have failed since one did not.
 func (s *Schedule) Status() (newest, failures int64) { return s.newest.Load(), s.failures.Load() }
 
@@ -60,6 +63,8 @@ func (s *Schedule) Run(ctx context.Context, e *cortext.Engine) {
 
 // step takes a backup if one is due, and returns when the next is.
 func (s *Schedule) step(ctx context.Context, e *cortext.Engine, now time.Time) (time.Time, error) {
+	ctx, cancel := context.WithTimeout(ctx, max(s.Every, patience))
+	defer cancel()
 	old, err := series(ctx, s.Bucket, s.Options.Scope, scheduledSuffix)
 	if err != nil {
 		return time.Time{}, err

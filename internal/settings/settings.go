@@ -215,7 +215,7 @@ func resolve(path, dir string) (_ string, err error) {
 	switch rest, atHome := strings.CutPrefix(filepath.ToSlash(path), "~/"); {
 	case strings.ContainsFunc(path, func(r rune) bool { return r < ' ' }): // as "C:\temp" has
 		return "", errors.New("the path has a control character; write backslashes within 'single quotes'")
-	case strings.TrimSpace(path) == "" || filepath.IsAbs(path):
+	case strings.TrimSpace(path) == "" || filepath.IsAbs(path) || strings.Contains(path, "://"):
 		return path, nil
 	case atHome:
 		dir, err = os.UserHomeDir()
