@@ -70,8 +70,7 @@ func Rekey(ctx context.Context, path string, r Rekeying) error {
 	if err := gate.Lock(); err != nil {
 		return err
 	}
-	defer gate.Close()
-	defer os.Remove(gate.Path()) // while it is locked, lest it be the next one's; Windows leaves it
+	defer removeGate(gate)
 	defer discardCopy(path)
 
 	if err := r.Ready(); err != nil {
@@ -171,6 +170,15 @@ func discardCopy(path string) {
 		_ = os.Remove(next + suffix)
 	}
 	_ = shredAfter(next, func() error { return os.Remove(next) }) // or else the next opening does
+}
+
+// removeGate removes it while it is locked, lest it be the next Rekey's by then. Windows refuses
+// that, but also to remove one that the next has open. A gate that stays, unlocked, does no harm.
+func removeGate(gate *flock.Flock) {
+	err := os.Remove(gate.Path())
+	if gate.Close(); err != nil {
+		_ = os.Remove(gate.Path())
+	}
 }
 
 // IsRekeying reports whether [Rekey] is at work on the file at path.
