@@ -209,9 +209,17 @@ func keepMedia(tx *store.Tx, d *draft) error {
 	return tx.Keep(d.Scope, d.Media.SHA256, d.original.reader())
 }
 
-// insert stores a draft, and links it in among the versions of its key by time,
-// so that the order in which they arrive does not matter.
+// insert is place, followed by reinstate.
 func insert(tx *store.Tx, d *draft) error {
+	if err := place(tx, d); err != nil {
+		return err
+	}
+	return reinstate(tx, d)
+}
+
+// place stores a draft, and links it in among the versions of its key by time,
+// so that the order in which they arrive does not matter.
+func place(tx *store.Tx, d *draft) error {
 	if err := keepMedia(tx, d); err != nil {
 		return err
 	}
@@ -226,22 +234,31 @@ func insert(tx *store.Tx, d *draft) error {
 	for _, edge := range edges {
 		d.receipt.note(edge)
 	}
-	return reinstate(tx, d)
+	return nil
+}
+
+// saidAgain returns the version before b, if that was restated after b.
+func saidAgain(tx *store.Tx, b *Memory) (*store.Record, error) {
+	a, err := tx.Version(b, store.MomentOf(*b), store.Earlier)
+	if a == nil {
+		return nil, err
+	}
+	first, err := tx.Record(*a)
+	if err != nil || !first.Restated.After(b.Time) {
+		return nil, err
+	}
+	return &first, nil
 }
 
 // reinstate handles A, B, A arriving as A, A, B. The second A was a replay, but
 // now that B has come between them it is news, and gets a memory of its own.
 func reinstate(tx *store.Tx, b *draft) error {
-	a, err := tx.Version(&b.Memory, store.MomentOf(b.Memory), store.Earlier)
+	a, err := saidAgain(tx, &b.Memory)
 	if a == nil {
 		return err
 	}
-	first, err := tx.Record(*a)
-	if err != nil || !first.Restated.After(b.Time) {
-		return err
-	}
-	again := &draft{Record: store.Record{Memory: *a, Unrevised: true, Percept: first.Percept}, receipt: new(Receipt)}
-	again.ID, again.UID, again.Time = 0, "", first.Restated
+	again := &draft{Record: store.Record{Memory: a.Memory, Unrevised: true, Percept: a.Percept}, receipt: new(Receipt)}
+	again.ID, again.UID, again.Time = 0, "", a.Restated
 	if again.passages, err = tx.Passages(a.ID); err != nil {
 		return err
 	}

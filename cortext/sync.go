@@ -103,6 +103,9 @@ func (s *syncing) run(ctx context.Context, selection memory.Selection) error {
 	if err := s.uniteTwins(ctx); err != nil {
 		return err
 	}
+	if err := s.reinstateAll(ctx); err != nil {
+		return err
+	}
 	return repeat(ctx, func(ctx context.Context) (bool, error) {
 		if err := s.push(ctx); err != nil {
 			return false, err
@@ -149,7 +152,7 @@ func (s *syncing) known(ctx context.Context) (objects []store.Object, err error)
 	return objects, err
 }
 
-// eachChange calls look on every change in the outbox, in order, and then after each page, outside the snapshot.
+// eachChange calls look on every change in the outbox, in order. After each page it calls then, unless that is nil, outside the snapshot.
 func (s *syncing) eachChange(ctx context.Context, look func(*store.Tx, store.Change) error, then func() error) error {
 	for after, more := "", true; more; {
 		err := s.store.View(ctx, func(tx *store.Tx) error {
@@ -160,10 +163,10 @@ func (s *syncing) eachChange(ctx context.Context, look func(*store.Tx, store.Cha
 			more = len(page) == pageOfRows
 			return err
 		})
-		if err != nil {
-			return err
+		if err == nil && then != nil {
+			err = then()
 		}
-		if err := then(); err != nil {
+		if err != nil {
 			return err
 		}
 	}

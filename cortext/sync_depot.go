@@ -114,7 +114,7 @@ func (d *depot) read(ctx context.Context, name string, limit int64) ([]byte, err
 		return nil, err
 	}
 	defer r.Close()
-	const sealing = 1 << 20 // more than it adds to the largest original
+	sealing := 1<<10 + limit>>10 // more than that adds
 	object, err := io.ReadAll(counter{io.LimitReader(r, limit+sealing), &d.downloaded})
 	if err != nil || d.key == nil { // a plain original may itself be an encrypted file
 		return object, err
@@ -130,7 +130,7 @@ func (d *depot) read(ctx context.Context, name string, limit int64) ([]byte, err
 // write stores what fill writes, once it is sure not to put a second key on the remote.
 func (d *depot) write(ctx context.Context, name string, fill func(io.Writer) error) error {
 	if d.key != nil && !d.proven && d.witness != "" {
-		if _, err := d.read(ctx, d.witness, 0); err != nil && !isAbsent(err) {
+		if _, err := d.read(ctx, d.witness, 0); err != nil && !isAbsent(err) { // its header is enough
 			return fmt.Errorf("%s: %w", d.witness, err)
 		}
 		d.proven = true

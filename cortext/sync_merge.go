@@ -57,7 +57,7 @@ func (in *intake) arrive(tx *store.Tx, d *draft) error {
 		}
 	}
 	d.Unrevised = d.Unrevised || !in.fresh
-	if err := cmp.Or(tx.Exhume(d.UID), insert(tx, d)); err != nil {
+	if err := cmp.Or(tx.Exhume(d.UID), place(tx, d)); err != nil {
 		return err
 	}
 	return cmp.Or(tie(tx, d.ID, d.links), tx.Tighten(d.UID))
@@ -100,6 +100,41 @@ func mergeUse(tx *store.Tx, id int64, u memory.Use) error {
 	return tx.SetUse(id, u)
 }
 
+// reinstateAll looks for keys that were said again here after a version that has now come.
+// It waits until every pack is in, so as not to copy a memory that a later one forgets.
+func (s *syncing) reinstateAll(ctx context.Context) error {
+	var between []string
+	err := s.eachChange(ctx, func(tx *store.Tx, c store.Change) error {
+		if !c.Held {
+			return nil
+		}
+		m, err := byUID(tx, c.UID)
+		if !s.covers(m) {
+			return err
+		}
+		earlier, err := saidAgain(tx, m)
+		if earlier != nil {
+			between = append(between, c.UID)
+		}
+		return err
+	}, nil)
+	if err != nil || between == nil {
+		return err
+	}
+	return s.store.Update(ctx, func(tx *store.Tx) error {
+		for _, uid := range between {
+			m, err := byUID(tx, uid)
+			if m != nil {
+				err = reinstate(tx, &draft{Record: store.Record{Memory: *m}, receipt: new(Receipt)})
+			}
+			if err != nil {
+				return err
+			}
+		}
+		return nil
+	})
+}
+
 // bury forgets here what was forgotten elsewhere. It goes by UID alone, since the other versions of a key may be wanted.
 func (s *syncing) bury(ctx context.Context, tombstones []store.Tombstone) error {
 	if len(tombstones) == 0 {
@@ -112,7 +147,8 @@ func (s *syncing) bury(ctx context.Context, tombstones []store.Tombstone) error 
 			switch err = cmp.Or(livingErr, err); {
 			case err != nil:
 			case m == nil:
-				err = cmp.Or(tx.AddTombstone(t), tx.Tighten(t.UID), tx.AddTombstone(store.Tombstone{UID: cmp.Or(uid, t.UID)}))
+				t.UID = cmp.Or(uid, t.UID)
+				err = cmp.Or(tx.AddTombstone(t), tx.Tighten(t.UID))
 			case s.scope.Covers(ScopeOf(m.Scope)):
 				ids = append(ids, m.ID)
 			}

@@ -77,8 +77,8 @@ func (s *syncing) errandFor(tx *store.Tx, c store.Change) (*errand, error) {
 	}
 	n := &entry{Tombstone: t}
 	if e.gone = t.Forgotten(); e.gone {
-		// A tombstone has no scope. Another scope's is nobody's business here, unless the remote has its memory.
-		if s.scope.String() != memory.Root && len(holdings) == 0 {
+		// A tombstone has no scope. Another scope's is nobody's business here, unless the remote has had its UID.
+		if s.scope.String() != memory.Root && !c.Held && len(holdings) == 0 {
 			return e, nil
 		}
 	} else {

@@ -14,13 +14,12 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// A fleet is three devices with one remote, and what they were told.
+// A fleet is three devices with one remote, sometimes a fourth that syncs one scope, and what they were told.
 type fleet struct {
 	*testing.T
 	dice
-	devices [3]*gadget
+	devices []*gadget
 	truth   map[string][]byte
-	options SyncOptions
 	clock   time.Time
 
 	written   map[string]bool // texts, false once any memory with one was forgotten
@@ -32,7 +31,8 @@ type fleet struct {
 type gadget struct {
 	*Engine
 	drive   *drive
-	syncing bool
+	options SyncOptions
+	syncs   int // that are running
 }
 
 func TestThreeDevicesConverge(t *testing.T) {
@@ -41,7 +41,7 @@ func TestThreeDevicesConverge(t *testing.T) {
 			cryptotest.SetGlobalRandom(t, uint64(seed)) // for UIDs and names
 			f := newFleet(t, seed)
 			for range 130 {
-				f.step(oneOf(f.dice, f.devices[:]...))
+				f.step(oneOf(f.dice, f.devices...))
 			}
 			f.settle()
 			f.verify()
@@ -52,15 +52,15 @@ func TestThreeDevicesConverge(t *testing.T) {
 // newFleet gives even seeds a bucket, and odd ones a folder that lags.
 func newFleet(t *testing.T, seed int) *fleet {
 	f := &fleet{T: t, dice: newDice(seed), truth: map[string][]byte{}, clock: dawn, written: map[string]bool{}}
-	f.options.packBytes = oneOf(f.dice, 2<<10, 16<<10, 0)
-	for i := range f.devices {
-		g := &gadget{drive: &drive{files: f.truth}}
+	full := oneOf(f.dice, 2<<10, 16<<10, 0)
+	for _, scope := range []Scope{{}, {}, {}, ScopeOf("work")}[:3+seed%3/2] {
+		g := &gadget{drive: &drive{files: f.truth}, options: SyncOptions{Scope: scope, packBytes: full}}
 		if seed%2 == 1 {
 			g.drive = &drive{files: map[string][]byte{}, truth: f.truth}
 		}
 		skew := oneOf(f.dice, 0, 0, time.Hour, -50*24*time.Hour)
 		g.Engine = openEquipped(t, Options{sizes: tiny, Threads: 1, Now: func() time.Time { return f.clock.Add(skew) }})
-		f.devices[i] = g
+		f.devices = append(f.devices, g)
 	}
 	return f
 }
@@ -80,7 +80,7 @@ func (f *fleet) step(g *gadget) {
 		}
 	case n < 62:
 		f.mishap(g)
-	case !g.syncing:
+	case g.syncs < 2:
 		f.deliver(g, false)
 		f.sync(g)
 	}
@@ -117,6 +117,7 @@ func (f *fleet) write(g *gadget) {
 	case kind < 8 && old != nil:
 		n.Replaces, n.Scope, n.Time = old.ID, ScopeOf(old.Scope), oneIn(f.dice, 2, old.Time)
 	}
+	n.Scope = g.options.Scope.Or(n.Scope)
 	r, err := g.Remember(f.Context(), n)
 	if errors.Is(err, ErrInvalid) { // an assistant over a person, or too early
 		return
@@ -157,7 +158,7 @@ func (f *fleet) unlink(g *gadget) {
 func (f *fleet) mishap(g *gadget) {
 	names := slices.Sorted(maps.Keys(f.truth))
 	switch kind := f.IntN(4); {
-	case len(names) == 0 || g.syncing:
+	case len(names) == 0 || g.syncs > 0:
 	case kind == 0:
 		clear(f.truth)
 	case kind == 1:
@@ -191,17 +192,18 @@ func (f *fleet) deliver(g *gadget, all bool) {
 // sync may fail at any call of the remote, and anything may happen between two calls.
 func (f *fleet) sync(g *gadget) {
 	flaky, busy := f.IntN(3) == 0, f.IntN(4) == 0
-	g.syncing, g.drive.before = true, func() fault {
+	outer := g.drive.before
+	g.syncs, g.drive.before = g.syncs+1, func() fault {
 		if busy && f.IntN(3) == 0 {
-			f.step(oneOf(f.dice, f.devices[:]...))
+			f.step(oneOf(f.dice, f.devices...))
 		}
 		if flaky {
 			return oneIn(f.dice, 4, oneOf(f.dice, failsOnce, failsLate))
 		}
 		return works
 	}
-	_, err := g.Sync(f.Context(), g.drive, f.options)
-	if g.syncing, g.drive.before = false, nil; !errors.Is(err, errInjected) {
+	_, err := g.Sync(f.Context(), g.drive, g.options)
+	if g.syncs, g.drive.before = g.syncs-1, outer; !errors.Is(err, errInjected) {
 		f.must(err)
 	}
 }
@@ -214,7 +216,7 @@ func (f *fleet) settle() {
 			g := f.devices[i]
 			f.deliver(g, true)
 			g.drive.calls = 0
-			syncWith(f.T, g.Engine, g.drive, f.options)
+			syncWith(f.T, g.Engine, g.drive, g.options)
 			calls += g.drive.calls
 		}
 		if calls == len(f.devices) {
@@ -226,10 +228,15 @@ func (f *fleet) settle() {
 
 func (f *fleet) verify() {
 	remote, newcomer := &drive{files: f.truth}, openEquipped(f.T, Options{})
-	if s := syncWith(f.T, newcomer, remote, f.options); s.Uploaded > 0 || s.Waiting > 0 {
+	if s := syncWith(f.T, newcomer, remote, f.devices[0].options); s.Uploaded > 0 || s.Waiting > 0 {
 		f.Errorf("a new device had something to send or to wait for: %+v", s)
 	}
 	requireAlike(f.T, newcomer, f.devices[0].Engine, f.devices[1].Engine, f.devices[2].Engine)
+	for _, g := range f.devices[3:] {
+		narrow := openEquipped(f.T, Options{})
+		syncWith(f.T, narrow, remote, g.options)
+		requireAlike(f.T, narrow, g.Engine)
+	}
 
 	ids, texts := map[string]int64{}, map[string]bool{}
 	for _, m := range allMemories(f.T, newcomer) {

@@ -85,6 +85,17 @@ func TestSyncNoticesThatAKeyWasSaidAgainAfterAChangeElsewhere(t *testing.T) {
 	requireAlike(t, a, b)
 }
 
+func TestSyncDoesNotSayAgainWhatWasForgotten(t *testing.T) {
+	a, b, remote := pairOfDevices(t)
+	remember(t, a, Note{Text: "home", Key: "where", Time: dawn})
+	remember(t, a, Note{Text: "home", Key: "where", Time: dawn.Add(2 * time.Hour)})
+	remember(t, b, Note{Text: "away", Key: "where", Time: dawn.Add(time.Hour)})
+	syncAll(t, remote, a, b)
+	forgetSaying(t, b, "home")
+	syncAll(t, remote, b, a)
+	requireCurrent(t, a, "away")
+}
+
 func TestSyncPassesACorrectionThroughAMemoryForgottenMeanwhile(t *testing.T) {
 	a, b, remote := pairOfDevices(t)
 	remember(t, a, Note{Text: "second", Replaces: remember(t, a, Note{Text: "first"}).ID})
@@ -344,6 +355,13 @@ func TestSealedAndPlainDevicesNeverMix(t *testing.T) {
 			t.Errorf("%s can be read", word)
 		}
 	}
+	remember(t, b, Note{Text: newDice(1).prose(1500)})
+	syncWith(t, b, sealed, SyncOptions{Key: key})
+	remember(t, b, Note{Text: "small"})
+	if s := syncWith(t, b, sealed, SyncOptions{Key: key}); s.Downloaded > 2000 {
+		t.Errorf("trying the key took %d bytes", s.Downloaded)
+	}
+	syncWith(t, a, sealed, SyncOptions{Key: key})
 	plain := newDrive()
 	syncAll(t, plain, a)
 	remember(t, a, Note{Text: "news"})

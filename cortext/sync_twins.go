@@ -25,7 +25,7 @@ func (s *syncing) uniteTwins(ctx context.Context) error {
 			groups = append(groups, uids)
 		}
 		return err
-	}, func() error { return nil })
+	}, nil)
 	for batch := range slices.Chunk(groups, batchMemories) {
 		if err == nil {
 			err = s.unite(ctx, batch)
@@ -89,6 +89,9 @@ func (s *syncing) uniteGroup(tx *store.Tx, uids []string) (ids []int64, err erro
 		if m != nil {
 			r, recordErr := tx.Record(*m)
 			ids, err = append(ids, m.ID), cmp.Or(recordErr, mergeUse(tx, heir.ID, r.Use))
+			if !r.Restated.IsZero() {
+				err = cmp.Or(err, tx.Restate(heir.ID, r.Restated))
+			}
 		}
 		if err := cmp.Or(err, tx.Absorb(heir, uid)); err != nil {
 			return nil, err

@@ -1,4 +1,4 @@
-//go:build heavy
+//go:build heavy && unix
 
 package sync
 
@@ -7,6 +7,7 @@ import (
 	"math/rand/v2"
 	"slices"
 	"strings"
+	"syscall"
 	"testing"
 
 	"github.com/cortext/cortext/bucket"
@@ -20,6 +21,13 @@ func sentence(random *rand.Rand) string {
 		words[i] = stock[random.IntN(len(stock))]
 	}
 	return fmt.Sprint(strings.Join(words, " "), " ", random.IntN(1000))
+}
+
+// processorMS is the processor time that the process has had, which a busy machine disturbs less.
+func processorMS() float64 {
+	var usage syscall.Rusage
+	_ = syscall.Getrusage(syscall.RUSAGE_SELF, &usage)
+	return float64(usage.Utime.Nano()+usage.Stime.Nano()) / 1e6
 }
 
 // BenchmarkSync logs the time and the traffic of each kind of sync through a folder. Run it with -benchtime 1x -v.
@@ -36,18 +44,22 @@ func BenchmarkSync(b *testing.B) {
 
 			// measure syncs both devices after each of some changes, and logs the median time and the mean traffic.
 			measure := func(what string, times int, change func(i int)) {
-				var ms [2][]float64
+				var ms, busy [2][]float64
 				var traffic [2]int64
 				for i := range times {
 					change(i)
 					for j, e := range []*cortext.Engine{first, second} {
+						before := processorMS()
 						s := sync(b, e, remote)
+						busy[j] = append(busy[j], processorMS()-before)
 						ms[j], traffic[j] = append(ms[j], s.TotalMS), traffic[j]+s.Uploaded+s.Downloaded
 					}
 				}
 				for j, side := range []string{"sender", "receiver"} {
 					slices.Sort(ms[j])
-					b.Logf("%-12s %-8s %9.1f ms %10d bytes, %d objects", what, side, ms[j][times/2], traffic[j]/int64(times), len(must(remote.List(ctx, ""))(b)))
+					slices.Sort(busy[j])
+					b.Logf("%-13s %-8s %9.1f ms, %9.1f of processor, %9d bytes, %d objects",
+						what, side, ms[j][times/2], busy[j][times/2], traffic[j]/int64(times), len(must(remote.List(ctx, ""))(b)))
 				}
 			}
 			add := func(int) { must(first.Remember(ctx, cortext.Note{Text: sentence(random)}))(b) }
