@@ -6,7 +6,9 @@ import (
 	"os"
 	"path/filepath"
 	"runtime"
+	"strings"
 
+	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/store"
 )
 
@@ -36,8 +38,22 @@ func Redacted(address string) string { return store.Redacted(address) }
 // [Spool], are named after: the store's own, or for a URL one in the user's data folder.
 func LocalPath(address string) (string, error) {
 	if !IsURL(address) {
-		return address, nil
+		return address, checkAddress(address)
 	}
 	path, err := DefaultPath()
 	return filepath.Join(filepath.Dir(path), fmt.Sprintf("remote-%.8x", sha256.Sum256([]byte(Redacted(address))))), err
+}
+
+// checkAddress refuses, without quoting it, a path that was meant for a database.
+// It would make a file, perhaps with a password in its name.
+func checkAddress(address string) error {
+	if IsURL(address) {
+		return nil
+	}
+	for _, sign := range []string{"postgres:/", "postgresql:/", "postgres//", "postgresql//", "password=", "dbname="} {
+		if strings.Contains(strings.ToLower(filepath.ToSlash(address)), sign) {
+			return memory.Invalid("the store's path looks like the address of a database, which must have the form postgres://USER@HOST/DATABASE")
+		}
+	}
+	return nil
 }

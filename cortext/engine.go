@@ -128,6 +128,9 @@ func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 	if path == "" {
 		return e, nil
 	}
+	if err := checkAddress(path); err != nil {
+		return nil, err
+	}
 	open := store.OpenReadOnly
 	if !o.ReadOnly {
 		open, e.spool = store.Open, SpoolOf(path).WithKey(o.Key)

@@ -12,7 +12,8 @@ import (
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/wire"
-	_ "github.com/cortext/cortext/models/llama" // empty without the tag llama
+	_ "github.com/cortext/cortext/models/llama"   // empty without the tag llama
+	_ "github.com/cortext/cortext/store/postgres" // for postgres://
 )
 
 //export goOpen

@@ -165,6 +165,7 @@ CORTEXT_API const char *cortext_last_error(void);
  *   closed       the handle was freed
  *   other_model  the store was made with another model
  *   wrong_key    the key is missing or wrong, or was given for a plain store
+ *   unavailable  the database server cannot be reached; a write that was under way may have happened
  *   no_model     the picture or speech model could not be had
  *   damaged      the file does not hold what was written to it
  *   not_erased   the memories are forgotten, but their bytes stay in the file until the next write

@@ -6,6 +6,7 @@ import (
 	"go/token"
 	"io/fs"
 	"os"
+	"os/exec"
 	"path"
 	"slices"
 	"strings"
@@ -18,8 +19,8 @@ const module = "github.com/cortext/cortext/"
 // package's layer is the longest of these names that its path lies within.
 // "C" is cgo, and "SQL" is database/sql or a SQLite module.
 var mayImport = map[string][]string{
-	"cmd":                {"cortext", "models/llama", "bucket", "internal/backups", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/page", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch", "internal/folder", "internal/documents", "internal/hook", "internal/install", "internal/settings", "internal/server", "internal/keys", "internal/homecert"},
-	"ffi":                {"cortext", "models/llama", "internal/detect", "internal/media", "internal/packet", "internal/wire", "C"},
+	"cmd":                {"cortext", "store/postgres", "models/llama", "bucket", "internal/backups", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/page", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch", "internal/folder", "internal/documents", "internal/hook", "internal/install", "internal/settings", "internal/server", "internal/keys", "internal/homecert"},
+	"ffi":                {"cortext", "store/postgres", "models/llama", "internal/detect", "internal/media", "internal/packet", "internal/wire", "C"},
 	"cortext":            {"operations", "store", "models", "internal"},
 	"operations":         {"internal"},
 	"store":              {"store/index", "store/vault", "internal", "SQL"},
@@ -106,5 +107,17 @@ func TestImportsRunOneWay(t *testing.T) {
 	})
 	if err != nil || len(seen) != len(mayImport) {
 		t.Errorf("found the layers %v, error %v", seen, err)
+	}
+}
+
+func TestPackageCortextLinksNoDatabaseOrCloudClient(t *testing.T) {
+	out, err := exec.Command("go", "list", "-deps", module+"cortext").Output()
+	if err != nil || !strings.Contains(string(out), module+"store\n") {
+		t.Fatalf("go list gave %q, error %v", out, err)
+	}
+	for name := range strings.FieldsSeq(string(out)) {
+		if within(name, "github.com/jackc", "gocloud.dev", "github.com/aws", module+"models/llama") {
+			t.Errorf("package cortext depends on %s", name)
+		}
 	}
 }

@@ -10,7 +10,8 @@ import (
 	"os"
 
 	"github.com/cortext/cortext/cortext"
-	_ "github.com/cortext/cortext/models/llama" // empty without the tag llama
+	_ "github.com/cortext/cortext/models/llama"   // empty without the tag llama
+	_ "github.com/cortext/cortext/store/postgres" // for postgres://
 )
 
 // An app is what all commands share: the global flags, the output and the engine.
@@ -36,12 +37,13 @@ type app struct {
 
 	// out is stdout. It remembers a failed write, which flush then returns, so
 	// code that prints need not check.
-	out      *bufio.Writer
-	answers  *bufio.Reader // stdin, once a question has been asked
-	progress progress
-	engine   *cortext.Engine
-	path     string // of the engine's store
-	gauges   string // of the last call
+	out         *bufio.Writer
+	answers     *bufio.Reader // stdin, once a question has been asked
+	progress    progress
+	engine      *cortext.Engine
+	credentials *cortext.Credentials // of a store at a URL, for serve and keys
+	path        string               // of the engine's store, less any password
+	gauges      string               // of the last call
 }
 
 // outputBytes is what a pipe holds on Linux.
@@ -57,6 +59,9 @@ func (a *app) close() error {
 	err := a.flush()
 	if a.engine != nil {
 		err = cmp.Or(err, a.engine.Close())
+	}
+	if a.credentials != nil {
+		err = cmp.Or(err, a.credentials.Close())
 	}
 	return err
 }
@@ -76,20 +81,44 @@ func (a *app) options() cortext.Options {
 // showsProgress reports whether somebody is there to watch a progress bar.
 func (a *app) showsProgress() bool { return !a.quiet && isTerminal(os.Stderr) }
 
-// locate returns the path of the store, and whether nothing is there.
-func (a *app) locate() (path string, missing bool, err error) {
-	if path = a.db; path == "" {
-		if path, err = cortext.DefaultPath(); err != nil {
-			return "", false, err
-		}
+// address returns the path or the URL of the store. A URL may hold a password, and is not for showing.
+func (a *app) address() (string, error) {
+	if a.db == "" {
+		return cortext.DefaultPath()
 	}
-	_, err = os.Stat(path)
-	return path, errors.Is(err, fs.ErrNotExist) && path != cortext.InMemory, nil // opening reports any other trouble
+	if cortext.IsURL(a.db) {
+		return a.db, nil
+	}
+	return cortext.LocalPath(a.db) // which refuses a mistyped URL
+}
+
+// locate is address, and also says whether nothing is there.
+func (a *app) locate(ctx context.Context) (path string, missing bool, err error) {
+	if path, err = a.address(); err == nil {
+		missing, err = isMissing(ctx, path)
+	}
+	return path, missing, err
+}
+
+// isMissing leaves it to opening to report any trouble, except a database that does not answer.
+func isMissing(ctx context.Context, path string) (bool, error) {
+	if !cortext.IsURL(path) {
+		_, err := os.Stat(path)
+		return errors.Is(err, fs.ErrNotExist) && path != cortext.InMemory, nil
+	}
+	switch engine, err := cortext.Open(ctx, path, cortext.Options{ReadOnly: true}); {
+	case err == nil:
+		return false, engine.Close()
+	case errors.Is(err, cortext.ErrUnavailable):
+		return false, err
+	default:
+		return errors.Is(err, cortext.ErrNotFound), nil
+	}
 }
 
 // create opens the store, and makes it if it is not there.
 func (a *app) create(ctx context.Context) error {
-	path, _, err := a.locate()
+	path, err := a.address()
 	if err != nil {
 		return err
 	}
@@ -99,18 +128,24 @@ func (a *app) create(ctx context.Context) error {
 // open opens a store that exists, so that a mistyped path is an error and does
 // not look like an empty store.
 func (a *app) open(ctx context.Context) error {
-	path, missing, err := a.locate()
+	path, err := a.existing(ctx)
 	if err != nil {
 		return err
-	}
-	if missing {
-		return fmt.Errorf("there is no store at %s", path)
 	}
 	return a.openAt(ctx, path)
 }
 
+// existing is address for a store that must be there.
+func (a *app) existing(ctx context.Context) (string, error) {
+	path, missing, err := a.locate(ctx)
+	if missing {
+		err = fmt.Errorf("there is no store at %s", cortext.Redacted(path))
+	}
+	return path, err
+}
+
 func (a *app) openAt(ctx context.Context, path string) (err error) {
-	a.path = path
+	a.path = cortext.Redacted(path)
 	if err := a.unlock(ctx, path); err != nil {
 		return err
 	}

@@ -15,7 +15,7 @@ func newCheckCommand(a *app) *cobra.Command {
 	cmd := &cobra.Command{
 		Use:   "check",
 		Short: "Verify the store",
-		Long:  "Verify the whole file: SQLite's integrity and Cortext's own invariants. Any problem makes the exit status 1.",
+		Long:  "Verify the whole store: Cortext's own invariants, and SQLite's integrity in a file. Any problem makes the exit status 1.",
 		Example: `  cortext_cli check
   cortext_cli check --repair`,
 		Args:              cobra.NoArgs,

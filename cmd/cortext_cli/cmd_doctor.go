@@ -3,7 +3,6 @@ package main
 import (
 	"cmp"
 	"context"
-	"errors"
 	"fmt"
 	"os"
 	"os/exec"
@@ -62,10 +61,11 @@ and the hooks' log. It downloads nothing. Any problem makes the exit status 1.`,
 func runDoctor(cmd *cobra.Command, a *app) error {
 	x := &examination{app: a}
 	x.settings(cmd)
-	path, missing, err := a.locate()
+	path, err := a.address()
 	if err != nil {
 		return err
 	}
+	missing, _ := isMissing(cmd.Context(), path) // any trouble is reported with the store
 	if err := a.unlock(cmd.Context(), path); err != nil {
 		x.add("key", problem, "%v", err)
 	}
@@ -82,7 +82,7 @@ func runDoctor(cmd *cobra.Command, a *app) error {
 	}
 	for _, s := range x.setups {
 		if !sameStore(s.store, path) {
-			x.add("store", remark, "an agent uses %s; to reach its memories, give other commands that --db", s.store)
+			x.add("store", remark, "an agent uses %s; to reach its memories, give other commands that --db", cortext.Redacted(s.store))
 		}
 		x.store(cmd.Context(), s)
 		x.hooks(s.store)
@@ -147,14 +147,14 @@ func (x *examination) agent(agent install.Agent) {
 			if _, err := exec.LookPath(c.Program); err != nil {
 				x.add(agent.Name, problem, "%s runs %s, which is gone or cannot be run; %s", f.Path, c.Program, again)
 			} else {
-				x.add(agent.Name, fine, "%s runs %s", f.Path, c.Line())
+				x.add(agent.Name, fine, "%s runs %s", f.Path, withoutPasswords(c.Line(), c.Args))
 			}
 			s := setup{cmp.Or(c.Flag("db"), x.own.store), cmp.Or(c.Flag("model-cache"), x.own.modelCache), c.Flag("key-file")}
 			if x.origins["key-file"] == settings.File { // which agents read too, unlike flags and the environment
 				s.keyFile = cmp.Or(s.keyFile, x.keyFile)
 			}
 			if _, err := s.key(); err != nil {
-				x.add(agent.Name, problem, "%s cannot open %s: %v; %s with the store's key", f.Path, s.store, err, again)
+				x.add(agent.Name, problem, "%s cannot open %s: %v; %s with the store's key", f.Path, cortext.Redacted(s.store), err, again)
 			}
 			x.include(s)
 		}
@@ -182,10 +182,14 @@ func sameStore(a, b string) bool { return cortext.SpoolOf(a) == cortext.SpoolOf(
 
 // store checks a store and the models that it needs. Loading those also packs them, which a hook may have no time for.
 func (x *examination) store(ctx context.Context, s setup) {
-	path := s.store
+	path, shown := s.store, cortext.Redacted(s.store)
 	_ = os.Setenv(modelCacheVariable, s.modelCache) // a path that this refuses holds no models
-	if _, err := os.Stat(path); errors.Is(err, os.ErrNotExist) {
-		x.add("store", remark, "there is none at %s yet", path)
+	switch missing, err := isMissing(ctx, path); {
+	case err != nil:
+		x.add("store", problem, "%v", err)
+		return
+	case missing:
+		x.add("store", remark, "there is none at %s yet", shown)
 		path = ""
 	}
 	o := x.options()
@@ -203,11 +207,11 @@ func (x *examination) store(ctx context.Context, s setup) {
 		problems, checkErr := engine.Check(ctx)
 		switch stats, err := engine.Stats(ctx, cortext.Filter{}); {
 		case len(problems) > 0:
-			x.add("store", problem, `%s is damaged (%s); see "cortext_cli check"`, path, problems[0])
+			x.add("store", problem, `%s is damaged (%s); see "cortext_cli check"`, shown, problems[0])
 		case checkErr != nil || err != nil:
-			x.add("store", problem, "%s: %v", path, cmp.Or(checkErr, err))
+			x.add("store", problem, "%s: %v", shown, cmp.Or(checkErr, err))
 		default:
-			x.add("store", fine, "%s holds %s in %s", path, memories(stats.Memories), size(stats.FileBytes))
+			x.add("store", fine, "%s holds %s in %s", shown, memories(stats.Memories), size(stats.FileBytes))
 		}
 	}
 	if err := loadModels(ctx, engine); err != nil {

@@ -34,9 +34,14 @@ else from the model of the store if there is one, else from the text model.`,
 }
 
 func runEmbed(ctx context.Context, a *app, jsonl string, input cortext.Input) error {
-	path, missing, err := a.locate()
-	if err != nil || missing || a.model != "" {
-		path = "" // no store
+	var path string // none, unless a store has the say on the model
+	if a.model == "" {
+		switch found, missing, err := a.locate(ctx); {
+		case err != nil && a.db != "":
+			return err
+		case err == nil && !missing:
+			path = found
+		}
 	}
 	open := func(ctx context.Context) error { return a.openAt(ctx, path) }
 	if jsonl != "" {

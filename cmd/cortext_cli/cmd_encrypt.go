@@ -68,7 +68,7 @@ func newDecryptCommand(a *app) *cobra.Command {
 }
 
 func runEncrypt(ctx context.Context, a *app, create bool) error {
-	missing, err := a.locateWhole()
+	missing, err := a.locateWhole(ctx)
 	switch {
 	case err != nil:
 		return err
@@ -119,23 +119,26 @@ func runRekey(ctx context.Context, a *app, newKeyFile string) error {
 }
 
 // locateWhole sets a.path for a command that rewrites the file.
-func (a *app) locateWhole() (missing bool, err error) {
+func (a *app) locateWhole(ctx context.Context) (missing bool, err error) {
 	if err := a.wholeStore("all scopes of a store share one key"); err != nil {
 		return false, err
 	}
-	a.path, missing, err = a.locate()
+	if cortext.IsURL(a.db) {
+		return false, errors.New("only a store in a file can be encrypted; a database server must encrypt its own disks")
+	}
+	a.path, missing, err = a.locate(ctx)
 	return missing, err
 }
 
 // unlockEncrypted finds a store that is encrypted, and its key.
 func (a *app) unlockEncrypted(ctx context.Context) error {
-	switch missing, err := a.locateWhole(); {
+	switch missing, err := a.locateWhole(ctx); {
 	case err != nil:
 		return err
 	case missing:
 		return fmt.Errorf("there is no store at %s", a.path)
 	case cortext.CheckKey(a.path, nil) == nil:
-		return fmt.Errorf("%s is not an encrypted store", cortext.Redacted(a.path))
+		return fmt.Errorf("%s is not an encrypted store", a.path)
 	}
 	if err := a.unlock(ctx, a.path); err != nil {
 		return err

@@ -2,6 +2,7 @@ package main
 
 import (
 	"cmp"
+	"errors"
 	"fmt"
 	"os"
 	"runtime/debug"
@@ -54,8 +55,10 @@ func runHook(cmd *cobra.Command, a *app, budget int, mistake error) {
 	debug.SetTraceback("crash")
 	defer func() { _ = recover() }()
 
-	mistake = cmp.Or(mistake, a.loadSettings(cmd, nil))
-	path, _, err := a.locate()
+	if mistake = cmp.Or(mistake, a.loadSettings(cmd, nil)); mistake != nil {
+		mistake = errors.New(withoutPasswords(mistake.Error(), os.Args))
+	}
+	path, err := a.address()
 	_, keyErr := a.key()
 	a.quiet = true
 	hook.Hook{

@@ -87,7 +87,7 @@ func runImport(ctx context.Context, a *app, o importOptions, path string) error 
 
 // importer returns an importer into the store, which a dry run does not create.
 func (a *app) importer(ctx context.Context, dryRun bool) (*history.Importer, error) {
-	path, missing, err := a.locate()
+	path, missing, err := a.locate(ctx)
 	if err == nil && a.engine == nil && (!dryRun || !missing) {
 		err = a.openAt(ctx, path)
 	}

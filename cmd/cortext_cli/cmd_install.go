@@ -140,7 +140,7 @@ func (a *app) change(agents []install.Agent, plan func(install.Agent) ([]install
 			a.printf("%s: %sd %s", c.Agent, c.Action, c.Path)
 		}
 		for _, command := range c.Commands {
-			a.printf("  runs %s", command.Line())
+			a.printf("  runs %s", withoutPasswords(command.Line(), command.Args))
 		}
 	}
 	return a.flush()
@@ -153,11 +153,12 @@ func (a *app) installedCommand() (c install.Command, err error) {
 	if a.scope.String() == "/" {
 		return c, errors.New(`the scope "/" is for reading; an agent needs a named scope`)
 	}
-	db, _, err := a.locate()
+	db, err := a.address()
 	if err != nil {
 		return c, err
 	}
-	if err := a.checkAgentsKey(db); err != nil {
+	given := func(key string) bool { return a.origins[key] > settings.File }
+	if err := cmp.Or(a.checkAgentsKey(db), a.checkAgentsURL(db, given("db"))); err != nil {
 		return c, err
 	}
 	carry := func(name, value string, isPath bool) {
@@ -166,12 +167,14 @@ func (a *app) installedCommand() (c install.Command, err error) {
 		}
 		c.Args = append(c.Args, "--"+name, value)
 	}
-	given := func(key string) bool { return a.origins[key] > settings.File }
 	if given("db") || a.db == "" && os.Getenv("XDG_DATA_HOME") != "" {
-		carry("db", db, true)
+		carry("db", db, !cortext.IsURL(db))
 	}
 	if given("key-file") {
 		carry("key-file", a.keyFile, true)
+	}
+	if given("originals") {
+		carry("originals", a.originals.place, !cortext.IsURL(a.originals.place))
 	}
 	if !a.scope.IsZero() {
 		carry("scope", a.scope.String(), false)

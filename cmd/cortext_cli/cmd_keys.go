@@ -24,7 +24,7 @@ func newKeysCommand(a *app) *cobra.Command {
 		Short: "Add, list and revoke the keys of serve",
 		Long:  "A key lets its holder use one scope, and those below it, through serve. A change holds at once, on a running server too.",
 		Args:  cobra.NoArgs,
-		RunE:  func(*cobra.Command, []string) error { return runKeysList(a) },
+		RunE:  func(cmd *cobra.Command, _ []string) error { return runKeysList(cmd.Context(), a) },
 	}
 	addKeysFolderFlag(cmd.PersistentFlags(), a)
 	cmd.AddCommand(newKeysAddCommand(a), &cobra.Command{
@@ -34,27 +34,41 @@ func newKeysCommand(a *app) *cobra.Command {
 		RunE:  cmd.RunE,
 	}, &cobra.Command{
 		Use:               "revoke NAME",
-		Short:             "Make a key stop working",
+		Short:             "Make a key stop working, or as \"owner\" the token",
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
-		RunE:              func(_ *cobra.Command, names []string) error { return runKeysRevoke(a, names[0]) },
+		RunE:              func(cmd *cobra.Command, names []string) error { return runKeysRevoke(cmd.Context(), a, names[0]) },
 	})
 	return cmd
 }
 
 func addKeysFolderFlag(f *pflag.FlagSet, a *app) {
-	f.Var(textFlag(&a.keysFolder), "keys-folder", "the `FOLDER` of the token and the keys (default the store's path and -server)")
+	f.Var(textFlag(&a.keysFolder), "keys-folder", "the `FOLDER` of the token, and of a file's keys (default the store's path and -server)")
 }
 
-func (a *app) keys() (keys.Folder, error) {
-	if a.keysFolder != "" {
-		return keys.Folder(a.keysFolder), nil
+// keys returns the credentials of the store. Those of a URL are in its database, where the store must exist.
+func (a *app) keys(ctx context.Context) (*keys.Ring, error) {
+	folder := keys.Folder(a.keysFolder)
+	if folder == "" {
+		path, err := a.address()
+		if err == nil {
+			path, err = cortext.LocalPath(path)
+		}
+		if err != nil {
+			return nil, hinted{err, "--keys-folder names a folder for the token"}
+		} else if path == cortext.InMemory {
+			return nil, errors.New("a store in memory has no folder for keys: give --keys-folder")
+		}
+		folder = keys.Beside(path)
 	}
-	path, _, err := a.locate()
-	if path == cortext.InMemory {
-		return "", errors.New("a store in memory has no folder for keys: give --keys-folder")
+	if !cortext.IsURL(a.db) {
+		return keys.Local(folder), nil
 	}
-	return keys.Beside(path), err
+	url, err := a.existing(ctx)
+	if err == nil {
+		a.credentials, err = cortext.OpenCredentials(ctx, url)
+	}
+	return keys.Shared(folder, a.credentials), err
 }
 
 func newKeysAddCommand(a *app) *cobra.Command {
@@ -103,17 +117,17 @@ func runKeysAdd(ctx context.Context, a *app, key keys.Key, bases []string) error
 	case key.Companion && bases == nil:
 		bases = []string{"https://" + net.JoinHostPort(home, defaultPort)}
 	}
-	folder, err := a.keys()
-	if err != nil {
-		return err
-	}
 	if err := a.create(ctx); err != nil {
 		return err
 	}
-	if _, err := folder.MakeToken(); err != nil { // so that serve --read-only need not
+	ring, err := a.keys(ctx)
+	if err != nil {
 		return err
 	}
-	if added.Secret, err = folder.Add(added.Key); err != nil {
+	if _, err := ring.MakeToken(ctx); err != nil { // so that serve --read-only need not
+		return err
+	}
+	if added.Secret, err = ring.Add(ctx, added.Key); err != nil {
 		return err
 	}
 	if key.Companion {
@@ -160,12 +174,12 @@ func describeKey(k keys.Key) string {
 	return k.Name + " " + rights + " scope " + k.Scope.String()
 }
 
-func runKeysList(a *app) error {
-	folder, err := a.keys()
+func runKeysList(ctx context.Context, a *app) error {
+	ring, err := a.keys(ctx)
 	if err != nil {
 		return err
 	}
-	all, err := folder.List()
+	all, err := ring.List(ctx)
 	if a.json {
 		return errors.Join(printEach(a, all), err)
 	}
@@ -173,17 +187,21 @@ func runKeysList(a *app) error {
 		a.printf("[%s] %s", k.Created.Local().Format(minuteLayout), describeKey(k))
 	}
 	if len(all) == 0 && err == nil {
-		a.say("there are no keys in %s", folder)
+		place := string(ring.Folder)
+		if cortext.IsURL(a.db) {
+			place = cortext.Redacted(a.db)
+		}
+		a.say("there are no keys in %s", place)
 	}
 	return err
 }
 
-func runKeysRevoke(a *app, name string) error {
-	folder, err := a.keys()
+func runKeysRevoke(ctx context.Context, a *app, name string) error {
+	ring, err := a.keys(ctx)
 	if err != nil {
 		return err
 	}
-	if err := folder.Revoke(name); err != nil {
+	if err := ring.Revoke(ctx, name); err != nil {
 		return err
 	}
 	if a.json {

@@ -77,12 +77,12 @@ func runRecall(ctx context.Context, a *app, o recallOptions, words []string) err
 // openToRecall makes a missing store, since a program may well ask before its
 // first write, but says so, since the path may be mistyped.
 func (a *app) openToRecall(ctx context.Context) error {
-	path, missing, err := a.locate()
+	path, missing, err := a.locate(ctx)
 	if err != nil {
 		return err
 	}
 	if err = a.openAt(ctx, path); err == nil && missing {
-		a.say("there was no store at %s, so it starts empty", path)
+		a.say("there was no store at %s, so it starts empty", a.path)
 	}
 	return err
 }

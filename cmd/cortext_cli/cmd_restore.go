@@ -40,7 +40,7 @@ URL, or - for stdin. From a folder, or after a slash, it takes the newest backup
 }
 
 func runRestore(ctx context.Context, a *app, src string, o restoreOptions) error {
-	path, _, err := a.locate()
+	path, err := a.address()
 	if err != nil {
 		return err
 	}

@@ -32,6 +32,7 @@ type serveOptions struct {
 	open, tls, home                 bool
 	backups                         scheduleOptions
 	syncs                           syncSchedule
+	token                           keys.ID
 }
 
 func newServeCommand(a *app) *cobra.Command {
@@ -105,18 +106,19 @@ func runServe(ctx context.Context, a *app, o serveOptions) error {
 	if err := open(ctx); err != nil {
 		return err
 	}
-	// With no credentials yet, a server that may leave nothing behind keeps its own for as long as it runs.
-	o.Keys = keys.Folder(cmp.Or(a.keysFolder, string(keys.Beside(a.path))))
-	if _, err := os.Stat(o.Keys.TokenFile()); a.keysFolder == "" && (a.path == cortext.InMemory || o.ReadOnly && errors.Is(err, fs.ErrNotExist)) {
+	if a.keysFolder == "" && a.needsOwnKeys() {
 		folder, err := os.MkdirTemp("", "cortext-")
 		if err != nil {
 			return err
 		}
 		defer os.RemoveAll(folder)
-		o.Keys = keys.Folder(folder)
+		a.keysFolder = folder
 	}
-	token, err := o.Keys.MakeToken()
-	if err != nil {
+	var err error
+	if o.Keys, err = a.keys(ctx); err != nil {
+		return err
+	}
+	if o.token, err = o.Keys.MakeToken(ctx); err != nil {
 		return err
 	}
 	secure, err := o.encryption()
@@ -146,9 +148,20 @@ func runServe(ctx context.Context, a *app, o serveOptions) error {
 		return err
 	}
 	if o.open {
-		a.browse(server.Link(base, s.Code(token)))
+		code, err := o.Keys.Code(ctx, o.token)
+		if err != nil {
+			return err
+		}
+		a.browse(server.Link(base, code))
 	}
 	return s.Serve(ctx, listener, secure)
+}
+
+// needsOwnKeys reports whether a server has no credentials yet and may leave nothing
+// behind, so that it keeps its own for as long as it runs.
+func (a *app) needsOwnKeys() bool {
+	_, err := os.Stat(keys.Beside(a.path).TokenFile())
+	return a.path == cortext.InMemory || a.readOnly && !cortext.IsURL(a.path) && errors.Is(err, fs.ErrNotExist)
 }
 
 // encryption returns the TLS configuration, or nil for plain HTTP.
@@ -163,7 +176,7 @@ func (o *serveOptions) encryption() (*tls.Config, error) {
 	if !o.tls && !o.home {
 		return nil, nil
 	}
-	authority, err := homecert.Open(string(o.Keys))
+	authority, err := homecert.Open(string(o.Keys.Folder))
 	if err != nil {
 		return nil, err
 	}
@@ -197,12 +210,16 @@ func (a *app) announce(at *net.TCPAddr, secure bool, o serveOptions) string {
 	case !at.IP.IsLoopback():
 		a.warn("without HTTPS, others on the network can read the keys and the memories; see --tls")
 	}
+	file := "" // unless this machine has the token
+	if o.Keys.Holds(o.token) {
+		file = o.Keys.TokenFile()
+	}
 	if a.json {
-		_ = a.printJSON(map[string]string{"url": base, "token_file": o.Keys.TokenFile()}) // flush reports it
+		_ = a.printJSON(map[string]string{"url": base, "token_file": file}) // flush reports it
 		return base
 	}
 	a.printf("%s", base)
-	a.say("serving %s; the token is in %s", a.path, o.Keys.TokenFile())
+	a.say("serving %s; the token is in %s", a.path, cmp.Or(file, "a file on the machine that made it"))
 	return base
 }
 

@@ -53,7 +53,9 @@ func runStats(ctx context.Context, a *app, filter cortext.Filter) error {
 		row("latest", s.Latest.Local().Format(minuteLayout))
 	}
 	row("text", size(s.TextBytes))
-	if s.FileBytes > 0 {
+	if cortext.IsURL(a.path) {
+		row("tables", size(s.FileBytes))
+	} else if s.FileBytes > 0 {
 		row("file", size(s.FileBytes))
 	}
 	row("model", cmp.Or(s.Model, "none yet"))

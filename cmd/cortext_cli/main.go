@@ -62,7 +62,7 @@ func (a *app) report(err error) {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	a.say("cortext_cli: %s", oneLine(err.Error()))
+	a.say("cortext_cli: %s", oneLine(withoutPasswords(err.Error(), os.Args)))
 	switch h, ok := errors.AsType[hinted](err); {
 	case ok:
 		a.say("hint: %s", h.hint)
@@ -74,6 +74,8 @@ func (a *app) report(err error) {
 		a.say("hint: give --key-file, or set $%s or $%s", keyFileVariable, passphraseVariable)
 	case errors.Is(err, cortext.ErrNotEncrypted):
 		a.say(`hint: leave out the key; "cortext_cli encrypt" encrypts a plain store`)
+	case errors.Is(err, cortext.ErrUnavailable):
+		a.say("hint: see that the database server runs, and that the URL has its host and port")
 	case errors.Is(err, cortext.ErrInUse):
 		a.say("hint: stop serve, the agents and whatever else uses it, and try again")
 	case errors.Is(err, cortext.ErrDamaged):

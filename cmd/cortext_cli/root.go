@@ -49,7 +49,7 @@ Flags go anywhere. Without a command, it starts the repl.`,
 	group("Encrypt", newKeygenCommand(a), newEncryptCommand(a), newRekeyCommand(a), newDecryptCommand(a))
 
 	f := root.PersistentFlags()
-	f.Var(textFlag(&a.db), "db", "the store's `FILE` (default $CORTEXT_CLI_DB, else cortext/memory.db in your data folder)")
+	f.Var(textFlag(&a.db), "db", "the store's `FILE`, or a postgres:// URL (default $CORTEXT_CLI_DB, else cortext/memory.db in your data folder)")
 	f.Var(textFlag(&a.keyFile), "key-file", "the `FILE` of the key that encrypts the store (default $"+keyFileVariable+"; or set $"+passphraseVariable+")")
 	f.Var(textFlag(&a.originals.place), "originals", "keep the originals of pictures and recordings in the folder or s3:// URL `PLACE` (default in the store)")
 	f.Var(scopeFlag(&a.scope), "scope", "the `SCOPE`, a path such as work/acme; a read sees those below it, / is all, and . is this folder's (default personal)")

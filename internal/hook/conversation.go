@@ -7,6 +7,8 @@ import (
 	"os"
 	"path/filepath"
 	"time"
+
+	"github.com/cortext/cortext/cortext"
 )
 
 const (
@@ -27,7 +29,14 @@ type conversation struct {
 }
 
 // folderOf returns the folder, beside a store, of the hook's log and conversations.
-func folderOf(store string) string { return store + "-hook" }
+// For an address that has none, it is one in which nothing can be made.
+func folderOf(store string) string {
+	path, err := cortext.LocalPath(store)
+	if err != nil {
+		return os.DevNull
+	}
+	return path + "-hook"
+}
 
 // loadConversation returns a blank one if there is no record, at the cost of a repetition.
 func loadConversation(store, session string) (c conversation, found bool) {

@@ -36,7 +36,7 @@ var errLate = errors.New("gave up after " + Patience.String())
 
 // A Hook answers events for one store.
 type Hook struct {
-	// Store is the path of the store.
+	// Store is the path or the URL of the store.
 	Store   string
 	Options cortext.Options
 	// Scope, unless it is zero, stands in for the scope of the event's folder.

@@ -1,23 +1,20 @@
-// Package keys keeps a server's credentials in one private folder: the owner's
-// token, and keys that are confined to a scope.
+// Package keys keeps a server's credentials: the owner's token, keys that are
+// confined to a scope, and the sessions that stand in for them in browsers.
 //
-// A key is a file named by the SHA-256 of its secret, which is kept nowhere.
-// Every check reads the folder, so adding and revoking need no lock, and hold at
-// once in every process. Start with [Folder].
+// Each is a record named by the SHA-256 of its secret. Every check reads the
+// records, so adding and revoking need no lock, and hold at once in every
+// process. Start with [Local] or [Shared].
 package keys
 
 import (
-	"bytes"
 	"cmp"
+	"context"
 	"crypto/rand"
 	"crypto/sha256"
 	"encoding/hex"
 	"encoding/json"
 	"errors"
 	"fmt"
-	"io/fs"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 	"time"
@@ -25,7 +22,6 @@ import (
 	"unicode/utf8"
 
 	"github.com/cortext/cortext/internal/memory"
-	"github.com/cortext/cortext/internal/private"
 )
 
 const (
@@ -33,10 +29,8 @@ const (
 	Owner = "owner"
 
 	// prefix lets a scanner for leaked secrets tell one of ours.
-	prefix        = "cortext_"
-	keySuffix     = ".key"
-	maxNameRunes  = 64
-	minTokenBytes = 20
+	prefix       = "cortext_"
+	maxNameRunes = 64
 )
 
 // ErrUnknown means that a secret is neither the token nor a key.
@@ -55,66 +49,55 @@ type Key struct {
 }
 
 // An ID stands for a secret, and does not give it away.
-type ID [sha256.Size]byte
+type ID string
 
 // IDOf returns the ID of a secret. A secret is random and long, so it needs no slow hash.
-func IDOf(secret string) ID { return sha256.Sum256([]byte(secret)) }
+func IDOf(secret string) ID {
+	sum := sha256.Sum256([]byte(secret))
+	return ID(hex.EncodeToString(sum[:]))
+}
 
 // NewSecret returns a secret of 130 random bits.
 func NewSecret() string { return prefix + rand.Text() }
 
-// A Folder holds the credentials of one store.
-type Folder string
-
-// Beside returns the folder that goes with the store at path.
-func Beside(path string) Folder { return Folder(path + "-server") }
-
-// TokenFile returns the path of the owner's token.
-func (f Folder) TokenFile() string { return filepath.Join(string(f), "token") }
-
-func (f Folder) keyFile(id ID) string {
-	return filepath.Join(string(f), hex.EncodeToString(id[:])+keySuffix)
+// A Ring holds the credentials of one store. It is safe for concurrent use.
+type Ring struct {
+	Folder
+	keys, sessions Records
+	shared         bool
 }
 
-// MakeToken makes the owner's token unless there is one, and returns it.
-func (f Folder) MakeToken() (string, error) {
-	content, err := private.Ensure(f.TokenFile(), func() ([]byte, error) { return []byte(NewSecret() + "\n"), nil })
-	if err != nil {
-		return "", fmt.Errorf("the token: %w", err)
-	}
-	return f.tokenIn(content)
-}
+// Local returns a ring whose keys are files in a folder, and whose sessions end with the process.
+func Local(f Folder) *Ring { return &Ring{Folder: f, keys: files(f), sessions: new(transient)} }
 
-func (f Folder) tokenIn(content []byte) (string, error) {
-	token := bytes.TrimSpace(content)
-	if len(token) < minTokenBytes {
-		return "", fmt.Errorf("the token in %s is shorter than %d characters: delete the file to get a new one", f.TokenFile(), minTokenBytes)
-	}
-	return string(token), nil
+// Shared returns a ring that is all in records, which other machines may share. The folder gets only the token's file.
+func Shared(f Folder, records Records) *Ring {
+	return &Ring{Folder: f, keys: records, sessions: records, shared: true}
 }
 
 // Find returns what a secret allows now, or [ErrUnknown].
-func (f Folder) Find(id ID) (Key, error) {
-	if content, err := os.ReadFile(f.TokenFile()); err == nil {
-		// Hashes are compared, so the time that this takes says nothing of the token.
-		if token, err := f.tokenIn(content); err == nil && IDOf(token) == id {
-			return Key{Name: Owner, Scope: memory.ScopeOf(memory.Root)}, nil
-		}
+func (r *Ring) Find(ctx context.Context, id ID) (Key, error) {
+	switch record, err := r.keys.Get(ctx, keyKind, string(id)); {
+	case err != nil:
+		return Key{}, err
+	case record != "":
+		return r.keyOf(string(id), record)
 	}
-	return read(f.keyFile(id))
+	// Hashes are compared, so the time that this takes says nothing of the token.
+	if token, err := r.keys.Get(ctx, tokenKind, ""); err != nil || token == "" || ID(token) != id {
+		return Key{}, cmp.Or(err, ErrUnknown)
+	}
+	return Key{Name: Owner, Scope: memory.ScopeOf(memory.Root)}, nil
 }
 
-func read(path string) (k Key, err error) {
-	content, err := os.ReadFile(path)
-	if errors.Is(err, fs.ErrNotExist) {
-		return Key{}, ErrUnknown
-	} else if err != nil {
-		return Key{}, err
+func (r *Ring) keyOf(id, record string) (k Key, err error) {
+	switch {
+	case json.Unmarshal([]byte(record), &k) == nil && k.validate() == nil:
+		return k, nil
+	case r.shared:
+		return Key{}, fmt.Errorf("the row %s of the table credentials is damaged: delete it", id)
 	}
-	if json.Unmarshal(content, &k) != nil || k.validate() != nil {
-		return Key{}, fmt.Errorf("%s is damaged: delete it", path)
-	}
-	return k, nil
+	return Key{}, fmt.Errorf("%s is damaged: delete it", files(r.Folder).path(keyKind, id))
 }
 
 func (k Key) validate() error {
@@ -133,60 +116,70 @@ func (k Key) validate() error {
 }
 
 // Add stores a key and returns its secret, which cannot be had again.
-func (f Folder) Add(k Key) (secret string, err error) {
+func (r *Ring) Add(ctx context.Context, k Key) (secret string, err error) {
 	if err := k.validate(); err != nil {
 		return "", err
 	}
-	all, err := f.List()
+	all, err := r.List(ctx)
 	if err != nil {
 		return "", err
 	}
 	if slices.ContainsFunc(all, func(other Key) bool { return other.Name == k.Name }) {
 		return "", fmt.Errorf("there is a key named %q already", k.Name)
 	}
+	return add(ctx, r.keys, keyKind, k)
+}
+
+// add stores a value under the ID of a new secret, which it returns.
+func add(ctx context.Context, to Records, kind string, value any) (secret string, err error) {
+	record, err := json.Marshal(value)
+	if err != nil {
+		return "", err
+	}
 	secret = NewSecret()
-	_, err = private.Ensure(f.keyFile(IDOf(secret)), func() ([]byte, error) { return json.Marshal(k) })
-	return secret, err
+	return secret, to.Add(ctx, kind, string(IDOf(secret)), string(record))
 }
 
 // List returns the keys, the oldest first.
-func (f Folder) List() (all []Key, err error) {
-	err = f.each(func(k Key, _ string) { all = append(all, k) })
+func (r *Ring) List(ctx context.Context) (all []Key, err error) {
+	err = r.each(ctx, func(k Key, _ string) { all = append(all, k) })
 	slices.SortFunc(all, func(a, b Key) int { return cmp.Or(a.Created.Compare(b.Created), cmp.Compare(a.Name, b.Name)) })
 	return all, err
 }
 
-// Revoke removes the key with a name, whatever is wrong with the others.
-func (f Folder) Revoke(name string) error {
+// Revoke removes the key with a name, whatever is wrong with the others. The name [Owner] is the token's.
+func (r *Ring) Revoke(ctx context.Context, name string) error {
 	if name == Owner {
-		return fmt.Errorf("%s is the token, and no key: delete %s to revoke it", Owner, f.TokenFile())
+		if found, err := r.keys.Remove(ctx, tokenKind, ""); !found {
+			return cmp.Or(err, errors.New("there is no token"))
+		}
+		return nil
 	}
 	found := false
 	var failed error
-	unread := f.each(func(k Key, path string) {
+	unread := r.each(ctx, func(k Key, id string) {
 		if k.Name == name {
-			found, failed = true, errors.Join(failed, private.Remove(path))
+			_, err := r.keys.Remove(ctx, keyKind, id)
+			found, failed = true, errors.Join(failed, err)
 		}
 	})
-	if !found {
-		return errors.Join(fmt.Errorf("there is no key named %q", name), unread)
+	switch {
+	case found:
+		return failed
+	case unread != nil:
+		return fmt.Errorf("found no key named %q: %w", name, unread)
 	}
-	return failed
+	return fmt.Errorf("there is no key named %q", name)
 }
 
 // each calls fn on every key that can be read, and says why others cannot.
-func (f Folder) each(fn func(k Key, path string)) error {
-	entries, err := os.ReadDir(string(f))
-	if errors.Is(err, fs.ErrNotExist) {
-		return nil
-	}
-	for _, entry := range entries {
-		if path := filepath.Join(string(f), entry.Name()); strings.HasSuffix(path, keySuffix) {
-			if k, readErr := read(path); readErr == nil {
-				fn(k, path)
-			} else if !errors.Is(readErr, ErrUnknown) { // which means revoked meanwhile
-				err = errors.Join(err, readErr)
-			}
+func (r *Ring) each(ctx context.Context, fn func(k Key, id string)) error {
+	records, err := r.keys.All(ctx, keyKind)
+	for id, record := range records {
+		if k, damage := r.keyOf(id, record); damage == nil {
+			fn(k, id)
+		} else {
+			err = errors.Join(err, damage)
 		}
 	}
 	return err

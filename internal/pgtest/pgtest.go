@@ -13,6 +13,7 @@ import (
 	"os/exec"
 	"path/filepath"
 	"strconv"
+	"strings"
 	"sync/atomic"
 	"syscall"
 	"time"
@@ -27,6 +28,9 @@ type Server struct {
 	process *exec.Cmd
 	stores  atomic.Int64
 }
+
+// GuardedRole is the one role that is asked for its password. Whoever needs it creates it.
+const GuardedRole = "app"
 
 // nobody runs the server for root, which PostgreSQL refuses.
 const nobody = 65534
@@ -48,6 +52,10 @@ func Start(ctx context.Context) (s *Server, err error) {
 	initdb := s.command("initdb", "--no-sync", "--auth=trust", "--username=postgres", "--encoding=UTF8", "--locale=C", "--locale-provider=icu", "--icu-locale=en")
 	if output, err := initdb.CombinedOutput(); err != nil {
 		return nil, errors.Join(fmt.Errorf("initdb: %w: %s", err, output), s.Stop())
+	}
+	rules := "host all " + GuardedRole + " 127.0.0.1/32 scram-sha-256\nhost all all 127.0.0.1/32 trust\n"
+	if err := os.WriteFile(filepath.Join(s.dir, "data", "pg_hba.conf"), []byte(rules), 0o600); err != nil {
+		return nil, errors.Join(err, s.Stop())
 	}
 	if err := s.Restart(ctx); err != nil {
 		return nil, errors.Join(err, s.Stop())
@@ -76,38 +84,51 @@ func (s *Server) NewStore() string {
 
 // Restart starts the server again after [Server.Kill], and waits until it has recovered.
 func (s *Server) Restart(ctx context.Context) error {
-	log, err := os.Create(filepath.Join(s.dir, "log"))
-	if err != nil {
+	var log strings.Builder
+	process := s.command("postgres", "-h", "127.0.0.1", "-p", strconv.Itoa(s.port), "-k", "", "-N", "300")
+	process.Stderr = &log
+	if err := process.Start(); err != nil {
 		return err
 	}
-	defer log.Close()
-	s.process = s.command("postgres", "-h", "127.0.0.1", "-p", strconv.Itoa(s.port), "-k", "", "-N", "300")
-	s.process.Stderr = log
-	if err := s.process.Start(); err != nil {
-		return err
-	}
+	s.process = process
 	for deadline := time.Now().Add(time.Minute); ; time.Sleep(20 * time.Millisecond) {
 		conn, err := pgx.Connect(ctx, s.URL())
 		if err == nil {
 			return conn.Close(ctx)
 		}
 		if ctx.Err() != nil || time.Now().After(deadline) {
-			said, _ := os.ReadFile(log.Name())
-			return fmt.Errorf("%w\n%s", err, said)
+			err = errors.Join(err, s.end(syscall.SIGQUIT))
+			return fmt.Errorf("%w\n%s", err, &log)
 		}
 	}
 }
 
-// Kill crashes the server: each of its processes exits at once, writing nothing, and the next start recovers from the log.
+// Kill crashes the server: each of its processes gets SIGKILL, and the next start recovers from the log. It needs pgrep.
 func (s *Server) Kill() error {
-	if s.process == nil || s.process.Process == nil {
+	if s.process == nil {
 		return nil
 	}
-	err := s.process.Process.Signal(syscall.SIGQUIT)
+	// Each child leads a group of its own. While their parent is stopped it starts none, and their IDs stay theirs.
+	stopErr := s.process.Process.Signal(syscall.SIGSTOP)
+	children, err := exec.Command("pgrep", "-P", strconv.Itoa(s.process.Process.Pid)).Output()
+	for child := range strings.FieldsSeq(string(children)) {
+		if id, err := strconv.Atoi(child); err == nil {
+			_ = syscall.Kill(id, syscall.SIGKILL) // it may have ended already
+		}
+	}
+	return errors.Join(stopErr, err, s.end(syscall.SIGKILL))
+}
+
+// end returns once the server's last process has closed the log.
+func (s *Server) end(signal syscall.Signal) error {
+	if s.process == nil {
+		return nil
+	}
+	err := s.process.Process.Signal(signal)
 	_ = s.process.Wait()
 	s.process = nil
 	return err
 }
 
-// Stop ends the server and deletes its files.
-func (s *Server) Stop() error { return errors.Join(s.Kill(), os.RemoveAll(s.dir)) }
+// Stop ends the server, which frees its shared memory, and deletes its files.
+func (s *Server) Stop() error { return errors.Join(s.end(syscall.SIGQUIT), os.RemoveAll(s.dir)) }

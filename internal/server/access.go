@@ -1,6 +1,7 @@
 package server
 
 import (
+	"context"
 	"errors"
 	"io"
 	"net/http"
@@ -39,12 +40,16 @@ func (s *Server) identify(r *http.Request) (*caller, error) {
 	case !fromOwnPage(r):
 		return nil, refuse(forbidden, "the cookie counts only on the server's own page")
 	}
-	return s.callerOf(s.sessions.resolve(cookie.Value))
+	id, err := s.Keys.Resolve(r.Context(), cookie.Value)
+	if err != nil {
+		return nil, err
+	}
+	return s.callerOf(r.Context(), id)
 }
 
 // try is callerOf for a secret that has just been offered, and counts the wrong ones.
 func (s *Server) try(r *http.Request, id keys.ID) (*caller, error) {
-	c, err := s.callerOf(id)
+	c, err := s.callerOf(r.Context(), id)
 	if err != nil && failureOf(err).Kind == unauthorized && !s.limits.forgive(r) {
 		return nil, refuse(tooMany, "too many wrong keys have come from this address")
 	}
@@ -52,8 +57,8 @@ func (s *Server) try(r *http.Request, id keys.ID) (*caller, error) {
 }
 
 // callerOf returns what a credential allows at this moment.
-func (s *Server) callerOf(id keys.ID) (*caller, error) {
-	key, err := s.Keys.Find(id)
+func (s *Server) callerOf(ctx context.Context, id keys.ID) (*caller, error) {
+	key, err := s.Keys.Find(ctx, id)
 	switch {
 	case errors.Is(err, keys.ErrUnknown):
 		return nil, refuse(unauthorized, "%v", err)
@@ -69,20 +74,21 @@ func (s *Server) callerOf(id keys.ID) (*caller, error) {
 }
 
 // stillValid fails once a caller's key has been revoked.
-func (s *Server) stillValid(c *caller) error {
-	_, err := s.callerOf(c.id)
+func (s *Server) stillValid(ctx context.Context, c *caller) error {
+	_, err := s.callerOf(ctx, c.id)
 	return err
 }
 
 // A revocable writer stops a long reply when its caller's key is revoked.
 type revocable struct {
 	io.Writer
+	ctx    context.Context
 	server *Server
 	caller *caller
 }
 
 func (w revocable) Write(data []byte) (int, error) {
-	if err := w.server.stillValid(w.caller); err != nil {
+	if err := w.server.stillValid(w.ctx, w.caller); err != nil {
 		return 0, err
 	}
 	return w.Writer.Write(data)

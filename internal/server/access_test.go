@@ -28,7 +28,9 @@ func sent(c *http.Cookie) string { return c.Name + "=" + c.Value }
 
 func TestSigningIn(t *testing.T) {
 	r := start(t, Options{Origins: []string{"http://localhost:3000"}})
-	browser, code := r.owner.with(""), r.Code(r.owner.secret)
+	browser := r.owner.with("")
+	code, err := r.Keys.Code(t.Context(), keys.IDOf(r.owner.secret))
+	must(t, err)
 	r.owner.with(code).do("GET /v1/me", "").is(401)
 	cookie := r.signIn(code)
 	if !cookie.HttpOnly || cookie.SameSite != http.SameSiteStrictMode || cookie.Value == r.owner.secret {
@@ -52,10 +54,10 @@ func TestSigningIn(t *testing.T) {
 
 func TestACompanionOutlastsTheServer(t *testing.T) {
 	r := start(t, Options{})
-	secret, err := r.Keys.Add(keys.Key{Name: "tablet", Scope: cortext.ScopeOf("mum"), ReadOnly: true, Companion: true, Asker: "Margaret"})
+	secret, err := r.Keys.Add(t.Context(), keys.Key{Name: "tablet", Scope: cortext.ScopeOf("mum"), ReadOnly: true, Companion: true, Asker: "Margaret"})
 	must(t, err)
 	cookie := r.signIn(secret)
-	again := serve(t, r.engine, Options{Keys: r.Keys}, nil)
+	again := serve(t, r.engine, Options{Keys: keys.Local(r.Keys.Folder)}, nil)
 	got := again.owner.with("").do("GET /v1/me", "", "Cookie", sent(cookie), "Host", strings.TrimPrefix(r.url, "http://"))
 	if got.is(200, `"companion":true`, `"asker":"Margaret"`, `"ask"`); !strings.Contains(got.header.Get("Set-Cookie"), "Max-Age=34560000") {
 		t.Errorf("the cookie is not renewed: %v", got.header)
@@ -91,8 +93,8 @@ func TestRevokingHoldsAtOnce(t *testing.T) {
 	ana, quiet := r.key("ana", "users/ana", false), r.key("quiet", "nowhere", true)
 	cookie := sent(r.signIn(ana.secret))
 	streams := []func() string{ana.events(""), ana.with("").events("", "Cookie", cookie), quiet.events("")}
-	must(t, r.Keys.Revoke("ana"))
-	must(t, r.Keys.Revoke("quiet"))
+	must(t, r.Keys.Revoke(t.Context(), "ana"))
+	must(t, r.Keys.Revoke(t.Context(), "quiet"))
 	r.owner.call("remember", `{"text": "After the revocation.", "scope": "users/ana"}`).is(200)
 	for i, next := range streams {
 		if event := next(); event != "" {

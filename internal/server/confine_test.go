@@ -177,7 +177,7 @@ func toolCall(name, arguments string) string {
 
 func TestEveryRouteWithDataNeedsAKey(t *testing.T) {
 	r := start(t, Options{})
-	public := []string{"POST /v1/session", "DELETE /v1/session", "GET /sign-in", "GET /setup", "GET /certificate", "GET /health", "GET /openapi.json", "/"}
+	public := []string{"POST /v1/session", "DELETE /v1/session", "GET /sign-in", "GET /setup", "GET /certificate", "GET /health", "GET /ready", "GET /openapi.json", "/"}
 	undocumented := []string{"GET /sign-in", "GET /setup", "GET /certificate", "GET /openapi.json", "/mcp", "/"}
 	var document struct{ Paths map[string]map[string]any }
 	must(t, json.Unmarshal([]byte(r.owner.with("").do("GET /openapi.json", "").body), &document))

@@ -13,6 +13,7 @@ import (
 	"mime/multipart"
 	"net"
 	"net/http"
+	"os"
 	"path/filepath"
 	"strings"
 	"sync"
@@ -53,18 +54,20 @@ func start(t *testing.T, o Options) *rig {
 
 func serve(t *testing.T, e *cortext.Engine, o Options, secure *tls.Config) *rig {
 	t.Helper()
-	if o.Keys == "" {
-		o.Keys = keys.Folder(t.TempDir())
+	if o.Keys == nil {
+		o.Keys = keys.Local(keys.Folder(t.TempDir()))
 	}
 	if o.pace.idle == 0 {
 		o.pace.idle, o.pace.round = restful.idle, restful.round
 	}
-	token, err := o.Keys.MakeToken()
+	_, err := o.Keys.MakeToken(t.Context())
+	must(t, err)
+	token, err := os.ReadFile(o.Keys.TokenFile())
 	must(t, err)
 	l, err := net.Listen("tcp", "127.0.0.1:0")
 	must(t, err)
 	r := &rig{Server: New(e, o), t: t, url: "http://" + l.Addr().String()}
-	r.owner = client{t, r.url, token, &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}}
+	r.owner = client{t, r.url, strings.TrimSpace(string(token)), &http.Client{Transport: &http.Transport{MaxIdleConnsPerHost: 64}}}
 	ctx, cancel := context.WithCancel(context.Background())
 	served := make(chan error, 1)
 	go func() { served <- r.Serve(ctx, l, secure) }()
@@ -90,7 +93,7 @@ func must(t testing.TB, err error) {
 // key returns the client of a new key.
 func (r *rig) key(name, scope string, readOnly bool) client {
 	r.t.Helper()
-	secret, err := r.Keys.Add(keys.Key{Name: name, Scope: cortext.ScopeOf(scope), ReadOnly: readOnly})
+	secret, err := r.Keys.Add(r.t.Context(), keys.Key{Name: name, Scope: cortext.ScopeOf(scope), ReadOnly: readOnly})
 	must(r.t, err)
 	return r.owner.with(secret)
 }

@@ -69,7 +69,7 @@ func (s *Server) original(w *response, r *http.Request, c *caller) error {
 		r.Header.Del("Range")
 	}
 	content := &seeker{size: a.Media.Bytes, stream: func(w io.Writer) error {
-		return s.engine.Original(r.Context(), a.filter, a.ID, revocable{w, s, c})
+		return s.engine.Original(r.Context(), a.filter, a.ID, revocable{w, r.Context(), s, c})
 	}}
 	defer content.stop()
 	http.ServeContent(w, r, "", time.Time{}, content)

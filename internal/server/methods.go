@@ -48,7 +48,7 @@ func (s *Server) method(m wire.Method) privateHandler {
 		}
 		if stream, ok := reply.(wire.Stream); ok {
 			asDownload(w.Header())
-			return stream(revocable{w, s, c})
+			return stream(revocable{w, r.Context(), s, c})
 		}
 		return w.json(reply)
 	}
@@ -106,7 +106,7 @@ func (s *Server) readBody(w *response, r *http.Request, limit int64, read func(i
 	if time.Since(start) < time.Millisecond { // the key has only just been checked
 		return nil
 	}
-	return s.stillValid(w.to)
+	return s.stillValid(r.Context(), w.to)
 }
 
 func readForm(form *multipart.Reader) (m wire.Message, err error) {

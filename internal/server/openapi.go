@@ -171,6 +171,7 @@ func (d *documenter) addRoutes() {
 	signIn.RequestBody, signIn.Security = &huma.RequestBody{Required: true, Content: jsonOf(d.requests, reflect.TypeFor[SignIn]())}, nil
 	d.add("DELETE /v1/session", "sign_out", "End a browser's session", nothing).Security = nil
 	d.add("GET /health", "health", "Say that the server is up", jsonOf(d.replies, reflect.TypeFor[Health]())).Security = nil
+	d.add("GET /ready", "ready", "Say that the server is up, and can reach its database", jsonOf(d.replies, reflect.TypeFor[Health]())).Security = nil
 }
 
 // add documents a route that needs a key.

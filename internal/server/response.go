@@ -12,6 +12,7 @@ import (
 	"strconv"
 	"time"
 
+	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/wire"
 )
 
@@ -28,21 +29,22 @@ const (
 
 // statuses give each kind its status. One that is not here is a 500.
 var statuses = map[wire.Kind]int{
-	wire.Invalid:    http.StatusBadRequest,
-	unauthorized:    http.StatusUnauthorized,
-	forbidden:       http.StatusForbidden,
-	wire.NotFound:   http.StatusNotFound,
-	wrongVerb:       http.StatusMethodNotAllowed,
-	wire.NotErased:  http.StatusConflict,
-	wire.OtherModel: http.StatusConflict,
-	tooLarge:        http.StatusRequestEntityTooLarge,
-	wire.NoModel:    http.StatusFailedDependency,
-	tooMany:         http.StatusTooManyRequests,
-	wire.Failed:     http.StatusInternalServerError,
-	wire.Damaged:    http.StatusInternalServerError,
-	busy:            http.StatusServiceUnavailable,
-	wire.Closed:     http.StatusServiceUnavailable,
-	timeout:         http.StatusGatewayTimeout,
+	wire.Invalid:     http.StatusBadRequest,
+	unauthorized:     http.StatusUnauthorized,
+	forbidden:        http.StatusForbidden,
+	wire.NotFound:    http.StatusNotFound,
+	wrongVerb:        http.StatusMethodNotAllowed,
+	wire.NotErased:   http.StatusConflict,
+	wire.OtherModel:  http.StatusConflict,
+	tooLarge:         http.StatusRequestEntityTooLarge,
+	wire.NoModel:     http.StatusFailedDependency,
+	tooMany:          http.StatusTooManyRequests,
+	wire.Failed:      http.StatusInternalServerError,
+	wire.Damaged:     http.StatusInternalServerError,
+	busy:             http.StatusServiceUnavailable,
+	wire.Closed:      http.StatusServiceUnavailable,
+	wire.Unavailable: http.StatusServiceUnavailable,
+	timeout:          http.StatusGatewayTimeout,
 }
 
 // statusGone is what metrics count for a client that left before its answer.
@@ -111,12 +113,14 @@ func failureOf(err error) wire.Failure {
 
 func statusOf(f wire.Failure) int { return cmp.Or(statuses[f.Kind], http.StatusInternalServerError) }
 
-// veil takes out of a failure what only an unconfined caller may know: it may name a file, or a memory of another scope.
+// veil takes out of a failure what only an unconfined caller may know: it may name a file, a host or a memory of another scope.
 func (c *caller) veil(f *wire.Failure) {
 	switch {
 	case c != nil && c.unconfined():
 	case statusOf(*f) == http.StatusInternalServerError:
 		f.Message = "the server failed, and its log says why"
+	case f.Kind == wire.Unavailable:
+		f.Message = cortext.ErrUnavailable.Error()
 	case f.Kind == wire.NoModel:
 		f.Message = "the server lacks the model for this kind of media"
 	}
@@ -159,7 +163,9 @@ func (s *Server) fail(w *response, r *http.Request, err error) {
 	case status == http.StatusUnauthorized:
 		w.Header().Set("WWW-Authenticate", "Bearer")
 	case status == http.StatusTooManyRequests, status == http.StatusServiceUnavailable:
-		w.Header().Set("Retry-After", "1")
+		if w.Header().Set("Retry-After", "1"); f.Kind == wire.Unavailable {
+			s.Log.Printf("%s: %v", r.Pattern, err)
+		}
 	}
 	if w.status != 0 {
 		w.status = status

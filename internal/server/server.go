@@ -9,6 +9,7 @@ package server
 import (
 	"cmp"
 	"context"
+	"errors"
 	"io"
 	"log"
 	"net/http"
@@ -25,7 +26,7 @@ import (
 
 // Options configure a [Server]. Only Keys is required.
 type Options struct {
-	Keys keys.Folder
+	Keys *keys.Ring
 	// Scope confines every caller, the owner too. The zero Scope is the whole store.
 	Scope cortext.Scope
 	// ReadOnly makes every caller read-only, and stops consolidation.
@@ -59,7 +60,6 @@ type Server struct {
 	// encrypted says that it speaks HTTPS, and so serves no data without.
 	encrypted bool
 
-	sessions sessions
 	limits   *limits
 	events   broker
 	upkeep   upkeep
@@ -105,6 +105,7 @@ func New(e *cortext.Engine, o Options) *Server {
 	s.handle("GET /setup", s.setupPage)
 	s.handle("GET /certificate", s.certificate)
 	s.handle("GET /health", health)
+	s.handle("GET /ready", s.ready)
 	document := sync.OnceValue(s.document)
 	s.handle("GET /openapi.json", func(w *response, _ *http.Request) error { return w.json(document()) })
 	s.handle("/", s.rest)
@@ -162,12 +163,20 @@ func (s *Server) ServeHTTP(w http.ResponseWriter, r *http.Request) {
 	}
 }
 
-// Health is the reply of /health.
+// Health is the reply of /health and /ready.
 type Health struct {
 	OK bool `json:"ok"`
 }
 
 func health(w *response, _ *http.Request) error { return w.json(Health{true}) }
+
+// ready fails while no key can be checked, which is while a shared database is down.
+func (s *Server) ready(w *response, r *http.Request) error {
+	if _, err := s.Keys.Find(r.Context(), keys.IDOf("")); !errors.Is(err, keys.ErrUnknown) {
+		return err
+	}
+	return health(w, r)
+}
 
 // rest answers what no route has taken: with the page, or with what is wrong.
 func (s *Server) rest(w *response, r *http.Request) error {

@@ -127,11 +127,11 @@ func TestLimits(t *testing.T) {
 		eventually(t, "an empty room", func() bool { return room.take(keys.IDOf(r.owner.secret), room.size/2) == nil })
 		r.owner.call("list", `{}`).is(503)
 		room.give(keys.IDOf(r.owner.secret), room.size/2)
-		must(t, errors.Join(room.take(keys.ID{1}, room.size/2), room.take(keys.ID{2}, room.size/2)))
+		must(t, errors.Join(room.take("one", room.size/2), room.take("two", room.size/2)))
 		r.owner.call("list", `{}`).is(503).has("Retry-After", "1")
 		r.owner.tool("recall", `{"query": "tea"}`).is(503)
 		r.owner.do("GET /health", "").is(200)
-		room.give(keys.ID{2}, room.size/2)
+		room.give("two", room.size/2)
 		r.owner.call("list", `{}`).is(200)
 	}
 }

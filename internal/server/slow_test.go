@@ -48,7 +48,7 @@ func TestRevokingStopsARequestOnItsWay(t *testing.T) {
 	method, tool := ana.begin("/v1/remember", `{"text": "Late."}`), ana.begin("/mcp", toolCall("remember", `{"text": "Late."}`))
 	r.awaitRunning(2)
 	time.Sleep(10 * time.Millisecond)
-	must(t, r.Keys.Revoke("ana"))
+	must(t, r.Keys.Revoke(t.Context(), "ana"))
 	if a, b := method(true), tool(true); a != 401 || b != 401 {
 		t.Errorf("got %d for a method and %d for a tool", a, b)
 	}

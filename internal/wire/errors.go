@@ -11,15 +11,16 @@ type Kind string
 
 // The kinds. Package cortext documents the error of each; Failed is any other.
 const (
-	NotErased  Kind = "not_erased"
-	Closed     Kind = "closed"
-	OtherModel Kind = "other_model"
-	WrongKey   Kind = "wrong_key"
-	Damaged    Kind = "damaged"
-	NoModel    Kind = "no_model"
-	NotFound   Kind = "not_found"
-	Invalid    Kind = "invalid"
-	Failed     Kind = "failed"
+	NotErased   Kind = "not_erased"
+	Closed      Kind = "closed"
+	Unavailable Kind = "unavailable"
+	OtherModel  Kind = "other_model"
+	WrongKey    Kind = "wrong_key"
+	Damaged     Kind = "damaged"
+	NoModel     Kind = "no_model"
+	NotFound    Kind = "not_found"
+	Invalid     Kind = "invalid"
+	Failed      Kind = "failed"
 )
 
 // kinds are in order of precedence, since one error may wrap another.
@@ -29,6 +30,7 @@ var kinds = []struct {
 }{
 	{cortext.ErrNotErased, NotErased},
 	{cortext.ErrClosed, Closed},
+	{cortext.ErrUnavailable, Unavailable},
 	{cortext.ErrOtherModel, OtherModel},
 	{cortext.ErrNoKey, WrongKey},
 	{cortext.ErrWrongKey, WrongKey},

@@ -281,3 +281,11 @@ CREATE TABLE holdings (
 ) STRICT, WITHOUT ROWID;
 
 CREATE INDEX holdings_by_object ON holdings (object, fate);
+
+-- The hashed keys and sessions of servers on several machines. One that serves a file keeps its own beside it.
+CREATE TABLE credentials (
+    kind  TEXT NOT NULL,
+    id    TEXT NOT NULL,
+    value TEXT NOT NULL,
+    PRIMARY KEY (kind, id)
+) STRICT, WITHOUT ROWID;

@@ -73,7 +73,7 @@ func TestOriginalsInABucket(t *testing.T) {
 }
 
 // ofTheWholeStore are the tables that are not keyed by shard.
-var ofTheWholeStore = []string{"cortext_format", "state", "parts", "salts", "loose_edges", "remotes", "outbox", "objects", "holdings"}
+var ofTheWholeStore = []string{"cortext_format", "state", "parts", "salts", "loose_edges", "remotes", "outbox", "objects", "holdings", "credentials"}
 
 // PostgreSQL refuses to partition a table unless each of its unique keys has the column.
 func TestConformanceWithEveryTablePartitionedByShard(t *testing.T) {

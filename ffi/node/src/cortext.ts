@@ -33,9 +33,10 @@ export class Cortext {
 
   /**
    * Opens the store at path, and creates it if need be. ":memory:" is a private store that leaves no file,
-   * and no path is the user's own, as in cortext_cli.
+   * and no path is the user's own, as in cortext_cli. A postgres:// URL names a store in PostgreSQL.
    */
   static async open(path?: string | URL, options: t.Options = {}): Promise<Cortext> {
+    if (path instanceof URL && path.protocol !== "file:") path = path.href;
     return new Cortext(await native.open(path === undefined ? path : pathOf(path), stringify(options)));
   }
 

@@ -18,6 +18,9 @@ export class OtherModelError extends CortextError {}
 /** The key is missing or wrong, or was given for a plain store. */
 export class WrongKeyError extends CortextError {}
 
+/** The database server cannot be reached. A write that was under way may have happened. */
+export class UnavailableError extends CortextError {}
+
 /** The picture or speech model could not be had. */
 export class NoModelError extends CortextError {}
 

@@ -32,6 +32,7 @@ const byKind: Record<string, typeof errors.CortextError> = {
   closed: errors.ClosedError,
   other_model: errors.OtherModelError,
   wrong_key: errors.WrongKeyError,
+  unavailable: errors.UnavailableError,
   no_model: errors.NoModelError,
   damaged: errors.DamagedError,
   not_erased: errors.NotErasedError,

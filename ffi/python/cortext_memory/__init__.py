@@ -16,6 +16,7 @@ from .errors import (
     NotFoundError,
     OtherModelError,
     PartialError,
+    UnavailableError,
     WrongKeyError,
 )
 from .options import Content, Filter, Note, Options, Prompt, Query, Question, Remember, Signal
@@ -111,6 +112,7 @@ __all__ = [
     "Topic",
     "TopicList",
     "TopicPage",
+    "UnavailableError",
     "WrongKeyError",
     "scope",
 ]

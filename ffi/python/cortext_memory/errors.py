@@ -23,6 +23,10 @@ class OtherModelError(CortextError):
     """The store was made with another model. `reindex` converts it."""
 
 
+class UnavailableError(CortextError):
+    """The database server cannot be reached. A write that was under way may have happened."""
+
+
 class WrongKeyError(CortextError):
     """The key is missing or wrong, or was given for a plain store."""
 
@@ -60,6 +64,7 @@ _BY_KIND: dict[str, type[CortextError]] = {
     "closed": ClosedError,
     "other_model": OtherModelError,
     "wrong_key": WrongKeyError,
+    "unavailable": UnavailableError,
     "no_model": NoModelError,
     "damaged": DamagedError,
     "not_erased": NotErasedError,

@@ -2,7 +2,7 @@
 --
 -- Here the column shard is a row's top-level scope. It is in every key, primary
 -- or foreign, so that the tables can be partitioned by it. Only the few rows
--- at the top, and what a sync keeps at the bottom, belong to the whole store.
+-- at the top, and what a sync and the servers keep at the bottom, belong to the whole store.
 -- Text that is sorted has the collation "C", to sort as it does in a file.
 
 CREATE TABLE cortext_format (version integer NOT NULL);
@@ -324,3 +324,12 @@ CREATE TABLE holdings (
 );
 
 CREATE INDEX holdings_by_object ON holdings (object, fate);
+
+-- What the servers of the store share.
+
+CREATE TABLE credentials (
+    kind  text COLLATE "C" NOT NULL,
+    id    text COLLATE "C" NOT NULL,
+    value text NOT NULL,
+    PRIMARY KEY (kind, id)
+);
