@@ -22,7 +22,7 @@ import (
 
 func open(t *testing.T, path string, sizes Sizes) *Store {
 	t.Helper()
-	s, err := Open(t.Context(), path, sizes)
+	s, err := Open(t.Context(), path, nil, sizes)
 	if err != nil {
 		t.Fatal(err)
 	}

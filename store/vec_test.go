@@ -7,7 +7,7 @@ import (
 
 // This holds sqlite-vec, and what stands in for it without the tag sqlite_vec, to the same answers.
 func TestCosineDistanceInSQL(t *testing.T) {
-	s, err := Open(t.Context(), InMemory, Sizes{})
+	s, err := Open(t.Context(), InMemory, nil, Sizes{})
 	if err != nil {
 		t.Fatal(err)
 	}
