@@ -128,6 +128,7 @@ bench: build lib wheel tarball $(VENV)/ready ## reproduce the figures and plots 
 	$(PYTHON) tests/bench/hook.py --data $(DATA)
 	$(PYTHON) tests/bench/encryption.py --data $(DATA)
 	$(PYTHON) tests/bench/server.py --data $(DATA)
+	$(if $(POSTGRES),$(PYTHON) tests/bench/postgres.py --data $(DATA) --url '$(POSTGRES)')
 	go test ./internal/mcp -run XXX -bench Recall
 	$(PYTHON) tests/bench/documents.py
 	$(PYTHON) tests/bench/judge.py --data $(DATA)

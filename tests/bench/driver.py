@@ -22,8 +22,8 @@ def times(call: Callable[[Any], object], inputs: Sequence[Any]) -> list[float]:
 
 
 class Cortext:
-    def __init__(self, path: Path, cli: str = CLI) -> None:
-        self.path = path
+    def __init__(self, path: Path | str, cli: str = CLI) -> None:
+        self.path = Path(path)
         self.command = [cli, "--db", str(path)]
 
     def bulk(self, verb: list[str], records: Sequence[object]) -> float:
