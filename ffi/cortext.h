@@ -49,6 +49,7 @@ typedef void *cortext_handle;
 /*
  * Opens the store at path, and creates it if need be. ":memory:" is a private
  * store that leaves no file, and NULL is the user's own, as in cortext_cli.
+ * A URL such as postgres://user@host/database names a store in PostgreSQL.
  * Options are NULL or a JSON object, with any of:
  *
  *   key_file      the file of the key that encrypts the store, or else:

@@ -45,6 +45,7 @@ class Cortext:
         """Open the store at path, and create it if need be.
 
         ":memory:" is a private store that leaves no file, and None is the user's own, as in cortext_cli.
+        A str such as "postgres://user@host/database" names a store in PostgreSQL.
         """
         self._handle = _library.open_store(path, options)
         # It ignores errors, among them that of a forked child, where there is nothing to close.
