@@ -53,7 +53,7 @@ type Options struct {
 	// Fetching, if set, hears how many bytes of a named model have been downloaded.
 	Fetching func(model string, done, total int64)
 	// Progress, if set, hears how many memories a task has done: "remembering",
-	// "importing", "indexing" (files), "perceiving", "revising", "grouping", "distilling" or "encoding". A total of -1 is unknown.
+	// "importing", "receiving", "sending", "indexing" (files), "perceiving", "revising", "grouping", "distilling" or "encoding". A total of -1 is unknown.
 	// It may run on another goroutine than the call's, and the work waits for it.
 	Progress func(task string, done, total int64)
 	// Knobs set how [Engine.Process] behaves, and Focus also the floor of

@@ -111,7 +111,11 @@ func (f *fleet) write(g *gadget) {
 	case kind < 2: // for the judge
 		n = Note{Text: fmt.Sprintf("My dentist appointment is now on %s (%s).", oneOf(f.dice, "Monday", "Tuesday", "Friday"), n.Text)}
 	case kind < 4: // what another device may write too
-		n.Text, n.Time, n.Scope, n.Speaker = oneOf(f.dice, "same", "alike"), oneIn(f.dice, 2, dawn.Add(-60*24*time.Hour)), Scope{}, ""
+		era := len(f.written) / 8
+		n = Note{Text: fmt.Sprint("record ", era), NoRevise: true, Key: []string{"", "k"}[era%2], Time: dawn.Add(-60 * 24 * time.Hour)}
+		if f.IntN(4) == 0 {
+			n.Time = time.Time{}
+		}
 	case kind < 5:
 		n.Media = swatch(byte(f.IntN(200)), 9, 9).Keeping([]byte("original of "+n.Text), "image/x-raw")
 	case kind < 8 && old != nil:

@@ -124,10 +124,10 @@ func (tx *Tx) tombstoneOf(m *memory.Memory) Tombstone {
 
 // entomb leaves the tombstone of a memory that is being deleted, unless that was done beforehand.
 func (tx *Tx) entomb(m *memory.Memory) error {
-	t := tx.tombstoneOf(m)
-	return cmp.Or(
-		tx.exec("INSERT INTO tombstones (uid, shard, key_hash) VALUES (?, ?, ?) ON CONFLICT DO NOTHING", rawUID(t.UID), tx.shardOf(m.Scope), orNull(t.KeyHash)),
-		tx.touchBuried(rawUID(t.UID)))
+	uid, hash := rawUID(m.UID), tx.tombstoneOf(m).KeyHash
+	err := tx.exec("INSERT INTO tombstones (uid, shard, key_hash) SELECT ?, ?, ? WHERE NOT EXISTS (SELECT 1 FROM tombstones WHERE uid = ?)",
+		uid, tx.shardOf(m.Scope), orNull(hash), uid) // the other may lie in no shard, and would not conflict
+	return cmp.Or(err, tx.touchBuried(uid))
 }
 
 // Bury leaves a tombstone for the key of a memory that was never stored.
