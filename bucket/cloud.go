@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"io"
 	"io/fs"
+	"net"
 	"net/url"
 	"strings"
 
@@ -87,6 +88,9 @@ func (c cloud) close() error { return c.Close() }
 func plain(err error) error {
 	if refusal := s3Refusal(err); refusal != nil {
 		return refusal
+	}
+	if failure, ok := errors.AsType[*net.OpError](err); ok {
+		return failure
 	}
 	switch gcerrors.Code(err) {
 	case gcerrors.NotFound:

@@ -11,6 +11,9 @@ import (
 	"path/filepath"
 	"strings"
 	"time"
+
+	"github.com/cortext/cortext/internal/ctxio"
+	"github.com/cortext/cortext/internal/private"
 )
 
 // A folder keeps each object as a file that only its owner may read. It does
@@ -42,11 +45,11 @@ func (f folder) put(ctx context.Context, name string, r io.Reader, replace bool)
 	}
 	defer os.Remove(f.path(unfinished)) // unless another writer is at work there
 	defer os.Remove(file.Name())
-	_, err = io.Copy(file, cancellable{ctx, r})
+	_, err = io.Copy(file, ctxio.Reader(ctx, r))
 	if err := cmp.Or(err, file.Sync(), file.Close()); err != nil {
 		return err
 	}
-	defer settle(filepath.Dir(target))
+	defer private.Settle(filepath.Dir(target))
 	if !replace {
 		if os.Link(file.Name(), target) == nil {
 			return nil
@@ -86,7 +89,7 @@ func (f folder) get(_ context.Context, name string) (io.ReadCloser, error) {
 }
 
 func (f folder) delete(_ context.Context, name string) error {
-	defer settle(filepath.Dir(f.path(name)))
+	defer private.Settle(filepath.Dir(f.path(name)))
 	return os.Remove(f.path(name))
 }
 
@@ -122,27 +125,6 @@ func makeFolder(dir string) error {
 	if err := makeFolder(parent); err != nil {
 		return err
 	}
-	defer settle(parent)
+	defer private.Settle(parent)
 	return os.MkdirAll(dir, 0o700)
-}
-
-// settle writes a folder's entries to disk, on systems that can.
-func settle(dir string) {
-	if f, err := os.Open(dir); err == nil {
-		_ = f.Sync()
-		f.Close()
-	}
-}
-
-// A cancellable reader fails once its context has ended.
-type cancellable struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (c cancellable) Read(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.Reader.Read(p)
 }

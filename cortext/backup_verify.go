@@ -11,6 +11,7 @@ import (
 	"io"
 	"slices"
 
+	"github.com/cortext/cortext/internal/ctxio"
 	"github.com/cortext/cortext/internal/seal"
 	"github.com/cortext/cortext/store"
 )
@@ -45,7 +46,7 @@ type backedUpOriginal struct {
 func verify(ctx context.Context, r io.Reader, key *Key, beside Spool) (*verified, error) {
 	var encrypted bool
 	private, err := newScratch(beside, func(w io.Writer) (err error) {
-		encrypted, err = copyUnsealed(w, cancellable{ctx, r}, key)
+		encrypted, err = copyUnsealed(w, ctxio.Reader(ctx, r), key)
 		return err
 	})
 	if errors.Is(err, seal.ErrDamaged) {
@@ -83,25 +84,12 @@ func copyUnsealed(w io.Writer, r io.Reader, key *Key) (wasSealed bool, err error
 	return true, copyChecked(w, plain)
 }
 
-// A cancellable reader fails once its context has ended.
-type cancellable struct {
-	ctx context.Context
-	io.Reader
-}
-
-func (c cancellable) Read(p []byte) (int, error) {
-	if err := c.ctx.Err(); err != nil {
-		return 0, err
-	}
-	return c.Reader.Read(p)
-}
-
 func (v *verified) read(ctx context.Context, each func(*backupReader, *backupLine) error) (backupHeader, error) {
 	r, err := v.open()
 	if err != nil {
 		return backupHeader{}, err
 	}
-	header, err := readBackup(cancellable{ctx, r}, each)
+	header, err := readBackup(ctxio.Reader(ctx, r), each)
 	return header, cmp.Or(ctx.Err(), err)
 }
 

@@ -1,15 +1,14 @@
 package store
 
 import (
-	"cmp"
 	"errors"
 	"io/fs"
 	"os"
-	"path/filepath"
 
 	"github.com/mattn/go-sqlite3"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/private"
 	"github.com/cortext/cortext/internal/seal"
 	"github.com/cortext/cortext/store/vault"
 )
@@ -30,13 +29,7 @@ func Supplant(path string, key *seal.Key, aside, replacement string) error {
 			return err
 		}
 	}
-	if err := os.Rename(replacement, path); err != nil {
-		return err
-	}
-	if folder, err := os.Open(filepath.Dir(path)); err == nil {
-		_ = cmp.Or(folder.Sync(), folder.Close()) // on systems that can
-	}
-	return nil
+	return private.Replace(replacement, path)
 }
 
 // isOpen asks SQLite for the file to itself. It takes that lock on finding a log, before it reads a page.

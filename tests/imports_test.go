@@ -32,7 +32,7 @@ var mayImport = map[string][]string{
 	"models":             {"csrc"},
 	"models/llama":       {"models", "C"},
 	"csrc":               {"C"},
-	"bucket":             {},
+	"bucket":             {"internal/ctxio", "internal/private"},
 	"internal":           {},
 	"internal/backups":   {"cortext", "bucket", "internal/memory"},
 	"internal/capture":   {"internal/detect", "internal/media"},

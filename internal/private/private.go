@@ -40,7 +40,7 @@ func Ensure(path string, content func() ([]byte, error)) ([]byte, error) {
 	if err := atomic.WriteFile(path, bytes.NewReader(made)); err != nil { // with mode 0600
 		return nil, err
 	}
-	settle(folder)
+	Settle(folder)
 	return made, nil
 }
 
@@ -57,13 +57,13 @@ func Create(path string, content []byte) error {
 	if err := errors.Join(err, f.Sync(), f.Close()); err != nil {
 		return errors.Join(err, os.Remove(path))
 	}
-	settle(filepath.Dir(path))
+	Settle(filepath.Dir(path))
 	return nil
 }
 
 // Replace renames a file over another, so that a loss of power does not undo that.
 func Replace(from, to string) error {
-	defer settle(filepath.Dir(to))
+	defer Settle(filepath.Dir(to))
 	return atomic.ReplaceFile(from, to)
 }
 
@@ -76,12 +76,12 @@ func read(path string) ([]byte, error) {
 
 // Remove deletes a file, so that a loss of power does not bring it back.
 func Remove(path string) error {
-	defer settle(filepath.Dir(path))
+	defer Settle(filepath.Dir(path))
 	return os.Remove(path)
 }
 
-// settle writes a folder's entries to disk, on systems that can.
-func settle(folder string) {
+// Settle writes a folder's entries to disk, on systems that can.
+func Settle(folder string) {
 	if f, err := os.Open(folder); err == nil {
 		_ = f.Sync()
 		f.Close()
