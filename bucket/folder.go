@@ -101,7 +101,7 @@ func (f folder) list(ctx context.Context, prefix string) (names []string, err er
 			return err
 		case entry.Type().IsRegular() && strings.HasPrefix(name, prefix):
 			names = append(names, name)
-		case entry.IsDir() && name != path.Dir(prefix) && !(valid(name) && strings.HasPrefix(name, prefix)):
+		case entry.IsDir() && name != path.Dir(prefix) && (!valid(name) || !strings.HasPrefix(name, prefix)):
 			return fs.SkipDir
 		}
 		return ctx.Err()

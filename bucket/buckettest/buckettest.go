@@ -61,7 +61,9 @@ func S3(t testing.TB) func(path string) string {
 	}
 	t.Cleanup(stop)
 
-	url := func(path string) string { return fmt.Sprintf("s3://test/%s?endpoint=http://127.0.0.1:%d", path, ports[0]) }
+	url := func(path string) string {
+		return fmt.Sprintf("s3://test/%s?endpoint=http://127.0.0.1:%d", path, ports[0])
+	}
 	b, err := bucket.Open(t.Context(), url(""))
 	if err != nil {
 		t.Fatal(err)
