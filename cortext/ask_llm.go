@@ -4,6 +4,7 @@ import (
 	"context"
 	"time"
 
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/internal/llm"
 )
 
@@ -31,7 +32,7 @@ func (e *Engine) word(ctx context.Context, task, subject string, sources []llm.S
 	}
 	lines, err := e.options.LLM.Word(ctx, task, subject, sources)
 	if err != nil {
-		return nil, "these are the memories' own words, because the LLM failed: " + err.Error()
+		return nil, fault.Warning(ctx, "these are the memories' own words, because the LLM failed", err)
 	}
 	return lines, ""
 }

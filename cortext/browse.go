@@ -109,36 +109,17 @@ func (e *Engine) Timeline(ctx context.Context, f Filter, id int64, around int) (
 	return memories, err
 }
 
-// A History is how a fact changed.
-type History struct {
-	// Memories are in chronological order.
-	Memories []Memory `json:"memories"`
-	Edges    []Edge   `json:"edges"`
-}
-
-// History returns a memory with all that it superseded and all that superseded
-// it, directly or through others. The filter says where to look for the memory;
-// its history is always whole, and always lies in its own scope.
-func (e *Engine) History(ctx context.Context, f Filter, id int64) (h History, err error) {
+// Links returns what joins a memory to others, apart from corrections, which
+// [Engine.History] gives.
+func (e *Engine) Links(ctx context.Context, f Filter, id int64) (links []Link, err error) {
 	err = e.view(ctx, f, func(tx *store.Tx, s memory.Selection) error {
-		if err := require(tx, s, id); err != nil {
-			return err
+		m, err := one(tx, s, id)
+		if err == nil {
+			links, err = tx.Links(m)
 		}
-		edges, err := tx.Lineage(id)
-		if err != nil {
-			return err
-		}
-		ids := []int64{id}
-		for _, edge := range edges {
-			ids = append(ids, edge.Old, edge.New)
-		}
-		slices.Sort(ids)
-		h.Edges = append([]Edge{}, edges...)
-		h.Memories, err = tx.Memories(memory.Selection{}, slices.Compact(ids)...)
-		slices.SortFunc(h.Memories, memory.Chronological)
 		return err
 	})
-	return h, err
+	return links, err
 }
 
 // A Count says how many memories have a Value.

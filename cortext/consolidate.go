@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/store"
 )
@@ -130,7 +131,7 @@ func (p *pass) perceive(ctx context.Context) (done int, err error) {
 		case err == nil:
 			done++
 		case errors.Is(err, ErrNoModel), errors.Is(err, ErrInvalid):
-			p.Warning = fmt.Sprintf("memory %d is still pending: %v", ids[0], err)
+			p.Warning = fault.Warning(ctx, fmt.Sprintf("memory %d is still pending", ids[0]), err)
 		case !errors.Is(err, ErrNotFound): // which means forgotten meanwhile
 			return err
 		}

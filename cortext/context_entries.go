@@ -4,6 +4,7 @@ import (
 	"cmp"
 	"math"
 	"slices"
+	"sync"
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -90,6 +91,7 @@ func (c *composer) quote(tx *store.Tx, m *Memory, q *operations.Question) (opera
 // the others, each with what outlives it. It leaves out what the model knows.
 func (c *composer) entries(tx *store.Tx, offers []offer) (entries []operations.Entry, err error) {
 	at, seen := map[int64]int{}, map[int64]bool{}
+	aliases := sync.OnceValues(func() ([]Alias, error) { return tx.Aliases(c.selection) })
 	place := func(m *Memory, o offer) *operations.Entry {
 		if _, ok := at[m.ID]; !ok {
 			at[m.ID] = len(entries)
@@ -116,7 +118,11 @@ func (c *composer) entries(tx *store.Tx, offers []offer) (entries []operations.E
 		if err != nil {
 			return nil, err
 		}
-		if e := place(current, o); !c.knows(o.Memory) && o.question.Outlives(old, next) {
+		all, err := aliases()
+		if err != nil {
+			return nil, err
+		}
+		if e := place(current, o); !c.knows(o.Memory) && o.question.Outlives(old, next, all) {
 			e.Outdated = append(e.Outdated, old)
 		}
 	}

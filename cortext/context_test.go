@@ -54,6 +54,27 @@ func TestContextShowsWhatIsOutdatedOnlyBeneathItsCorrection(t *testing.T) {
 	requireLines(t, blockFor(t, e, Prompt{Text: "what is the garage code?", AsOf: march(3)}), "2026-03-03", "- note: The garage code is 4417.")
 }
 
+func TestAnotherNameForTheSameDoesNotStayBeneathACorrection(t *testing.T) {
+	e, ward := open(t, Options{}), ScopeOf("home/ward")
+	rememberAll(t, e, []Note{
+		{Text: "The door code for Margaret Hale is 4417.", Scope: ward, Time: march(1)},
+		{Text: "The door code for Mum is now 9021.", Scope: ward, Time: march(2), Replaces: 1},
+	})
+	requireOldCode := func(want bool) {
+		t.Helper()
+		for _, p := range []Prompt{{Text: "what is the door code?"}, {Digest: true}} {
+			p.Scope = ScopeOf("home")
+			if got := blockFor(t, e, p).Text; !strings.Contains(got, "9021") || strings.Contains(got, "4417") != want {
+				t.Errorf("want the old code: %v, got\n%s", want, got)
+			}
+		}
+	}
+	addAlias(t, e, ScopeOf("home/other"), "Mum", "Margaret Hale")
+	requireOldCode(true)
+	addAlias(t, e, ScopeOf("home"), "Mum", "Margaret Hale")
+	requireOldCode(false)
+}
+
 func TestContextShowsAReplyWithWhatItAnswers(t *testing.T) {
 	e := open(t, Options{})
 	turn := func(session, speaker, text string) Note {

@@ -11,6 +11,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/store"
 )
@@ -132,7 +133,8 @@ func (x *indexing) run(ctx context.Context, documents []Document) error {
 			return ctx.Err()
 		}
 	}
-	group.Go(func() error {
+	group.Go(func() (err error) {
+		defer fault.Catch(&err)
 		defer close(read)
 		for rest := documents; len(rest) > 0; {
 			batch, err := x.readBatch(ctx, rest)
@@ -145,7 +147,8 @@ func (x *indexing) run(ctx context.Context, documents []Document) error {
 		}
 		return nil
 	})
-	group.Go(func() error {
+	group.Go(func() (err error) {
+		defer fault.Catch(&err)
 		defer close(encoded)
 		for batch := range read {
 			if err := x.encode(ctx, batch); err != nil {
@@ -157,7 +160,8 @@ func (x *indexing) run(ctx context.Context, documents []Document) error {
 		}
 		return nil
 	})
-	group.Go(func() error {
+	group.Go(func() (err error) {
+		defer fault.Catch(&err)
 		done := 0
 		for batch := range encoded {
 			if err := x.commit(ctx, batch); err != nil {

@@ -83,16 +83,3 @@ func (e *Engine) evict(ctx context.Context, m *Memory, size int) ([]int64, error
 	})
 	return report.IDs, err
 }
-
-// Links returns what joins a memory to others, apart from corrections, which
-// [Engine.History] gives.
-func (e *Engine) Links(ctx context.Context, f Filter, id int64) (links []Link, err error) {
-	err = e.view(ctx, f, func(tx *store.Tx, s memory.Selection) error {
-		m, err := one(tx, s, id)
-		if err == nil {
-			links, err = tx.Links(m)
-		}
-		return err
-	})
-	return links, err
-}

@@ -3,11 +3,11 @@ package cortext
 import (
 	"context"
 	"errors"
-	"fmt"
 	"math"
 	"strings"
 	"time"
 
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/internal/media"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/models"
@@ -182,7 +182,7 @@ func (e *Engine) behold(ctx context.Context, d *draft) (p perception, err error)
 		return p, err
 	}
 	d.Media.Pending = true
-	d.receipt.Warning = fmt.Sprintf("%s: %v", pendingWarning, err)
+	d.receipt.Warning = fault.Warning(ctx, pendingWarning, err)
 	if s.modality == Image {
 		return p, nil
 	}

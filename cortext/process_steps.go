@@ -7,6 +7,7 @@ import (
 	"time"
 
 	"github.com/cortext/cortext/internal/detect"
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/operations"
 	"github.com/cortext/cortext/store"
@@ -286,7 +287,7 @@ func (p *process) finish(ctx context.Context) {
 	if !r.Replayed {
 		var err error
 		if p.Evicted, err = p.evict(ctx, &p.draft.Memory, p.size+1); err != nil {
-			r.Warning = "stored, but the scope may be over its capacity: " + err.Error()
+			r.Warning = fault.Warning(ctx, "stored, but the scope may be over its capacity", err)
 		}
 	}
 	if r.Warning != "" && p.Consolidation == consolidationNone {

@@ -3,10 +3,10 @@ package cortext
 import (
 	"cmp"
 	"context"
-	"fmt"
 	"math"
 	"slices"
 
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/store"
 )
@@ -33,8 +33,9 @@ func (e *Engine) reviseNew(ctx context.Context, batch []*draft) {
 		receipts[max(edge.Old, edge.New)].note(edge)
 	}
 	if err != nil {
+		warning := fault.Warning(ctx, "stored, but not checked for corrections until consolidate runs", err)
 		for _, r := range receipts {
-			r.Warning = cmp.Or(r.Warning, fmt.Sprintf("stored, but not checked for corrections until consolidate runs: %v", err))
+			r.Warning = cmp.Or(r.Warning, warning)
 		}
 	}
 }

@@ -6,6 +6,7 @@ import (
 	"fmt"
 	"strings"
 
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/models/hub"
 	"github.com/cortext/cortext/operations"
@@ -41,7 +42,7 @@ func (r *recall) withMedia(ctx context.Context, tx *store.Tx, hits []operations.
 	if r.Modality == Image || r.question.MayDescribe(hits) {
 		described, err := r.described(ctx, tx)
 		if errors.Is(err, ErrNoModel) {
-			r.warning = fmt.Sprintf("pictures were searched by their captions alone: %v", err)
+			r.warning = fault.Warning(ctx, "pictures were searched by their captions alone", err)
 		} else if err != nil {
 			return nil, err
 		}

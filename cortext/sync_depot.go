@@ -14,6 +14,7 @@ import (
 	"strconv"
 	"strings"
 
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/internal/seal"
 	"github.com/cortext/cortext/store"
 )
@@ -138,14 +139,13 @@ func (d *depot) write(ctx context.Context, name string, fill func(io.Writer) err
 	r, w := io.Pipe()
 	filled := make(chan error, 1)
 	go func() {
-		sealed, err := d.key.Seal(w)
-		if err == nil {
-			if err = fill(sealed); err == nil {
-				err = sealed.Close()
-			}
-		}
-		w.CloseWithError(err)
-		filled <- err
+		var err error
+		defer func() {
+			w.CloseWithError(err)
+			filled <- err
+		}()
+		defer fault.Catch(&err)
+		err = sealed(d.key, w, fill)
 	}()
 	err := d.Put(ctx, name, counter{r, &d.uploaded})
 	r.CloseWithError(err)

@@ -25,14 +25,14 @@ type drive struct {
 	// truth, unless it is nil, is what all copies of a shared folder come to hold. Files is then one device's copy.
 	truth map[string][]byte
 	// before, unless it is nil, runs ahead of every call, and says how that is to go.
-	before func() fault
+	before func() hitch
 	calls  int
 }
 
-type fault int
+type hitch int
 
 const (
-	works     fault = iota
+	works     hitch = iota
 	failsOnce       // with no effect
 	failsLate       // having had its effect, or part of the way through a read
 )
@@ -94,8 +94,8 @@ func (d *drive) Delete(_ context.Context, name string) error {
 }
 
 // failAt makes the nth call from now go wrong.
-func (d *drive) failAt(n int, f fault) {
-	d.before = func() fault {
+func (d *drive) failAt(n int, f hitch) {
+	d.before = func() hitch {
 		if n--; n == 0 {
 			return f
 		}

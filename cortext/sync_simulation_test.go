@@ -197,7 +197,7 @@ func (f *fleet) deliver(g *gadget, all bool) {
 func (f *fleet) sync(g *gadget) {
 	flaky, busy := f.IntN(3) == 0, f.IntN(4) == 0
 	outer := g.drive.before
-	g.syncs, g.drive.before = g.syncs+1, func() fault {
+	g.syncs, g.drive.before = g.syncs+1, func() hitch {
 		if busy && f.IntN(3) == 0 {
 			f.step(oneOf(f.dice, f.devices...))
 		}

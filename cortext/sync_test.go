@@ -181,7 +181,7 @@ func TestForgettingReachesTheRemoteAndEveryDevice(t *testing.T) {
 
 func TestSyncSurvivesAFailureAtEveryCall(t *testing.T) {
 	o := SyncOptions{packBytes: 1500}
-	for _, kind := range []fault{failsOnce, failsLate} {
+	for _, kind := range []hitch{failsOnce, failsLate} {
 		for n, failed := 1, true; failed; n++ {
 			a, b, remote := pairOfDevices(t)
 			picture := func(text string) Note {
@@ -400,6 +400,22 @@ func TestADamagedObjectWaitsAndIsThenSentAgain(t *testing.T) {
 			t.Error("somebody else's file was deleted")
 		}
 	}
+}
+
+func TestADamagedOriginalHereHoldsUpNothingElse(t *testing.T) {
+	outside, remote := newDrive(), newDrive()
+	a, b := openEquipped(t, Options{Objects: outside}), open(t, Options{})
+	rememberAll(t, a, []Note{{Text: "door", Media: swatch(1, 2, 3).Keeping([]byte("the original"), "image/x-raw")}, {Text: "Buy milk."}})
+	sound := maps.Clone(outside.files)
+	for name := range sound {
+		outside.files[name] = []byte("something else")
+	}
+	if s := syncWith(t, a, remote, SyncOptions{}); s.Sent != 1 || len(s.Warnings) != 1 {
+		t.Errorf("got %+v", s)
+	}
+	maps.Copy(outside.files, sound)
+	syncAll(t, remote, a, b)
+	requireCurrent(t, b, "door", "Buy milk.")
 }
 
 func zipped(content []byte) []byte {

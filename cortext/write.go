@@ -8,6 +8,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/store"
 )
 
@@ -50,9 +51,10 @@ func (e *Engine) write(ctx context.Context, drafts []*draft, put func(*store.Tx,
 	if err != nil {
 		return err
 	}
-	commit := func(batch []*draft) error {
+	commit := func(batch []*draft) (err error) {
+		defer fault.Catch(&err)
 		filledBy := enc
-		err := e.storeOf(batch).Update(ctx, func(tx *store.Tx) error {
+		err = e.storeOf(batch).Update(ctx, func(tx *store.Tx) error {
 			current, err := e.encoderFor(ctx, tx.Model())
 			if err == nil && current != filledBy { // the store has been converted
 				filledBy, err = current, current.fill(ctx, batch)
@@ -109,6 +111,7 @@ func (e *Engine) beholdAll(ctx context.Context, drafts []*draft) error {
 			continue
 		}
 		group.Go(func() (err error) {
+			defer fault.Catch(&err)
 			if d.specimen, err = e.open(d.media); err == nil {
 				_, err = e.behold(ctx, d)
 			}

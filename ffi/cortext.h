@@ -95,7 +95,7 @@ CORTEXT_API void cortext_free(cortext_handle h);
  *   list          cursor, limit, FILTER                     memories: [MEMORY], next (a cursor, if there are more)
  *   timeline      id, around (5), FILTER                    memories: [MEMORY]
  *   history       id, FILTER                                memories: [MEMORY], edges: [EDGE]
- *   corrections   ids, FILTER                               as history, but one step from each
+ *   corrections   ids, FILTER                               as history, but one step from each, and any partly_outdated IDs
  *   links         id, FILTER                                links: [{from, to, kind}]
  *   facets        FILTER                                    scope, source, speaker, session, kind, tag: [{value, count}]
  *   topics        limit, FILTER                             topics: [{name, kind, scope, aliases, memories}], warning

@@ -17,6 +17,7 @@ import (
 	"unsafe"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/internal/wire"
 )
 
@@ -31,27 +32,31 @@ func null(name string) error { return badArgument{fmt.Errorf("the %s is NULL", n
 
 // answer runs a call, and turns its reply, its error or its panic into an outcome.
 // The reply is a handle's number, nil, or else for [wire.Write].
-func answer(call func() (any, error)) (o C.outcome) {
-	defer func() {
-		if cause := recover(); cause != nil {
-			o = failure(fmt.Errorf("a fault in Cortext: %v", cause))
-		}
-	}()
-	reply, err := call()
-	if err != nil || reply == nil {
+func answer(call func() (any, error)) C.outcome {
+	o, err := success(call)
+	if err != nil {
 		return failure(err)
 	}
+	return o
+}
+
+func success(call func() (any, error)) (o C.outcome, err error) {
+	defer fault.Catch(&err)
+	reply, err := call()
+	if err != nil || reply == nil {
+		return o, err
+	}
 	if number, ok := reply.(C.uintptr_t); ok {
-		return C.outcome{handle: number}
+		return C.outcome{handle: number}, nil
 	}
 	var out bytes.Buffer
 	if err := wire.Write(&out, reply); err != nil {
-		return failure(err)
+		return o, err
 	}
 	if _, raw := reply.(wire.Stream); !raw {
 		out.Truncate(out.Len() - len("\n"))
 	}
-	return C.outcome{reply: (*C.char)(C.CBytes(append(out.Bytes(), 0))), size: C.size_t(out.Len())}
+	return C.outcome{reply: (*C.char)(C.CBytes(append(out.Bytes(), 0))), size: C.size_t(out.Len())}, nil
 }
 
 // failure returns the outcome of an error, which is success for nil.

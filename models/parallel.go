@@ -9,6 +9,7 @@ import (
 
 	"golang.org/x/sync/errgroup"
 
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/models/tokenizer"
 )
 
@@ -42,12 +43,12 @@ func usableThreads(threads int) (int, error) {
 // no task after an error or once ctx is done. A lone task runs on the calling goroutine.
 func inParallel(ctx context.Context, threads, count int, task func(i int, w *workspace) error) error {
 	var next atomic.Int64
-	work := func() error {
+	work := func() (err error) {
+		defer fault.Catch(&err)
 		w := workspaces.Get().(*workspace)
 		defer workspaces.Put(w)
 		for i := int(next.Add(1)) - 1; i < count; i = int(next.Add(1)) - 1 {
-			err := ctx.Err()
-			if err == nil {
+			if err = ctx.Err(); err == nil {
 				err = task(i, w)
 			}
 			if err != nil {

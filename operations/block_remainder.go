@@ -15,7 +15,7 @@ import (
 // Outlives reports whether a superseded memory is still worth reading beneath
 // its successor: it holds something that the successor neither repeats nor
 // replaces, or the question is about how things were.
-func (q *Question) Outlives(old Quote, successor *memory.Memory) bool {
+func (q *Question) Outlives(old Quote, successor *memory.Memory, aliases []memory.Alias) bool {
 	if q != nil && (q.asks.Earliest || slices.ContainsFunc(q.Dates, func(s dates.Span) bool { return s.From.Before(successor.Time) && s.To.Before(q.now) })) {
 		return true
 	}
@@ -26,7 +26,9 @@ func (q *Question) Outlives(old Quote, successor *memory.Memory) bool {
 	if len(pieces) == 0 {
 		return false
 	}
-	before := particulars(old.Text[pieces[0].start:pieces[len(pieces)-1].end])
+	said := &memory.Memory{Scope: old.Scope, Text: old.Text[pieces[0].start:pieces[len(pieces)-1].end]}
+	said, _ = Renamed(aliases, said, successor, 0) // another name for the same is nothing more
+	before := particulars(said.Text)
 	after := particulars(successor.Text[:min(len(successor.Text), 8*longText)])
 	// Each new number, name or word may take the place of an old one. A word may also be a mere synonym.
 	var surplus [3]int

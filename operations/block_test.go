@@ -61,11 +61,12 @@ func TestOutlives(t *testing.T) {
 		{"Mum takes aspirin and metformin.", "Mum's aspirin was changed to clopidogrel.", true},
 		{"The standup is at 9:30 in room 4.", "The standup is now at 10:30.", true},
 		{"The door code is 4417.", "The door code is now 9021.", false},
+		{"The vet sees Bailey on Tuesday at 9am.", "The vet has moved Bailey to Thursday at 2pm.", false},
 		{"I live in Paris.", "I moved to Berlin.", false},
 		{"We use npm for the frontend.", "We switched the frontend to pnpm.", false},
 	} {
 		q := Ask("tell me", "", blockDay, 1)
-		if got := q.Outlives(Quote{Memory: &memory.Memory{Text: c.old}}, &memory.Memory{Text: c.successor}); got != c.want {
+		if got := q.Outlives(Quote{Memory: &memory.Memory{Text: c.old}}, &memory.Memory{Text: c.successor}, nil); got != c.want {
 			t.Errorf("%q outlives %q: %v", c.old, c.successor, got)
 		}
 	}

@@ -126,6 +126,5 @@ func InPlaceOf(old Statement, correction *memory.Memory) (s Statement, found boo
 
 // SaysMore reports whether a note holds something that its correction neither repeats nor replaces.
 func SaysMore(old, correction *memory.Memory, aliases []memory.Alias) bool {
-	old, _ = Renamed(aliases, old, correction, 0) // another name for the same is nothing more
-	return (*Question)(nil).Outlives(Quote{Memory: old}, correction)
+	return (*Question)(nil).Outlives(Quote{Memory: old}, correction, aliases)
 }

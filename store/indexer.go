@@ -6,6 +6,7 @@ import (
 	"slices"
 	"sync"
 
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/store/index"
 )
 
@@ -70,7 +71,8 @@ var (
 )
 
 // indexTail moves the tail into a segment.
-func (s *Store) indexTail(ctx context.Context) error {
+func (s *Store) indexTail(ctx context.Context) (err error) {
+	defer fault.Catch(&err)
 	return s.reindex(ctx, func(spans []span, tail span) (span, bool) {
 		return s.sizes.merged(spans, tail), tail.passages >= s.sizes.Tail
 	})

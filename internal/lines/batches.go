@@ -6,6 +6,8 @@ import (
 	"iter"
 
 	"golang.org/x/sync/semaphore"
+
+	"github.com/cortext/cortext/internal/fault"
 )
 
 // A batch is big enough to keep every core busy and to share one commit among
@@ -52,6 +54,7 @@ func (l Line) weight() int64 { return int64(min(len(l.Text), batchBytes)) }
 
 func (q *queue) fill(ctx context.Context, lines iter.Seq2[Line, error]) {
 	defer close(q.lines)
+	defer fault.Catch(&q.err)
 	for line, err := range lines {
 		if err == nil {
 			err = q.room.Acquire(ctx, line.weight())

@@ -10,6 +10,8 @@ import (
 	sdk "github.com/modelcontextprotocol/go-sdk/mcp"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/fault"
+	"github.com/cortext/cortext/internal/memory"
 )
 
 // tools are what one agent can do. None takes a scope, a speaker or a source.
@@ -75,15 +77,23 @@ func add[In, Out any](s *sdk.Server, l *Loader, needs *task, run func(context.Co
 	sdk.AddTool(s, tool, func(ctx context.Context, _ *sdk.CallToolRequest, in In) (*sdk.CallToolResult, any, error) {
 		engine, err := l.after(ctx, needs)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, veiled(ctx, err)
 		}
 		out, err := run(ctx, engine, in)
 		if err != nil {
-			return nil, nil, err
+			return nil, nil, veiled(ctx, err)
 		}
 		text, err := encode(out)
 		return &sdk.CallToolResult{Content: []sdk.Content{&sdk.TextContent{Text: text}}}, nil, err
 	})
+}
+
+// veiled returns what an agent may know of an error. What is wrong with its own request is no secret.
+func veiled(ctx context.Context, err error) error {
+	if errors.Is(err, cortext.ErrInvalid) || errors.Is(err, cortext.ErrNotFound) || errors.Is(err, errLoading) || !fault.Withheld(ctx, err) {
+		return err
+	}
+	return errors.New("the server failed, and its log says why")
 }
 
 // readable selects all that the agent may see.
@@ -126,12 +136,12 @@ type getArguments struct {
 func (t *tools) get(ctx context.Context, e *cortext.Engine, in getArguments) (listing, error) {
 	l := t.newListing()
 	if in.Offset > 0 && len(in.IDs) > 1 {
-		return l, errors.New("an offset goes with a single id")
+		return l, memory.Invalid("an offset goes with a single id")
 	}
 	memories, err := e.Get(ctx, t.readable(), in.IDs...)
 	for _, m := range memories {
 		if in.Offset > len(m.Text) {
-			return l, fmt.Errorf("the offset is %d, and memory %d ends at %d", in.Offset, m.ID, len(m.Text))
+			return l, memory.Invalid("the offset is %d, and memory %d ends at %d", in.Offset, m.ID, len(m.Text))
 		}
 		l.Memories = append(l.Memories, t.page(m, in.Offset, pageBytes/len(memories)))
 	}
@@ -147,13 +157,13 @@ func (t *tools) remember(ctx context.Context, e *cortext.Engine, in rememberArgu
 	r, err := e.Remember(ctx, cortext.Note{Text: in.Text, Scope: t.Scope, Replaces: in.Replaces, ThroughMCP: true})
 	switch {
 	case errors.Is(err, cortext.ErrOutranked):
-		return stored{}, fmt.Errorf("nothing was stored: memory %d is a person's, and only a person can replace it. Call remember "+
+		return stored{}, memory.Invalid("nothing was stored: memory %d is a person's, and only a person can replace it. Call remember "+
 			"without replaces, saying what changed, and tell the user that they can correct it with: "+
 			"cortext_cli remember --scope %q --replaces %[1]d TEXT", in.Replaces, t.Scope)
 	case errors.Is(err, cortext.ErrNotFound):
-		return stored{}, fmt.Errorf("nothing was stored: memory %d is not in scope %s, where you write. Call remember without replaces", in.Replaces, t.Scope)
+		return stored{}, memory.Invalid("nothing was stored: memory %d is not in scope %s, where you write. Call remember without replaces", in.Replaces, t.Scope)
 	case r.Private:
-		return stored{}, errors.New("nothing was stored: all of the text was marked private")
+		return stored{}, memory.Invalid("nothing was stored: all of the text was marked private")
 	}
 	return stored{ID: r.ID, Supersedes: few(r.Supersedes), Warning: r.Warning}, err
 }

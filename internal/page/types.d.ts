@@ -57,6 +57,7 @@ interface Edge {
 interface Lineage {
   memories: Memory[];
   edges: Edge[];
+  partly_outdated?: number[];
 }
 
 interface Topic {

@@ -7,6 +7,7 @@ import (
 	"net/http"
 	"strings"
 
+	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/internal/keys"
 	"github.com/cortext/cortext/internal/wire"
 )
@@ -24,6 +25,10 @@ func (s *Server) private(h privateHandler) handler {
 	return func(w *response, r *http.Request) (err error) {
 		if w.to, err = s.identify(r); err != nil {
 			return err
+		}
+		if !w.to.unconfined() {
+			pattern := r.Pattern
+			r = r.WithContext(fault.Withhold(r.Context(), func(cause error) { s.Log.Printf("%s: %v", pattern, cause) }))
 		}
 		return h(w, r, w.to)
 	}

@@ -1,9 +1,12 @@
 package server
 
 import (
+	"bytes"
 	"context"
 	"encoding/json"
 	"fmt"
+	"io"
+	"log"
 	"maps"
 	"os"
 	"path/filepath"
@@ -164,6 +167,29 @@ func TestNoRouteLeavesAKeysScope(t *testing.T) {
 	ana.tool("remember", `{"text": "Tea at five."}`).is(200)
 	r.key("reader", "users/ana", true).tool("remember", `{"text": "Tea at six."}`)
 	r.owner.call("stats", `{"scope": "users/ana", "source": "mcp"}`).is(200, `"memories":1,`)
+}
+
+func TestAKeyIsNotToldTheServersFolders(t *testing.T) {
+	folder := t.TempDir()
+	llm := cortext.LLM{URL: "http://127.0.0.1:0", Model: "none", KeyFile: filepath.Join(folder, "missing.key")} // so nothing is sent
+	var logged bytes.Buffer
+	r := serve(t, open(t, storePath(t), cortext.Options{LLM: llm}), Options{Log: log.New(&logged, "", 0)}, nil)
+	ana := r.key("ana", "users/ana", false)
+	ana.call("remember", `{"text": "Tea is at six."}`).id()
+	const page = `{"scope": "users/ana", "name": "latest"}`
+	r.owner.call("topic", page).is(200, "the LLM failed: the key file")
+	ana.call("topic", page).is(200, `the LLM failed"`)
+
+	t.Setenv("CORTEXT_MODEL_CACHE_DIR", folder)
+	bare := serve(t, open(t, storePath(t), cortext.Options{}), Options{Log: log.New(io.Discard, "", 0)}, nil)
+	bare.owner.tool("recall", `{"query": "tea"}`).is(200, `"isError":true`, folder)
+	ana = bare.key("ana", "users/ana", false)
+	ana.tool("recall", `{"query": "tea"}`).is(200, `"text":"the server failed, and its log says why"`)
+	ana.tool("get", `{"ids": [1, 2], "offset": 1}`).is(200, "an offset goes with a single id")
+
+	if must(t, r.stop()); !strings.Contains(logged.String(), "POST /v1/topic: the key file") {
+		t.Errorf("the log lacks the cause: %s", &logged)
+	}
 }
 
 func (c client) tool(name, arguments string) reply {

@@ -121,6 +121,8 @@ func (c *caller) veil(f *wire.Failure) {
 		f.Message = "the server failed, and its log says why"
 	case f.Kind == wire.Unavailable:
 		f.Message = cortext.ErrUnavailable.Error()
+	case f.Kind == wire.OtherModel:
+		f.Message = cortext.ErrOtherModel.Error()
 	case f.Kind == wire.NoModel:
 		f.Message = "the server lacks the model for this kind of media"
 	}

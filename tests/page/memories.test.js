@@ -20,6 +20,15 @@ test("the timeline shows days, conversations, corrections, media and what was ov
   await expect(page.getByRole("article")).toHaveText([/prescription/]);
 });
 
+test("the timeline does not strike out a note that still holds in part", async ({ page, open, server }) => {
+  const note = (text, more) => server.call("remember", { scope: "partly", text, no_revise: true, ...more });
+  const old = await note("Mum takes aspirin and metformin.");
+  await note("Mum's aspirin was changed to clopidogrel.", { replaces: old.id });
+  await open("/#scope=partly");
+  await expect(page.locator(".replaced")).toContainText(/Updates part of.*metformin/);
+  await expect(page.locator(".struck")).toHaveCount(0);
+});
+
 test("the timeline pages by cursor, and asks for nothing that reads the whole store", async ({
   page,
   open,

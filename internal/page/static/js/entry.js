@@ -39,15 +39,16 @@ export const quoted = (className, verb, other, words = excerpt(other)) =>
  * @param {Memory} memory
  * @param {Lineage} corrections
  */
-const otherEnds = (memory, { memories, edges }) =>
+const otherEnds = (memory, { memories, edges, partly_outdated }) =>
   memories.map((other) => {
     if (other.id === memory.superseded_by) return quoted("successor", "Corrected by", other);
     const edge = edges.find((e) => e.old === other.id && e.new === memory.id);
+    if (!edge) return undefined;
+    if (partly_outdated?.includes(other.id)) return quoted("replaced", "Updates part of", other);
     // The judge reads sentence by sentence, so the rest of what it outdated may still be true, and is not struck out.
-    return (
-      edge &&
-      (edge.origin === "judge" ? quoted("replaced", "Updates", other) : quoted("replaced struck", "Replaces", other))
-    );
+    return edge.origin === "judge"
+      ? quoted("replaced", "Updates", other)
+      : quoted("replaced struck", "Replaces", other);
   });
 
 /**
