@@ -161,7 +161,9 @@ func readEntries(all [][]byte) ([]*entry, error) {
 		}
 		if entries[i] = n; n.Memory != nil {
 			n.Memory.dropLocal()
-			n.refusal = n.Memory.admit()
+			if n.refusal = n.Memory.admit(); n.refusal == nil && n.Memory.Text == "" && n.Memory.Modality == Text {
+				n.refusal = errors.New("all of its text is private")
+			}
 		}
 	}
 	return entries, nil

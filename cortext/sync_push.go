@@ -4,7 +4,9 @@ import (
 	"cmp"
 	"context"
 	"errors"
+	"fmt"
 	"io"
+	"io/fs"
 	"slices"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -43,9 +45,13 @@ func (s *syncing) push(ctx context.Context) error {
 	}, func() error {
 		defer func() { page = nil }()
 		for _, e := range page {
-			if err := s.settleOriginal(ctx, e); errors.Is(err, ErrNotFound) {
-				continue // forgotten meanwhile, which is a further change
-			} else if err != nil {
+			switch err := s.settleOriginal(ctx, e); {
+			case errors.Is(err, ErrNotFound): // forgotten meanwhile, which is a further change
+				continue
+			case errors.Is(err, ErrDamaged), errors.Is(err, fs.ErrNotExist): // it must not hold up the rest
+				s.warn(fmt.Sprintf("memory %s was not sent: %v", e.UID, err))
+				continue
+			case err != nil:
 				return err
 			}
 			if done = append(done, e); e.line != nil {
