@@ -13,17 +13,6 @@ import (
 	"github.com/cortext/cortext/internal/prose"
 )
 
-// Limits on input. Past them a call is refused with [ErrInvalid].
-const (
-	MaxTextBytes  = 4 << 20
-	MaxQueryBytes = 64 << 10
-
-	maxLabelBytes = 4 << 10 // of a key, source, speaker, session, kind or tag
-	maxTags       = 256
-	maxMetaBytes  = 64 << 10
-	maxMetaDepth  = 32
-)
-
 // A Redactor removes private text from a stream of lines, for callers that make
 // a note of each. The engine does that within every text, but cannot know that
 // a <private> in one note is still open in the next. Add takes a line and returns
@@ -101,14 +90,18 @@ func admitLabels(m *Memory) (err error) {
 	type label struct {
 		name  string
 		value *string
+		limit int
 	}
-	labels := []label{{"key", &m.Key}, {"source", &m.Source}, {"speaker", &m.Speaker}, {"session", &m.Session}, {"kind", &m.Kind}}
+	labels := []label{
+		{"key", &m.Key, maxKeyBytes}, {"source", &m.Source, maxLabelBytes}, {"speaker", &m.Speaker, maxLabelBytes},
+		{"session", &m.Session, maxLabelBytes}, {"kind", &m.Kind, maxKeyBytes},
+	}
 	tags := slices.Clone(m.Tags)
 	for i := range tags {
-		labels = append(labels, label{"tag", &tags[i]})
+		labels = append(labels, label{"tag", &tags[i], maxLabelBytes})
 	}
 	for _, l := range labels {
-		if *l.value, err = publicPart(l.name, *l.value, maxLabelBytes); err != nil {
+		if *l.value, err = publicPart(l.name, *l.value, l.limit); err != nil {
 			return err
 		}
 	}

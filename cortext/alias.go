@@ -19,11 +19,6 @@ import (
 // imported and forgotten like any other.
 type Alias = memory.Alias
 
-const (
-	maxNameBytes = 200
-	maxAliases   = 1000 // of one scope, all of which a recall there reads
-)
-
 // AddAlias makes either of two names find both, in recall and in topics. If the
 // scope has that alias already, it returns that one.
 func (e *Engine) AddAlias(ctx context.Context, scope Scope, name, other string) (Alias, error) {

@@ -7,9 +7,6 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// MaxAround is the most neighbours that a query may ask for on each side of a hit.
-const MaxAround = 20
-
 // surround gives each hit the neighbours that the query asks for.
 func (r *recall) surround(tx *store.Tx, hits []Hit) (err error) {
 	for i := 0; r.Around > 0 && err == nil && i < len(hits); i++ {

@@ -13,10 +13,7 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// MaxQuestionBytes is the limit of a [Question], which is a sentence or two.
-const MaxQuestionBytes = 2000
-
-// A Question is something to ask, in English. Only Text or Media is required.
+// A Question is a sentence or two, in English. Only Text or Media is required.
 type Question struct {
 	Text string `json:"text"`
 	// Media is a recording of the question.
@@ -96,8 +93,8 @@ func (e *Engine) admitQuestion(ctx context.Context, q *Query) error {
 		return err
 	case sample != nil && sample.modality == Image:
 		return memory.Invalid("a question is text or speech, and this is a picture")
-	case len(q.Text) > MaxQuestionBytes:
-		return memory.Invalid("the question is %d bytes long, and the limit is %d", len(q.Text), MaxQuestionBytes)
+	case len(q.Text) > maxQuestionBytes:
+		return memory.Invalid("the question is %d bytes long, and the limit is %d", len(q.Text), maxQuestionBytes)
 	}
 	return nil
 }

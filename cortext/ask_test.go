@@ -126,7 +126,7 @@ func TestAskKeepsToItsScopeFilterAndTime(t *testing.T) {
 			t.Errorf("case %d: got %v, want %v", i, a.IDs, c.want)
 		}
 	}
-	for _, text := range []string{" ", strings.Repeat("why ", MaxQuestionBytes)} {
+	for _, text := range []string{" ", strings.Repeat("why ", maxQuestionBytes)} {
 		if _, err := e.Ask(t.Context(), Question{Text: text}); !errors.Is(err, ErrInvalid) {
 			t.Errorf("%.20q: error %v", text, err)
 		}

@@ -36,9 +36,6 @@ const (
 	backupWindow = 4 << 20
 )
 
-// ErrBadBackup says that what was read is not a backup, or not a whole and sound one.
-var ErrBadBackup = errors.New("the backup is not usable")
-
 func badBackup(format string, args ...any) error {
 	return fmt.Errorf("%w: %s", ErrBadBackup, fmt.Sprintf(format, args...))
 }

@@ -10,10 +10,7 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-const (
-	defaultPage = 50
-	maxPage     = 1000
-)
+const defaultPage = 50
 
 // Get returns memories by ID, in the order asked for. One that the filter does
 // not select is [ErrNotFound], exactly as if it did not exist.
@@ -122,16 +119,13 @@ func (e *Engine) Links(ctx context.Context, f Filter, id int64) (links []Link, e
 	return links, err
 }
 
-// A Count says how many memories have a Value.
+// A Count is a Value of a label, with the Count of the memories that have it.
 type Count = store.Count
 
-// Facets are counts by "scope", "source", "speaker", "session", "kind" and
-// "tag", the commonest value first.
-type Facets map[string][]Count
-
-// Facets counts the selected memories by each of their labels.
-func (e *Engine) Facets(ctx context.Context, f Filter) (Facets, error) {
-	facets := Facets{}
+// Facets counts the selected memories by "scope", "source", "speaker", "session",
+// "kind" and "tag", the commonest value first.
+func (e *Engine) Facets(ctx context.Context, f Filter) (map[string][]Count, error) {
+	facets := map[string][]Count{}
 	return facets, e.view(ctx, f, func(tx *store.Tx, s memory.Selection) error {
 		for name, field := range map[string]memory.Field{
 			"scope": memory.InScope, "source": memory.OfSource, "speaker": memory.OfSpeaker,
@@ -147,9 +141,10 @@ func (e *Engine) Facets(ctx context.Context, f Filter) (Facets, error) {
 	})
 }
 
-// Stats sum up some memories: how many there are, how many are Superseded or
-// still Unrevised, their Scopes and TextBytes, and the Earliest and Latest.
+// Stats sum up some memories.
 type Stats struct {
+	// Totals count the Memories, their Scopes and TextBytes, and those that are Superseded, or
+	// Unrevised or Pending until [Engine.Consolidate] runs. They also have the Earliest and Latest times.
 	store.Totals
 	// FileBytes is the size of the whole store, and is set only when all of it is selected.
 	FileBytes int64  `json:"file_bytes,omitempty"`

@@ -20,16 +20,6 @@ func Redact(text string) string { return secrets.Redact(prose.Public(text)) }
 // just before or after it in its Session.
 const Live = -1
 
-// KindRule is the kind of a person's word on how things are to be done. A digest shows it however old it is.
-const KindRule = memory.KindRule
-
-// TurnPrefix begins the key of a captured turn. One that is forgotten in a scope below "code" is captured in none of them.
-const TurnPrefix = memory.TurnPrefix
-
-// PlacedKey returns the key of something whose place has only a name that may
-// change, such as a file's. Once it is forgotten in one place, it is captured in none.
-func PlacedKey(what, place string) string { return memory.PlacedKey(what, place) }
-
 // redact removes the secrets from a memory that has been admitted, and so owns its Tags and Meta.
 func redact(m *Memory) {
 	for _, s := range []*string{&m.Text, &m.Key, &m.Source, &m.Speaker, &m.Session, &m.Kind} {
@@ -57,17 +47,6 @@ func redactJSON(name string, value any) any {
 		return clean
 	}
 	return value
-}
-
-// Preview returns the receipts of notes as far as they are known without
-// encoding or storing anything: Err, Private, Forgotten, and Replayed for those
-// that have a positive Occurrence.
-func (e *Engine) Preview(ctx context.Context, notes []Note) ([]Receipt, error) {
-	receipts, drafts := draftsOf(notes)
-	return receipts, e.call(ctx, func() error {
-		_, err := e.news(ctx, drafts)
-		return err
-	})
 }
 
 // news settles the captured drafts that need not be encoded, and returns the others.

@@ -14,11 +14,8 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// The default and the greatest budget of a [Block], in tokens.
-const (
-	DefaultBudget = 500
-	MaxBudget     = 100_000
-)
+// DefaultBudget is that of a [Prompt], in tokens.
+const DefaultBudget = 500
 
 // A Prompt is what a language model is about to be told, for [Engine.Context].
 type Prompt struct {
@@ -33,7 +30,7 @@ type Prompt struct {
 	Asker    string    `json:"asker,omitempty"`
 	MinScore *float64  `json:"min_score,omitempty"`
 	AsOf     time.Time `json:"as_of,omitzero"`
-	// Budget is the most tokens of the whole block. Zero means [DefaultBudget].
+	// Budget is the most tokens of the whole block, up to 100,000. Zero means [DefaultBudget].
 	Budget int `json:"budget,omitempty"`
 	// Compact leaves articles and words of mere emphasis out of prose.
 	Compact bool `json:"compact,omitempty"`
@@ -90,8 +87,8 @@ func (e *Engine) Context(ctx context.Context, p Prompt) (Block, error) {
 
 func (p *Prompt) admit() error {
 	switch p.Budget = cmp.Or(p.Budget, DefaultBudget); {
-	case p.Budget < 0 || p.Budget > MaxBudget:
-		return memory.Invalid("the budget is %d, and must be from 1 to %d tokens", p.Budget, MaxBudget)
+	case p.Budget < 0 || p.Budget > maxBudget:
+		return memory.Invalid("the budget is %d, and must be from 1 to %d tokens", p.Budget, maxBudget)
 	case p.Digest && (p.Text != "" || !p.AsOf.IsZero()):
 		return memory.Invalid("a digest takes no text and no time to answer as of")
 	case !p.Digest && blank(p.Text):

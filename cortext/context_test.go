@@ -122,7 +122,7 @@ func TestContextOfInstructions(t *testing.T) {
 		{Text: "We will try again and continue with the mural.", Time: march(1)},
 		{Text: "The staging database password rotates weekly.", Scope: ScopeOf("other")},
 	})
-	pasted := strings.Repeat("Stir the onions over a low flame until they turn golden. ", 2*MaxQueryBytes/50)
+	pasted := strings.Repeat("Stir the onions over a low flame until they turn golden. ", 2*maxQueryBytes/50)
 	for _, prompt := range []string{
 		"Connect the importer to the staging database.",
 		pasted + "\xff Then connect the importer to the staging database.",
@@ -184,7 +184,7 @@ func TestDigestPutsStandingNotesBeforeWhatWasDoneLast(t *testing.T) {
 func TestContextRefuses(t *testing.T) {
 	e := open(t, Options{})
 	for _, p := range []Prompt{
-		{}, {Text: "x", Digest: true}, {Digest: true, AsOf: march(1)}, {Text: "x", Budget: -1}, {Text: "x", Budget: MaxBudget + 1},
+		{}, {Text: "x", Digest: true}, {Digest: true, AsOf: march(1)}, {Text: "x", Budget: -1}, {Text: "x", Budget: maxBudget + 1},
 		{Text: "x", KnownSince: march(1)}, {Text: "ok", MinScore: new(2.0)}, {Text: "x", Filter: Filter{Scope: ScopeOf("users/")}},
 	} {
 		if _, err := e.Context(t.Context(), p); !errors.Is(err, ErrInvalid) {

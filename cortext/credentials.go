@@ -4,6 +4,7 @@ import (
 	"context"
 	"fmt"
 
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/store"
 )
 
@@ -13,12 +14,12 @@ type Credentials = store.Credentials
 
 // OpenCredentials opens those of a store, which it creates if need be. The caller must close them.
 func OpenCredentials(ctx context.Context, address string) (*Credentials, error) {
-	if err := checkAddress(address); err != nil {
+	if err := addr.Check(address); err != nil {
 		return nil, err
 	}
 	c, err := store.OpenCredentials(ctx, address)
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", Redacted(address), err)
+		return nil, fmt.Errorf("open %s: %w", addr.Redacted(address), err)
 	}
 	return c, nil
 }

@@ -16,9 +16,6 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// KindPassage is the kind of the memories that [Engine.Index] makes, and of no note.
-const KindPassage = memory.KindPassage
-
 type (
 	// A Piece is the Text at one [Place] in a file, with any Symbols that it defines.
 	Piece = memory.Piece

@@ -1,14 +1,3 @@
-// Package cortext is local memory for apps, agents, devices and people: text,
-// speech and pictures go into one SQLite file, and the few memories that matter come back in
-// about a millisecond, corrections first.
-//
-// Start with [Open], [Engine.Remember] and [Engine.Recall], or with
-// [Engine.Process] to pass on a stream as it is heard. The other methods
-// browse a store ([Engine.List], [Engine.History]), mend it ([Engine.Forget],
-// [Engine.Unlink]) and move it ([Engine.Export], [Engine.Import]).
-//
-// An Engine is safe for concurrent use, and any number of processes may open
-// one file. Each call sees every write that was acknowledged before it began.
 package cortext
 
 import (
@@ -19,6 +8,7 @@ import (
 	"sync"
 	"time"
 
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/models"
 	"github.com/cortext/cortext/models/hub"
@@ -45,6 +35,10 @@ type Options struct {
 	GPULayers int
 	// ReadOnly opens a store that exists and never writes to it. Calls that would are [ErrInvalid].
 	ReadOnly bool
+	// DryRun is ReadOnly, except that [Engine.Remember], [Engine.RememberAll], [Engine.Import] and
+	// [Engine.ImportMarkdown] report what they would do, as far as that is known without a model.
+	// Of replays, a receipt then tells only those of notes with a positive Occurrence.
+	DryRun bool
 	// Offline forbids downloads: a model that is not in the cache is missing.
 	Offline bool
 	// Hurried is for a process that may be cut off within a second. It keeps the
@@ -73,7 +67,7 @@ type Options struct {
 	erasePatience time.Duration
 }
 
-// An Engine is an open store with its models.
+// An Engine is an open store with its models. The package's comment is a map of its methods.
 type Engine struct {
 	options Options
 	knobs   Knobs
@@ -86,6 +80,9 @@ type Engine struct {
 	closed  bool
 	running sync.WaitGroup
 }
+
+// DefaultPath returns cortext/memory.db in the user's data folder, which is the command line's store.
+func DefaultPath() (string, error) { return addr.Default() }
 
 // Open opens the store at path, and creates it and its folder if need be. It
 // refuses, untouched, a file that is not a store, one from a newer version, and
@@ -115,6 +112,7 @@ func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 	if err := knobs.Validate(); err != nil {
 		return nil, err
 	}
+	o.ReadOnly = o.ReadOnly || o.DryRun
 	if o.Hurried {
 		o.sizes.Full = store.HurriedFull
 	}
@@ -128,7 +126,7 @@ func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 	if path == "" {
 		return e, nil
 	}
-	if err := checkAddress(path); err != nil {
+	if err := addr.Check(path); err != nil {
 		return nil, err
 	}
 	open := store.OpenReadOnly
@@ -142,7 +140,7 @@ func Open(ctx context.Context, path string, o Options) (*Engine, error) {
 		}
 	}
 	if err != nil {
-		return nil, fmt.Errorf("open %s: %w", store.Redacted(path), errors.Join(err, e.Close()))
+		return nil, fmt.Errorf("open %s: %w", addr.Redacted(path), errors.Join(err, e.Close()))
 	}
 	return e, nil
 }

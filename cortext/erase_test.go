@@ -157,7 +157,7 @@ func TestForgetLeavesNoByteInASegmentOfManyCells(t *testing.T) {
 		secrets[i] = &secret{word: word, Note: Note{Text: d.prose(3) + " " + word, NoRevise: true}}
 	}
 	keep(t, e, secrets...)
-	if err := e.Repair(t.Context()); err != nil { // which makes one segment of them all
+	if err := e.Reindex(t.Context(), ""); err != nil { // which makes one segment of them all
 		t.Fatal(err)
 	}
 	before := indexBlocks(t, path)
@@ -322,7 +322,7 @@ func TestPrivateTextReachesNoByte(t *testing.T) {
 			t.Errorf("one of %d memories is %s", len(stored), got)
 		}
 	}
-	if err := e.Repair(t.Context()); err != nil { // which puts every word in the index
+	if err := e.Reindex(t.Context(), ""); err != nil { // which puts every word in the index
 		t.Fatal(err)
 	}
 	disk := onDisk(t, path)

@@ -9,10 +9,12 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// Forgotten reports the IDs that are gone, the memories that are Restored to
-// being current because only those had superseded them, and the Copies of
-// their texts that remain in the scope. Spooled counts the notes that it took
-// out of the [Spool].
+// Forgotten says what forgetting did.
+//
+//	IDs      []int64 // the memories that are gone
+//	Restored []int64 // those that are current again, since only these had superseded them
+//	Copies   []int64 // those that remain in the scope with the same text
+//	Spooled  int     // the number of notes that it took out of the spool
 type Forgotten = store.Forgotten
 
 // Forget erases memories for good: when it returns with no error, no byte of

@@ -3,6 +3,7 @@ package cortext
 import (
 	"cmp"
 	"context"
+	"maps"
 	"slices"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -24,16 +25,15 @@ type Neighbour struct {
 	IDs []int64 `json:"ids"`
 }
 
-// Graph returns the node with a name from each scope that has one, with up to
-// limit neighbours (40 if zero). If there is none, the error is [ErrNotFound].
-func (e *Engine) Graph(ctx context.Context, f Filter, name string, limit int) (nodes []Node, err error) {
-	err = e.readNamed(ctx, f, name, limit, func(r *topicReader, t *topic) (err error) {
+// Graph returns a topic's nodes. If there is none, the error is [ErrNotFound].
+func (e *Engine) Graph(ctx context.Context, q TopicQuery) (nodes []Node, err error) {
+	err = e.readNamed(ctx, q, func(r *topicReader, t *topic) (err error) {
 		if t.Kind == operations.ProfilePage || t.Kind == operations.LatestPage {
 			return memory.Invalid("the %s page is no entity, and has no graph", t.Kind)
 		}
 		node := Node{Topic: t.Topic, IDs: idsOf(t.current)}
 		slices.Sort(node.IDs)
-		node.Neighbours, err = r.neighbours(t, node.IDs, cmp.Or(limit, defaultLines))
+		node.Neighbours, err = r.neighbours(t, node.IDs, cmp.Or(q.Limit, defaultLines))
 		nodes = append(nodes, node)
 		return err
 	})
@@ -41,14 +41,23 @@ func (e *Engine) Graph(ctx context.Context, f Filter, name string, limit int) (n
 }
 
 func (r *topicReader) neighbours(of *topic, ids []int64, limit int) ([]Neighbour, error) {
-	all, byNumber, err := r.tallied()
-	if err != nil {
-		return nil, err
-	}
 	mentions, err := r.tx.MentionsBy(ids)
 	if err != nil {
 		return nil, err
 	}
+	// Most mentions are of nouns, which are entities only through an alias.
+	byNumber := r.allAliased()
+	entities := slices.Collect(maps.Keys(byNumber))
+	for _, m := range mentions {
+		if m.Role < memory.AsNoun {
+			entities = append(entities, m.Topic)
+		}
+	}
+	tallies, err := r.tx.TalliesOf(r.selection, entities)
+	if err != nil {
+		return nil, err
+	}
+	all := r.tallied(tallies, byNumber)
 	shared := map[*topic][]int64{}
 	for _, m := range slices.Backward(mentions) {
 		if t := byNumber[m.Topic]; !slices.Contains(of.numbers, m.Topic) {

@@ -30,15 +30,7 @@ type Imported struct {
 // was there. Refused, unless it is nil, hears of each bad line, and the rest go
 // on. An import that was interrupted can simply be run again.
 func (e *Engine) Import(ctx context.Context, r io.Reader, refused func(line int, err error)) (Imported, error) {
-	return e.runImport(ctx, &importer{Engine: e}, r, refused)
-}
-
-// PreviewImport counts what [Engine.Import] would do, and stores nothing.
-func (e *Engine) PreviewImport(ctx context.Context, r io.Reader, refused func(line int, err error)) (Imported, error) {
-	return e.runImport(ctx, &importer{Engine: e, preview: true}, r, refused)
-}
-
-func (e *Engine) runImport(ctx context.Context, im *importer, r io.Reader, refused func(line int, err error)) (Imported, error) {
+	im := &importer{Engine: e}
 	err := e.use(ctx, Filter{}, func(memory.Selection) error {
 		err := e.store.View(ctx, func(tx *store.Tx) (err error) {
 			im.restoring, err = tx.IsNew()
@@ -76,7 +68,7 @@ const maxExportLine = lines.MaxBytes + (MaxMediaBytes/3+1)*4
 type importer struct {
 	*Engine
 	Imported
-	restoring, preview bool
+	restoring bool
 	// loose are the edges of memories that were here already, and those whose
 	// other end may be on a later line.
 	loose []exportedEdge
@@ -207,7 +199,7 @@ func (im *importer) add(ctx context.Context, drafts []*draft) error {
 	if err != nil {
 		return err
 	}
-	if im.preview {
+	if im.options.DryRun {
 		im.Added, im.loose = im.Added+len(news), nil
 		return nil
 	}

@@ -2,6 +2,7 @@ package cortext
 
 import (
 	"bytes"
+	"errors"
 	"fmt"
 	"slices"
 	"strings"
@@ -88,6 +89,26 @@ func TestAForgottenKeyStaysOutOfImportsFromElsewhere(t *testing.T) {
 }
 
 // FuzzImport wants any input to leave a sound store, whose export restores it.
+func TestADryRunCountsAndStoresNothing(t *testing.T) {
+	from, path := open(t, Options{}), newPath(t)
+	turn := Note{Text: "Tea at six.", Key: "tea", Session: "s", Captured: true, Occurrence: 1, NoRevise: true}
+	remember(t, from, turn)
+	kept := openAt(t, path, Options{})
+	importInto(t, kept, exportOf(t, from), Imported{Added: 1})
+	remember(t, from, Note{Text: "Cake at seven.", NoRevise: true})
+	before := exportOf(t, kept)
+
+	dry := openAt(t, path, Options{DryRun: true})
+	importInto(t, dry, exportOf(t, from), Imported{Added: 1, Known: 1})
+	receipts, _ := dry.RememberAll(t.Context(), []Note{turn, {Text: "News."}, {}})
+	if !receipts[0].Replayed || receipts[1].Replayed || receipts[1].Err != nil || !errors.Is(receipts[2].Err, ErrInvalid) {
+		t.Errorf("got %+v", receipts)
+	}
+	if _, err := dry.Forget(t.Context(), Filter{}, 1); !errors.Is(err, ErrInvalid) || !bytes.Equal(exportOf(t, kept), before) {
+		t.Errorf("the store has changed, or forgetting gave %v", err)
+	}
+}
+
 func FuzzImport(f *testing.F) {
 	line := func(uid int, more string) string {
 		return fmt.Sprintf(`{"uid":"%032d","scope":"a","time":"2020-01-0%[1]dT00:00:00+01:00","text":"note"%s}`+"\n", uid, more)

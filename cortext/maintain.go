@@ -22,35 +22,14 @@ func (e *Engine) Check(ctx context.Context) (problems []string, err error) {
 	return problems, err
 }
 
-// Repair rebuilds all that is derived from the memories: the indexes, and any
-// vector that is missing. It happens whole or not at all, and other writers
-// wait for it.
-func (e *Engine) Repair(ctx context.Context) error {
-	return e.use(ctx, Filter{}, func(memory.Selection) error {
-		return e.store.Update(ctx, func(tx *store.Tx) error {
-			ids, err := tx.Mend()
-			if err != nil {
-				return err
-			}
-			if len(ids) == 0 {
-				return tx.RebuildIndex() // with no need of the model
-			}
-			enc, err := e.encoderFor(ctx, tx.Model())
-			if err != nil {
-				return err
-			}
-			return e.reencode(ctx, tx, enc, ids)
-		})
-	})
-}
-
-// Reindex converts the store to another text model, named as in [Options.Model],
-// by encoding every memory again. It happens whole or not at all. Meanwhile
-// readers go on with the old model, and other writers wait.
+// Reindex rebuilds what is derived from the memories: the indexes, and any vector
+// that is missing. The model is named as in [Options.Model], so that an empty one is
+// the store's own; with any other, it converts the store by encoding every memory again.
+// It happens whole or not at all. Meanwhile readers go on as before, and other writers wait.
 func (e *Engine) Reindex(ctx context.Context, model string) error {
 	return e.use(ctx, Filter{}, func(memory.Selection) error {
 		if model == "" {
-			return memory.Invalid("the model to convert to is not named")
+			return e.store.Update(ctx, func(tx *store.Tx) error { return e.repair(ctx, tx) })
 		}
 		enc, err := e.shelf.encoder(ctx, model)
 		if err != nil {
@@ -64,6 +43,21 @@ func (e *Engine) Reindex(ctx context.Context, model string) error {
 			return e.reencode(ctx, tx, enc, ids)
 		})
 	})
+}
+
+func (e *Engine) repair(ctx context.Context, tx *store.Tx) error {
+	ids, err := tx.Mend()
+	if err != nil {
+		return err
+	}
+	if len(ids) == 0 {
+		return tx.RebuildIndex() // with no need of the model
+	}
+	enc, err := e.encoderFor(ctx, tx.Model())
+	if err != nil {
+		return err
+	}
+	return e.reencode(ctx, tx, enc, ids)
 }
 
 // reencode gives memories new passages, pins their model, and rebuilds the index.

@@ -70,7 +70,7 @@ func TestCheckFindsAndRepairMends(t *testing.T) {
 			if _, err := e.Recall(t.Context(), Query{Text: words[6]}); err != nil && !errors.Is(err, ErrDamaged) {
 				t.Errorf("recall: got error %v, want none or ErrDamaged", err)
 			}
-			if err := e.Repair(t.Context()); err != nil {
+			if err := e.Reindex(t.Context(), ""); err != nil {
 				t.Fatal(err)
 			}
 			for _, word := range words[:10] {
@@ -97,7 +97,7 @@ func TestATornFileIsReportedAsDamaged(t *testing.T) {
 	if problems, err := e.Check(t.Context()); err != nil || len(problems) == 0 {
 		t.Errorf("check: got %q, error %v", problems, err)
 	}
-	if err := e.Repair(t.Context()); !errors.Is(err, ErrDamaged) {
+	if err := e.Reindex(t.Context(), ""); !errors.Is(err, ErrDamaged) {
 		t.Errorf("repair: got error %v", err)
 	}
 }

@@ -146,7 +146,7 @@ func writeLines(w *pages.Writer, page TopicPage) {
 		}
 		w.Line(l.ID, l.place, l.Text, l.Citation())
 		for _, old := range l.Outdated {
-			w.Beneath(PartlyOutdated, old.ID, old.place, old.Text, old.Citation())
+			w.Beneath(old.ID, old.place, old.Text, old.Citation())
 		}
 	}
 	if page.More > 0 {

@@ -6,8 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"maps"
-	"os"
-	"path/filepath"
 	"slices"
 	"strings"
 
@@ -17,8 +15,8 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// SourceMarkdown is the source of the memories that edits to pages make.
-const SourceMarkdown = "markdown"
+// sourceMarkdown is the source of the memories that edits to pages make.
+const sourceMarkdown = "markdown"
 
 // An Outcome is what became of a line that was changed in an exported page.
 type Outcome string
@@ -32,7 +30,7 @@ const (
 	LineRefused   Outcome = "refused"   // for its Reason
 )
 
-// A LineChange reports one line of a page. A preview gives no ID, and a deleted line has no number.
+// A LineChange reports one line of a page. A dry run gives no ID, and a deleted line has no number.
 type LineChange struct {
 	Path    string  `json:"path"`
 	Line    int     `json:"line,omitempty"`
@@ -51,45 +49,20 @@ type ImportedPages struct {
 	Absent int `json:"absent"`
 }
 
-// IsMarkdownExport reports whether path is a folder or a file that [Engine.ExportMarkdown] wrote.
-func IsMarkdownExport(path string) bool {
-	if !strings.EqualFold(filepath.Ext(path), ".md") || isFolder(path) {
-		path = filepath.Join(path, pages.Index)
-	}
-	_, err := pages.ReadFile(path)
-	return err == nil || errors.Is(err, ErrInvalid)
-}
-
-func isFolder(path string) bool {
-	info, err := os.Stat(path)
-	return err == nil && info.IsDir()
-}
-
 // ImportMarkdown reads a folder that [Engine.ExportMarkdown] wrote, or one of its
 // pages. An edited line becomes a correction of its memory, and a new line a memory.
 // Nothing is ever deleted, and nothing comes back that was corrected or forgotten
 // after the export, so importing again changes nothing. Lines outside the
-// scope, which is the whole store by default, are refused. A preview stores nothing.
-func (e *Engine) ImportMarkdown(ctx context.Context, scope Scope, path string, preview bool) (ImportedPages, error) {
-	var read map[string]*pages.Page
-	var err error
-	if isFolder(path) {
-		if read, err = pages.ReadFolder(path); err == nil && len(read) == 0 {
-			err = memory.Invalid("%s holds no exported page", path)
-		}
-	} else {
-		read = map[string]*pages.Page{}
-		if read[path], err = pages.ReadFile(path); errors.Is(err, pages.ErrNotAPage) {
-			err = memory.Invalid("%v", err)
-		}
-	}
+// scope, which is the whole store by default, are refused.
+func (e *Engine) ImportMarkdown(ctx context.Context, scope Scope, path string) (ImportedPages, error) {
+	read, err := pages.ReadExport(path)
 	if err != nil {
 		return ImportedPages{}, err
 	}
-	return e.importPages(ctx, Filter{Scope: scope}, read, preview)
+	return e.importPages(ctx, Filter{Scope: scope}, read, e.options.DryRun)
 }
 
-func (e *Engine) importPages(ctx context.Context, f Filter, read map[string]*pages.Page, preview bool) (ImportedPages, error) {
+func (e *Engine) importPages(ctx context.Context, f Filter, read map[string]*pages.Page, dryRun bool) (ImportedPages, error) {
 	p := &editPlan{Engine: e, ImportedPages: ImportedPages{Changes: []LineChange{}}, edits: map[int64]*edited{}, planned: map[string]bool{}}
 	err := e.use(ctx, wholeByDefault(f), func(s memory.Selection) error {
 		err := e.store.Holding(s).View(ctx, func(tx *store.Tx) error {
@@ -101,7 +74,7 @@ func (e *Engine) importPages(ctx context.Context, f Filter, read map[string]*pag
 			}
 			return p.correctAll()
 		})
-		if err == nil && !preview {
+		if err == nil && !dryRun {
 			err = e.write(ctx, p.drafts, e.putEdit, func(batch []*draft) { e.reviseNew(ctx, batch) })
 		}
 		return err
@@ -111,7 +84,7 @@ func (e *Engine) importPages(ctx context.Context, f Filter, read map[string]*pag
 		if c.ID = d.receipt.ID; d.receipt.Err != nil {
 			c.Outcome, c.Reason = LineRefused, d.receipt.Err.Error()
 		}
-		if d.committed || preview {
+		if d.committed || dryRun {
 			p.Changes = append(p.Changes, c)
 		}
 	}
@@ -173,7 +146,7 @@ func (p *editPlan) addPage(path string, page *pages.Page) error {
 			p.refuse(at, "the line cites a memory and has lost its comment: restore that, or remove the citation to add the line as new")
 		default:
 			at.Outcome = LineAdded
-			err = p.plan(at, Note{Text: item.Words(), Scope: ScopeOf(item.Scope), Kind: item.Kind, Source: SourceMarkdown}, page.Edition)
+			err = p.plan(at, Note{Text: item.Words(), Scope: ScopeOf(item.Scope), Kind: item.Kind, Source: sourceMarkdown}, page.Edition)
 		}
 		if err != nil {
 			return err
@@ -232,7 +205,7 @@ func (p *editPlan) correctAll() error {
 			x.at.Outcome = LineOutdated
 		}
 		err := p.plan(x.at, Note{
-			Text: corrected.Text, Key: corrected.Key, Scope: ScopeOf(corrected.Scope), Time: corrected.Time, Source: SourceMarkdown,
+			Text: corrected.Text, Key: corrected.Key, Scope: ScopeOf(corrected.Scope), Time: corrected.Time, Source: sourceMarkdown,
 			Speaker: corrected.Speaker, Session: corrected.Session, Kind: corrected.Kind, Tags: corrected.Tags, Meta: corrected.Meta, Replaces: id,
 		}, x.edition)
 		if err != nil {

@@ -43,7 +43,7 @@ func (c exportedCopy) edit(name, pattern, replacement string) {
 // imports requires the changes of an import, each as "outcome old new;".
 func (c exportedCopy) imports(want string) {
 	c.Helper()
-	report, err := c.e.ImportMarkdown(c.Context(), Scope{}, c.dir, false)
+	report, err := c.e.ImportMarkdown(c.Context(), Scope{}, c.dir)
 	got := ""
 	for _, change := range report.Changes {
 		got += fmt.Sprintf("%s %d %d;", change.Outcome, change.Old, change.ID)
@@ -122,7 +122,7 @@ func TestAnEditKeepsTheRestOfItsMemory(t *testing.T) {
 	c.imports("refused 1 0;")
 	c.edit("topics/place-oslo-in-trips.md", "Paris", "Rome")
 	c.edit("topics/person-dr-lund-in-trips.md", "Bergen", "Narvik")
-	if report, err := c.e.ImportMarkdown(t.Context(), ScopeOf("personal"), c.dir, false); len(report.Changes) > 0 || err != nil {
+	if report, err := c.e.ImportMarkdown(t.Context(), ScopeOf("personal"), c.dir); len(report.Changes) > 0 || err != nil {
 		t.Fatalf("another scope's import: %+v, error %v", report, err)
 	}
 	c.imports("corrected 1 2;")

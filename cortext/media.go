@@ -27,9 +27,6 @@ const (
 	Audio = memory.Audio
 )
 
-// MaxMediaBytes is the size of the largest original that is kept.
-const MaxMediaBytes = 2 << 30
-
 // Media is a picture or a recording to pass to the engine, made by [File],
 // [Encoded], [Pixels], [Picture] or [Samples]. Those copy nothing, so what they
 // are given must not change until the engine's call returns. That call reports any fault.

@@ -18,7 +18,8 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// A ModelStatus describes a model that Cortext knows by name.
+// A ModelStatus describes a model that Cortext knows: its Name, Role and Repository,
+// its DownloadSize in bytes, and whether it is Cached at its Path.
 type ModelStatus = hub.Status
 
 // Models lists the named models, and says which are in the cache.

@@ -179,7 +179,7 @@ func TestConcurrentUse(t *testing.T) {
 					_, err = e.Forget(t.Context(), Filter{Scope: scope}, receipts[1].ID)
 				}
 				if err == nil && i == n {
-					err = e.Repair(t.Context())
+					err = e.Reindex(t.Context(), "")
 				}
 				if err != nil || !finds(t, e, kept) || finds(t, e, gone) {
 					t.Errorf("worker %d, round %d: wrong results, or error %v", n, i, err)

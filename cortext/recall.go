@@ -10,9 +10,6 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// MaxTop is the most hits that a query may ask for.
-const MaxTop = 1000
-
 const defaultTop = 5
 
 // A Mode restricts how a recall finds its candidates. The empty Mode uses both ways.
@@ -45,7 +42,7 @@ type Query struct {
 	Exact bool `json:"exact,omitempty"`
 	// Passages says of each long hit which passage matches best.
 	Passages bool `json:"passages,omitempty"`
-	// Around is how many neighbours to add on each side of a hit, up to [MaxAround].
+	// Around is how many neighbours to add on each side of a hit, up to 20.
 	// They come from its file, or else its session, or else its scope, whatever the filter.
 	Around int `json:"around,omitempty"`
 	// Explain adds an explanation to each hit.
@@ -85,7 +82,7 @@ type (
 	// An Explanation says why a hit ranks where it does: the query's Words that
 	// it holds, its Cosine, its Reasons, and any Rule that moved it.
 	Explanation = operations.Explanation
-	// A Reason is the Effect, in logits, of one kind of evidence on a hit.
+	// A Reason is the Name of one kind of evidence, and its Effect on a hit, in logits.
 	Reason = operations.Reason
 )
 
@@ -122,8 +119,8 @@ func (q *Query) admit() (err error) {
 	switch {
 	case q.Top < 0 || q.Top > MaxTop:
 		return memory.Invalid("top is %d, and must be from 1 to %d", q.Top, MaxTop)
-	case q.Around < 0 || q.Around > MaxAround:
-		return memory.Invalid("around is %d, and must be from 0 to %d", q.Around, MaxAround)
+	case q.Around < 0 || q.Around > maxAround:
+		return memory.Invalid("around is %d, and must be from 0 to %d", q.Around, maxAround)
 	case q.MinScore != nil && !(0 <= *q.MinScore && *q.MinScore <= 1):
 		return memory.Invalid("the minimum score is %v, and must be from 0 to 1", *q.MinScore)
 	case q.Mode != "" && q.Mode != ByWords && q.Mode != ByVectors:
@@ -132,6 +129,6 @@ func (q *Query) admit() (err error) {
 	if q.Asker, err = publicPart("asker", q.Asker, maxLabelBytes); err != nil {
 		return err
 	}
-	q.Text, err = publicInput("query", q.Text, MaxQueryBytes, q.Media != nil)
+	q.Text, err = publicInput("query", q.Text, maxQueryBytes, q.Media != nil)
 	return err
 }

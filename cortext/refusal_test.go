@@ -63,7 +63,7 @@ func TestBadNotesAreRefused(t *testing.T) {
 		{Note{Text: " \n\t\u00a0"}, "text is empty"},
 		{Note{Text: "caf\xe9"}, "text is not valid UTF-8"},
 		{Note{Text: strings.Repeat("a", MaxTextBytes+1)}, "the limit is 4194304"},
-		{Note{Text: "a", Key: strings.Repeat("k", maxLabelBytes+1)}, "key has 4097 bytes"},
+		{Note{Text: "a", Key: strings.Repeat("k", maxKeyBytes+1)}, "key has 1025 bytes"},
 		{Note{Text: "a", Tags: []string{"\xff"}}, "tag is not valid UTF-8"},
 		{Note{Text: "a", Tags: make([]string, maxTags+1)}, "257 tags"},
 		{Note{Text: "a", Meta: Meta{"a": "\xff"}}, "meta is not valid UTF-8"},
@@ -92,7 +92,7 @@ func TestBadCallsAreRefused(t *testing.T) {
 	id := remember(t, e, Note{Text: "The ladder is in the shed."}).ID
 	for cause, err := range map[string]error{
 		"query is empty":    errOf(e.Recall(ctx, Query{})),
-		"query has 65537":   errOf(e.Recall(ctx, Query{Text: strings.Repeat("a", MaxQueryBytes+1)})),
+		"query has 65537":   errOf(e.Recall(ctx, Query{Text: strings.Repeat("a", maxQueryBytes+1)})),
 		"not valid UTF-8":   errOf(e.Embed(ctx, Input{Text: "a"}, Input{Text: "\xff"})),
 		"limit is -1":       errOf(e.List(ctx, Filter{}, "", -1)),
 		"not a cursor":      errOf(e.List(ctx, Filter{}, "1_2 OR 1", 0)),
@@ -101,7 +101,6 @@ func TestBadCallsAreRefused(t *testing.T) {
 		"meta is not JSON":  errOf(e.ForgetAll(ctx, Filter{Meta: Meta{"a": math.NaN()}}, nil)),
 		"filter is empty":   errOf(e.ForgetAll(ctx, Filter{}, nil)),
 		"name a scope":      errOf(e.ForgetAll(ctx, Filter{Scope: ScopeOf("/"), Inherit: true}, nil)),
-		"is not named":      e.Reindex(ctx, ""),
 		"without a file":    errOf(openWithoutFile(t).Check(ctx)),
 		"number of threads": errOf(Open(ctx, "", Options{Threads: -1})),
 	} {
@@ -193,7 +192,7 @@ func TestCancelledAndClosed(t *testing.T) {
 	allFail := func(ctx context.Context, want error) {
 		errs := calls(ctx, e, Filter{Modality: "text"})
 		errs["Embed"], errs["Import"] = errOf(e.Embed(ctx, Input{Text: "a"})), errOf(e.Import(ctx, strings.NewReader(""), nil))
-		errs["Check"], errs["Repair"], errs["Reindex"] = errOf(e.Check(ctx)), e.Repair(ctx), e.Reindex(ctx, "text")
+		errs["Check"], errs["Repair"], errs["Reindex"] = errOf(e.Check(ctx)), e.Reindex(ctx, ""), e.Reindex(ctx, "text")
 		for name, err := range errs {
 			if !errors.Is(err, want) {
 				t.Errorf("%s: got error %v, want %v", name, err, want)
@@ -225,7 +224,7 @@ func TestInterruptedWritesAreWholeOrAbsent(t *testing.T) {
 						mu.Lock()
 						acknowledged++
 						mu.Unlock()
-						err = oneOf(d, func() error { return e.Repair(ctx) }, func() error { return errOf(e.Check(ctx)) },
+						err = oneOf(d, func() error { return e.Reindex(ctx, "") }, func() error { return errOf(e.Check(ctx)) },
 							func() error { return errOf(e.Recall(ctx, Query{Text: "a", Exact: true})) })()
 					}
 					if cancel(); err != nil && !errors.Is(err, context.DeadlineExceeded) && !errors.Is(err, ErrClosed) {
@@ -253,7 +252,7 @@ func TestOddTextsAreStoredVerbatim(t *testing.T) {
 		if err != nil || got[0].Text != text || !got[0].Time.Equal(localMeanTime) {
 			t.Errorf("%.20q came back as %.80s, error %v", text, fmt.Sprint(got), err)
 		}
-		if _, err := e.Recall(t.Context(), Query{Text: text[:min(len(text), MaxQueryBytes)]}); err != nil {
+		if _, err := e.Recall(t.Context(), Query{Text: text[:min(len(text), maxQueryBytes)]}); err != nil {
 			t.Errorf("recall %.20q: %v", text, err)
 		}
 	}

@@ -7,12 +7,10 @@ import (
 	"fmt"
 	"time"
 
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/store"
 )
-
-// ErrInUse means that [Rekey], or a [Restore] over a damaged file, found the store open, in this process or another, and changed nothing.
-var ErrInUse = store.ErrInUse
 
 var errSpooling = errors.New("notes keep arriving in the store's spool")
 
@@ -42,7 +40,7 @@ func Rekey(ctx context.Context, path string, o Options, to *Key) error {
 			}
 		}
 		if err != nil {
-			err = fmt.Errorf("rewrite %s: %w", store.Redacted(path), err)
+			err = fmt.Errorf("rewrite %s: %w", addr.Redacted(path), err)
 		}
 		return err
 	}

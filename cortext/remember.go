@@ -94,6 +94,12 @@ func (e *Engine) RememberAll(ctx context.Context, notes []Note) ([]Receipt, erro
 		if err != nil {
 			return err
 		}
+		if e.options.DryRun {
+			for _, d := range news {
+				d.committed = true
+			}
+			return nil
+		}
 		done := len(notes) - len(news)
 		return e.write(ctx, news, e.put, func(batch []*draft) {
 			e.reviseNew(ctx, batch)

@@ -39,9 +39,6 @@ type Restored struct {
 	TombstonesLost bool `json:"tombstones_lost,omitempty"`
 }
 
-// ErrOccupied refuses a restore that would replace something, and was not forced.
-var ErrOccupied = errors.New("nothing was restored")
-
 // Restore makes the backup's scope, in the store at path, what it was when
 // [Engine.Backup] copied it, less what that store has forgotten since. It
 // creates the store if need be, touches no other scope, and needs no model.

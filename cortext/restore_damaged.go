@@ -8,6 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/store"
 )
@@ -15,7 +16,7 @@ import (
 // replaceDamaged restores into a new file, which then takes the place of one that could not be written.
 func (v *verified) replaceDamaged(ctx context.Context, path string, o RestoreOptions, damage error) (report Restored, err error) {
 	switch {
-	case store.IsURL(path):
+	case addr.IsURL(path):
 		return Restored{}, damage
 	case o.Scope.String() != memory.Root:
 		return Restored{}, fmt.Errorf("only a whole backup can replace this store, or its other scopes would be lost: %w", damage)

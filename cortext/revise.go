@@ -127,11 +127,3 @@ func (e *Engine) judge(ctx context.Context, disputes []dispute) (edges []Edge, e
 	}
 	return edges, nil
 }
-
-// PrepareJudge downloads and loads the judge of corrections, so that no write waits for that.
-func (e *Engine) PrepareJudge(ctx context.Context) error {
-	return e.call(ctx, func() error {
-		_, err := e.shelf.judge(ctx)
-		return err
-	})
-}

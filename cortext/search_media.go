@@ -23,7 +23,7 @@ func (e *Engine) hear(ctx context.Context, q *Query) (*perception, error) {
 		return &p, err
 	}
 	text, _ := p.transcript(q.Text)
-	q.Text = strings.ToValidUTF8(text[:min(len(text), MaxQueryBytes)], "")
+	q.Text = strings.ToValidUTF8(text[:min(len(text), maxQueryBytes)], "")
 	return nil, nil
 }
 

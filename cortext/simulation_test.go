@@ -159,7 +159,7 @@ func (s *simulation) forget() {
 // upkeep does something that must change no answer.
 func (s *simulation) upkeep() {
 	oneOf(s.dice, s.roundTrip, func() {
-		s.same("repair", nil, nil, s.engine.Repair(s.Context()))
+		s.same("repair", nil, nil, s.engine.Reindex(s.Context(), ""))
 	}, func() {
 		s.same("compact", nil, nil, errOf(s.engine.store.Compact(s.Context())))
 	}, func() {
@@ -198,7 +198,7 @@ func (s *simulation) list(f Filter, limit int) {
 }
 
 func (s *simulation) sum(f Filter) {
-	want := Facets{"scope": {}, "source": {}, "speaker": {}, "session": {}, "kind": {}, "tag": {}}
+	want := map[string][]Count{"scope": {}, "source": {}, "speaker": {}, "session": {}, "kind": {}, "tag": {}}
 	count := func(name string, values ...string) {
 		for _, value := range values {
 			if i := slices.IndexFunc(want[name], func(c Count) bool { return c.Value == value }); i >= 0 {

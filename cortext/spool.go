@@ -16,15 +16,10 @@ import (
 
 	"github.com/gofrs/flock"
 
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/seal"
 	"github.com/cortext/cortext/store"
-)
-
-// The limits of a [Spool].
-const (
-	MaxSpooled      = 5000
-	maxSpooledBytes = 256 << 10 // of one note, as JSON
 )
 
 // A Spool is the folder beside a store in which captured notes wait to be
@@ -43,7 +38,7 @@ func SpoolOf(path string) Spool {
 	if path == InMemory {
 		return Spool{}
 	}
-	path, err := LocalPath(path)
+	path, err := addr.Local(path)
 	if err != nil {
 		return Spool{}
 	}

@@ -83,9 +83,6 @@ type Line struct {
 	PartlyCorrects []int64 `json:"partly_corrects,omitempty"`
 }
 
-// PartlyOutdated is what stands before each of [Line.Outdated] where a page is shown as text.
-const PartlyOutdated = "partly outdated by the above:"
-
 // Citation returns who said it and when, its marks and its ID: "Tom, 2026-03-04, overheard, #12".
 func (q Quote) Citation() string {
 	var parts []string
@@ -120,19 +117,27 @@ func (e *Engine) Topics(ctx context.Context, f Filter, limit int) (TopicList, er
 	return list, err
 }
 
-// Topic returns the page with a name, in any letter case, from each scope that has one.
-// The name may also be "profile" or "latest". A page has up to limit lines (40 if
-// zero), and a profile as many in each section. If there is none, the error is [ErrNotFound].
-//
-// If [Options.LLM] is set, it also words each page. That is done anew on every call, and never stored.
-func (e *Engine) Topic(ctx context.Context, f Filter, name string, limit int) ([]TopicPage, error) {
-	pages, err := e.QuoteTopic(ctx, f, name, limit)
-	if err != nil || !e.options.LLM.On() {
+// A TopicQuery asks for one topic, in each selected scope that has it.
+type TopicQuery struct {
+	// Name may be in any letter case. A page may also be "profile" or "latest".
+	Name string
+	Filter
+	// Limit is the most lines of a page or of a profile's section, or the most neighbours in a graph: 40 if zero.
+	Limit int
+	// Verbatim keeps to the memories' own words, even if [Options.LLM] is set.
+	Verbatim bool
+}
+
+// Topic returns a topic's pages. If there is none, the error is [ErrNotFound].
+// An LLM words them anew on every call, and its words are never stored.
+func (e *Engine) Topic(ctx context.Context, q TopicQuery) ([]TopicPage, error) {
+	pages, err := e.quotePages(ctx, q)
+	if err != nil || q.Verbatim || !e.options.LLM.On() {
 		return pages, err
 	}
 	worded := e.wordPages(ctx, pages)
 	// That took long enough for a memory to be corrected or forgotten.
-	if pages, err = e.QuoteTopic(ctx, f, name, limit); err != nil {
+	if pages, err = e.quotePages(ctx, q); err != nil {
 		return nil, err
 	}
 	for i, page := range pages {
@@ -143,10 +148,9 @@ func (e *Engine) Topic(ctx context.Context, f Filter, name string, limit int) ([
 	return pages, nil
 }
 
-// QuoteTopic is [Engine.Topic] in the memories' own words alone, whether or not an LLM is set.
-func (e *Engine) QuoteTopic(ctx context.Context, f Filter, name string, limit int) (pages []TopicPage, err error) {
-	err = e.readNamed(ctx, f, name, limit, func(r *topicReader, t *topic) error {
-		page, err := r.page(t, cmp.Or(limit, defaultLines))
+func (e *Engine) quotePages(ctx context.Context, q TopicQuery) (pages []TopicPage, err error) {
+	err = e.readNamed(ctx, q, func(r *topicReader, t *topic) error {
+		page, err := r.page(t, cmp.Or(q.Limit, defaultLines))
 		pages = append(pages, page)
 		return err
 	})
@@ -185,13 +189,13 @@ func (e *Engine) readTopics(ctx context.Context, f Filter, limit int, read func(
 }
 
 // readNamed calls read for the topic with a name in each scope that has one.
-func (e *Engine) readNamed(ctx context.Context, f Filter, name string, limit int, read func(*topicReader, *topic) error) error {
-	name, err := publicInput("name", name, maxLabelBytes, false)
+func (e *Engine) readNamed(ctx context.Context, q TopicQuery, read func(*topicReader, *topic) error) error {
+	name, err := publicInput("name", q.Name, maxLabelBytes, false)
 	if err != nil {
 		return err
 	}
-	missing := fmt.Errorf("the topic in scope %s: %w", f.Scope, ErrNotFound)
-	err = e.readTopics(ctx, f, limit, func(r *topicReader) error {
+	missing := fmt.Errorf("the topic in scope %s: %w", q.Scope, ErrNotFound)
+	err = e.readTopics(ctx, q.Filter, q.Limit, func(r *topicReader) error {
 		t, err := r.find(strings.Join(strings.Fields(name), " "))
 		if t == nil || err != nil {
 			return err

@@ -40,7 +40,7 @@ func topicNames(t *testing.T, e *Engine) (names []string) {
 
 func pageOf(t *testing.T, e *Engine, name string) TopicPage {
 	t.Helper()
-	pages, err := e.Topic(t.Context(), Filter{}, name, 0)
+	pages, err := e.Topic(t.Context(), TopicQuery{Name: name})
 	if err != nil || len(pages) != 1 {
 		t.Fatalf("%s: %v, error %v", name, pages, err)
 	}
@@ -65,18 +65,18 @@ func TestTopicsNeedNoPass(t *testing.T) {
 		if got := topicNames(t, e); !slices.Equal(got, want) {
 			t.Errorf("got %q\nwant %q", got, want)
 		}
-		if err := e.Repair(t.Context()); err != nil {
+		if err := e.Reindex(t.Context(), ""); err != nil {
 			t.Fatal(err)
 		}
 	}
 	requirePage(t, e, "margaret hale", 4, 3, 2, 1)
 	requirePage(t, e, "blood pressure", 6, 5)
 	requirePage(t, e, "profile", 7, 4, 2)
-	nodes, err := e.Graph(t.Context(), Filter{}, "dr. patel", 0)
+	nodes, err := e.Graph(t.Context(), TopicQuery{Name: "dr. patel"})
 	if err != nil || fmt.Sprint(nodes[0].Neighbours) != "[{{Mum person personal [Margaret Hale] 4} [3]} {{Elm Road Surgery place personal [] 1} [3]}]" {
 		t.Errorf("graph %v, error %v", nodes, err)
 	}
-	if _, err := e.Topic(t.Context(), Filter{}, "Dad", 0); !errors.Is(err, ErrNotFound) {
+	if _, err := e.Topic(t.Context(), TopicQuery{Name: "Dad"}); !errors.Is(err, ErrNotFound) {
 		t.Errorf("an unknown name: %v", err)
 	}
 }
@@ -87,8 +87,8 @@ func TestAReadOnlyStoreHasTheSameTopics(t *testing.T) {
 	read := func(e *Engine, f Filter) []any {
 		t.Helper()
 		list, listErr := e.Topics(t.Context(), f, 0)
-		pages, pageErr := e.Topic(t.Context(), f, "Mum", 0)
-		nodes, graphErr := e.Graph(t.Context(), f, "Mum", 0)
+		pages, pageErr := e.Topic(t.Context(), TopicQuery{Name: "Mum", Filter: f})
+		nodes, graphErr := e.Graph(t.Context(), TopicQuery{Name: "Mum", Filter: f})
 		if err := errors.Join(listErr, pageErr, graphErr); err != nil {
 			t.Fatal(err)
 		}
@@ -108,7 +108,7 @@ func TestAReadOnlyStoreHasTheSameTopics(t *testing.T) {
 			note.NoRevise = true
 			remember(t, writer, note)
 		}
-		if _, err := reader.Topic(t.Context(), step.read, "Dad", 0); !errors.Is(err, ErrNotFound) {
+		if _, err := reader.Topic(t.Context(), TopicQuery{Name: "Dad", Filter: step.read}); !errors.Is(err, ErrNotFound) {
 			t.Errorf("an unknown name: %v", err)
 		}
 		first, want, again := read(reader, step.read), read(writer, step.read), read(reader, step.read)
@@ -226,7 +226,7 @@ func TestTopicsKeepToTheirScopes(t *testing.T) {
 		{Filter{Scope: ScopeOf("users/a"), Inherit: true}, "users [1] Dr Sell;users/a [2] Dr Aell;"},
 		{Filter{Scope: ScopeOf("/")}, "users [1] Dr Sell;users/a [2] Dr Aell;users/b [3] Dr Bell;"},
 	} {
-		nodes, err := e.Graph(t.Context(), c.Filter, "Mum", 0)
+		nodes, err := e.Graph(t.Context(), TopicQuery{Name: "Mum", Filter: c.Filter})
 		got := ""
 		for _, n := range nodes {
 			got += fmt.Sprintf("%s %v %s;", n.Scope, n.IDs, n.Neighbours[len(n.Neighbours)-1].Name)
@@ -253,7 +253,7 @@ func TestRepairMendsMentions(t *testing.T) {
 	if problems, checkErr := e.Check(t.Context()); len(problems) == 0 || err != nil || checkErr != nil {
 		t.Fatalf("check: %q, errors %v, %v", problems, err, checkErr)
 	}
-	if err := e.Repair(t.Context()); err != nil || !slices.Equal(topicNames(t, e), before) {
+	if err := e.Reindex(t.Context(), ""); err != nil || !slices.Equal(topicNames(t, e), before) {
 		t.Errorf("after a repair: %q, error %v", topicNames(t, e), err)
 	}
 }

@@ -4,12 +4,10 @@ import (
 	"context"
 	"database/sql"
 	"fmt"
-	"maps"
-	"net/url"
-	"regexp"
-	"strings"
 	"sync"
+	"time"
 
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/seal"
 )
@@ -49,6 +47,8 @@ const (
 type Dialect struct {
 	// Remote says that statements cross a network, so that any may have to be cancelled.
 	Remote bool
+	// Heartbeat, unless it is 0, is how often a transaction must show that its process is alive.
+	Heartbeat time.Duration
 	// Sharded says that each top-level scope is a shard, and that the column shard
 	// is in every primary key. Otherwise there is the one shard "".
 	Sharded bool
@@ -91,47 +91,13 @@ var openers sync.Map // by scheme
 // Register has [Open] take the URLs that begin with a scheme to another database.
 func Register(scheme string, open Opener) { openers.Store(scheme, open) }
 
-// A scheme has at least two letters, unlike a drive on Windows.
-var schemePattern = sync.OnceValue(func() *regexp.Regexp { return regexp.MustCompile(`^[a-zA-Z][a-zA-Z0-9+.-]+://`) })
-
-// IsURL reports whether the address of a store is a URL, and not the path of a file.
-func IsURL(address string) bool { return schemePattern().MatchString(address) }
-
-// parseURL also fails if a password seems to have spilt out of its place, and could be anywhere.
-func parseURL(address string) (*url.URL, bool) {
-	u, err := url.Parse(address)
-	if err != nil {
-		return nil, false
-	}
-	firstName, _, _ := strings.Cut(u.RawQuery, "=")
-	return u, u.Fragment == "" && !strings.Contains(u.Path+firstName, "@")
-}
-
-// Redacted returns the address of a store without any password, fit to be shown.
-func Redacted(address string) string {
-	if !IsURL(address) {
-		return address
-	}
-	u, ok := parseURL(address)
-	if !ok {
-		return schemePattern().FindString(address) + "..."
-	}
-	if u.User != nil {
-		u.User = url.User(u.User.Username())
-	}
-	query := u.Query()
-	maps.DeleteFunc(query, func(name string, _ []string) bool { return strings.Contains(strings.ToLower(name), "password") })
-	u.RawQuery = query.Encode()
-	return u.String()
-}
-
 var errNoPages = memory.Invalid("only a store in a file can be encrypted; a database server must encrypt its own disks")
 
 func openURL(ctx context.Context, address string, key *seal.Key, readOnly bool) (Backend, error) {
 	if key != nil {
 		return nil, errNoPages
 	}
-	u, ok := parseURL(address)
+	u, ok := addr.Parse(address)
 	if !ok {
 		return nil, memory.Invalid("the URL is malformed: any of / ? # %% in a password must be percent-encoded")
 	}

@@ -19,6 +19,13 @@ var errThawed = errors.New("the store has been written since it was opened in a 
 // To see what other processes write, SQLite makes an empty log and the log's index
 // beside the file. In a folder where it cannot, reads fail once the file changes.
 func openFileReadOnly(ctx context.Context, path string, key *seal.Key, sizes Sizes) (*Store, error) {
+	if path == InMemory { // which stays empty
+		s, err := openFile(ctx, path, key, sizes)
+		if err == nil {
+			s.readOnly = true
+		}
+		return s, err
+	}
 	path, err := filepath.Abs(path)
 	if err != nil {
 		return nil, err

@@ -13,6 +13,7 @@ import (
 	"github.com/gofrs/flock"
 	"github.com/mattn/go-sqlite3"
 
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/private"
 	"github.com/cortext/cortext/internal/seal"
@@ -52,7 +53,7 @@ type Rekeying struct {
 
 // Rekey encrypts, rekeys or decrypts the file of a store, and overwrites the old one.
 func Rekey(ctx context.Context, path string, r Rekeying) error {
-	if path == InMemory || IsURL(path) {
+	if path == InMemory || addr.IsURL(path) {
 		return errNoPages
 	}
 	path = resolved(path)

@@ -11,6 +11,7 @@ import (
 	"context"
 	"database/sql"
 
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/seal"
 )
 
@@ -39,7 +40,7 @@ type database struct {
 // version, is refused untouched. Zero sizes are the defaults. A key, unless
 // it is nil, encrypts a new file, and must be that of one that exists.
 func Open(ctx context.Context, address string, key *seal.Key, sizes Sizes) (*Store, error) {
-	if !IsURL(address) {
+	if !addr.IsURL(address) {
 		return openFile(ctx, address, key, sizes)
 	}
 	backend, err := openURL(ctx, address, key, false)
@@ -51,7 +52,7 @@ func Open(ctx context.Context, address string, key *seal.Key, sizes Sizes) (*Sto
 
 // OpenReadOnly opens a store that exists, and never writes to it. It sees what others write.
 func OpenReadOnly(ctx context.Context, address string, key *seal.Key, sizes Sizes) (*Store, error) {
-	if !IsURL(address) {
+	if !addr.IsURL(address) {
 		return openFileReadOnly(ctx, address, key, sizes)
 	}
 	backend, err := openURL(ctx, address, key, true)
@@ -64,7 +65,7 @@ func OpenReadOnly(ctx context.Context, address string, key *seal.Key, sizes Size
 func newStore(backend Backend, sizes Sizes, readOnly bool) *Store {
 	return &Store{database: &database{
 		backend: backend, db: backend.DB(), sql: backend.Dialect(),
-		readOnly: readOnly, sizes: sizes.orDefault(), writers: newTurns(),
+		readOnly: readOnly, sizes: sizes.orDefault(), writers: newTurns(backend.DB().Stats().MaxOpenConnections),
 	}}
 }
 

@@ -147,7 +147,7 @@ func (p *player) read() {
 		p.note(p.Topics(p.ctx, pick(p, everywhere, cortext.Filter{Scope: p.scope()}), 10))
 		p.note(p.Aliases(p.ctx, browsed))
 	case 4:
-		p.note(p.Topic(p.ctx, cortext.Filter{Scope: p.scope()}, "Anna", 10))
+		p.note(p.Topic(p.ctx, cortext.TopicQuery{Name: "Anna", Filter: cortext.Filter{Scope: p.scope()}, Limit: 10}))
 		p.note(p.Stamps(p.ctx, p.scope(), "/x"))
 	case 5:
 		p.note(p.Ask(p.ctx, cortext.Question{Text: question, Filter: p.filter()}))

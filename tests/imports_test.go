@@ -2,6 +2,7 @@
 package tests
 
 import (
+	"cmp"
 	"go/parser"
 	"go/token"
 	"io/fs"
@@ -15,60 +16,68 @@ import (
 
 const module = "github.com/cortext/cortext/"
 
-// mayImport gives, for each layer, the other layers that it may import. A
-// package's layer is the longest of these names that its path lies within.
-// "C" is cgo, and "SQL" is database/sql or a SQLite module.
-var mayImport = map[string][]string{
-	"cmd":                {"cortext", "store/postgres", "models/llama", "bucket", "internal/backups", "internal/capture", "internal/media", "internal/lines", "internal/mcp", "internal/packet", "internal/page", "internal/wire", "internal/history", "internal/project", "internal/secrets", "internal/watch", "internal/folder", "internal/documents", "internal/hook", "internal/install", "internal/settings", "internal/server", "internal/keys", "internal/homecert"},
-	"ffi":                {"cortext", "store/postgres", "models/llama", "internal/detect", "internal/media", "internal/packet", "internal/wire", "C"},
-	"cortext":            {"operations", "store", "models", "internal"},
-	"operations":         {"internal"},
-	"store":              {"store/index", "store/vault", "internal", "SQL"},
-	"store/postgres":     {"store", "internal", "SQL"},
-	"storetest":          {"cortext"},
-	"internal/pgtest":    {},
-	"store/index":        {"csrc", "internal"},
-	"store/vault":        {"internal", "SQL", "C"},
-	"models":             {"csrc", "internal/fault"},
-	"models/llama":       {"models", "C"},
-	"csrc":               {"C"},
-	"bucket":             {"internal/ctxio", "internal/private"},
-	"internal":           {},
-	"internal/backups":   {"cortext", "bucket", "internal/memory"},
-	"internal/capture":   {"internal/detect", "internal/media"},
-	"internal/gist":      {"internal", "internal/memory"},
-	"internal/pages":     {"internal/memory"},
-	"internal/lines":     {"internal/fault"},
-	"internal/media":     {"internal/memory"},
-	"internal/mcp":       {"cortext", "internal/lines"},
-	"internal/memory":    {},
-	"internal/folder":    {"cortext", "internal", "internal/documents"},
-	"internal/documents": {"internal", "internal/memory"},
-	"internal/history":   {"cortext", "internal", "internal/lines"},
-	"internal/hook":      {"cortext", "internal", "internal/history", "internal/project"},
-	"internal/install":   {"internal/hook"},
-	"internal/project":   {"internal/memory"},
-	"internal/wire":      {"cortext", "internal/lines", "internal/media", "internal/memory", "internal/packet"},
-	"internal/server":    {"cortext", "internal/keys", "internal/mcp", "internal/media", "internal/memory", "internal/packet", "internal/wire"},
-	"internal/keys":      {"internal", "internal/memory"},
-	"internal/homecert":  {"internal"},
-	"internal/packet":    {"cortext"},
+// Imports run one way. Front ends call cortext, and nothing below it:
+//
+//	programs → front ends → cortext → operations, store, models → csrc
+//
+// Parts lie beside that line, and never call into it. A layer imports only itself and
+// what it names here: a layer, one package, "C" for cgo, or "SQL" for a database's driver.
+var layers = map[string]struct{ folders, mayImport []string }{
+	"command": {list("cmd"), list("front", "json", "engine", "outer", "shared", "postgres", "llama")},
+	"library": {list("ffi"), list("json", "engine", "shared", "postgres", "llama", "C")},
+	"front":   {internal("backups", "folder", "history", "hook", "install", "mcp", "server"), list("json", "engine", "outer", "shared", "internal/prose")},
+	"json":    {internal("packet", "wire"), list("engine", "shared")},
+
+	"engine": {list("cortext"), list("operations", "store", "index", "models", "inner", "text", "shared")},
+
+	"operations": {list("operations"), list("text", "internal/memory")},
+	"store":      {list("store"), list("index", "vault", "internal/seal", "shared", "SQL")},
+	"index":      {list("store/index"), list("csrc", "text", "internal/memory")},
+	"vault":      {list("store/vault"), list("internal/seal", "SQL", "C")},
+	"postgres":   {list("store/postgres"), list("store", "shared", "SQL")},
+	"models":     {list("models"), list("csrc", "internal/fault")},
+	"llama":      {list("models/llama"), list("models", "C")},
+	"csrc":       {list("csrc"), list("C")},
+
+	// Outer parts serve only front ends, inner ones only the engine, and shared ones both.
+	"outer":  {append(internal("capture", "documents", "homecert", "keys", "page", "project", "settings", "watch"), "bucket"), list("shared", "internal/prose")},
+	"inner":  {internal("llm", "seal"), list("text")},
+	"text":   {internal("dates", "gist", "prose", "words"), list("internal/memory")},
+	"shared": {internal("addr", "ctxio", "detect", "fault", "lines", "media", "memory", "pages", "private", "secrets"), nil},
+
+	"for tests": {list("storetest", "internal/pgtest"), list("engine")},
+}
+
+// plugIns lie below cortext, so a program links them with a blank import and never calls them.
+var plugIns = list("postgres", "llama")
+
+func list(names ...string) []string { return names }
+
+func internal(names ...string) []string {
+	for i := range names {
+		names[i] = "internal/" + names[i]
+	}
+	return names
 }
 
 func within(name string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name+"/", folder+"/") })
 }
 
+// layerOf returns the layer with the deepest folder that a path lies within, or "".
 func layerOf(name string) (layer string) {
-	for folder := range mayImport {
-		if within(name, folder) && len(folder) > len(layer) {
-			layer = folder
+	deepest := ""
+	for title, l := range layers {
+		for _, folder := range l.folders {
+			if within(name, folder) && len(folder) > len(deepest) {
+				layer, deepest = title, folder
+			}
 		}
 	}
 	return layer
 }
 
-// dependency returns an import as mayImport names it, or "" if any layer may have it.
+// dependency returns an import without the module's name, or "" if any layer may have it.
 func dependency(imported string) string {
 	switch name, ours := strings.CutPrefix(imported, module); {
 	case ours || name == "C":
@@ -79,9 +88,18 @@ func dependency(imported string) string {
 	return ""
 }
 
+func allows(layer, used string, blank bool) bool {
+	target, named := layerOf(used), layers[layer].mayImport
+	if target == layer {
+		return true
+	}
+	return slices.Contains(named, cmp.Or(target, used)) && (blank || !slices.Contains(plugIns, target)) ||
+		within(used, "internal") && slices.Contains(named, used)
+}
+
 func TestImportsRunOneWay(t *testing.T) {
-	root, seen := os.DirFS(".."), map[string]bool{}
-	err := fs.WalkDir(root, ".", func(name string, entry fs.DirEntry, err error) error {
+	seen := map[string]bool{}
+	err := fs.WalkDir(os.DirFS(".."), ".", func(name string, entry fs.DirEntry, err error) error {
 		switch {
 		case err != nil:
 			return err
@@ -99,14 +117,25 @@ func TestImportsRunOneWay(t *testing.T) {
 			return err
 		}
 		for _, spec := range file.Imports {
-			if used := dependency(strings.Trim(spec.Path.Value, `"`)); used != "" && layerOf(used) != layer && !within(used, mayImport[layer]...) {
-				t.Errorf("%s imports %s, but %s may import only %v", name, spec.Path.Value, layer, mayImport[layer])
+			used, blank := dependency(strings.Trim(spec.Path.Value, `"`)), spec.Name.String() == "_"
+			if used != "" && !allows(layer, used, blank) {
+				t.Errorf("%s imports %s, but the layer %q may import only %q", name, spec.Path.Value, layer, layers[layer].mayImport)
 			}
 		}
 		return nil
 	})
-	if err != nil || len(seen) != len(mayImport) {
+	if err != nil || len(seen) != len(layers) {
 		t.Errorf("found the layers %v, error %v", seen, err)
+	}
+}
+
+func TestNoFrontEndMayReachBelowCortext(t *testing.T) {
+	for _, layer := range list("command", "library", "front", "json", "outer", "shared") {
+		for _, below := range list("operations", "store", "store/index", "store/postgres", "models/hub", "models/llama", "csrc", "internal/seal", "SQL") {
+			if allows(layer, below, false) {
+				t.Errorf("the layer %q may call %s", layer, below)
+			}
+		}
 	}
 }
 

@@ -10,6 +10,7 @@ import (
 	"os"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/addr"
 	_ "github.com/cortext/cortext/models/llama"   // empty without the tag llama
 	_ "github.com/cortext/cortext/store/postgres" // for postgres://
 )
@@ -32,6 +33,7 @@ type app struct {
 
 	capacity   int    // of process
 	readOnly   bool   // of serve
+	dryRun     bool   // of import
 	keysFolder string // of serve and keys
 	preferences
 
@@ -68,7 +70,7 @@ func (a *app) close() error {
 
 func (a *app) options() cortext.Options {
 	o := cortext.Options{ReadOnly: a.readOnly, Model: a.model, SpeechModel: a.speech, Threads: a.threads, GPULayers: a.gpuLayers, Knobs: &a.knobs, Capacity: a.capacity, LLM: a.llm}
-	o.Key = a.secret
+	o.Key, o.DryRun = a.secret, a.dryRun
 	if a.originals.place != "" {
 		o.Objects = &a.originals
 	}
@@ -86,10 +88,10 @@ func (a *app) address() (string, error) {
 	if a.db == "" {
 		return cortext.DefaultPath()
 	}
-	if cortext.IsURL(a.db) {
+	if addr.IsURL(a.db) {
 		return a.db, nil
 	}
-	return cortext.LocalPath(a.db) // which refuses a mistyped URL
+	return addr.Local(a.db) // which refuses a mistyped URL
 }
 
 // locate is address, and also says whether nothing is there.
@@ -102,7 +104,7 @@ func (a *app) locate(ctx context.Context) (path string, missing bool, err error)
 
 // isMissing leaves it to opening to report any trouble, except a database that does not answer.
 func isMissing(ctx context.Context, path string) (bool, error) {
-	if !cortext.IsURL(path) {
+	if !addr.IsURL(path) {
 		_, err := os.Stat(path)
 		return errors.Is(err, fs.ErrNotExist) && path != cortext.InMemory, nil
 	}
@@ -139,13 +141,13 @@ func (a *app) open(ctx context.Context) error {
 func (a *app) existing(ctx context.Context) (string, error) {
 	path, missing, err := a.locate(ctx)
 	if missing {
-		err = fmt.Errorf("there is no store at %s", cortext.Redacted(path))
+		err = fmt.Errorf("there is no store at %s", addr.Redacted(path))
 	}
 	return path, err
 }
 
 func (a *app) openAt(ctx context.Context, path string) (err error) {
-	a.path = cortext.Redacted(path)
+	a.path = addr.Redacted(path)
 	if err := a.unlock(ctx, path); err != nil {
 		return err
 	}

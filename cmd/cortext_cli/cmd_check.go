@@ -32,7 +32,7 @@ func runCheck(ctx context.Context, a *app, repair bool) error {
 	}
 	hint := `"cortext_cli check --repair" rebuilds all that is derived from the memories`
 	if repair {
-		if err := a.engine.Repair(ctx); err != nil {
+		if err := a.engine.Reindex(ctx, ""); err != nil {
 			return err
 		}
 		hint = "a repair cannot mend these: restore a backup, or export what is readable and import it into a new store"

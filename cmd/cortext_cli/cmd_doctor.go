@@ -12,6 +12,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/hook"
 	"github.com/cortext/cortext/internal/install"
 	"github.com/cortext/cortext/internal/settings"
@@ -82,7 +83,7 @@ func runDoctor(cmd *cobra.Command, a *app) error {
 	}
 	for _, s := range x.setups {
 		if !sameStore(s.store, path) {
-			x.add("store", remark, "an agent uses %s; to reach its memories, give other commands that --db", cortext.Redacted(s.store))
+			x.add("store", remark, "an agent uses %s; to reach its memories, give other commands that --db", addr.Redacted(s.store))
 		}
 		x.store(cmd.Context(), s)
 		x.hooks(s.store)
@@ -154,7 +155,7 @@ func (x *examination) agent(agent install.Agent) {
 				s.keyFile = cmp.Or(s.keyFile, x.keyFile)
 			}
 			if _, err := s.key(); err != nil {
-				x.add(agent.Name, problem, "%s cannot open %s: %v; %s with the store's key", f.Path, cortext.Redacted(s.store), err, again)
+				x.add(agent.Name, problem, "%s cannot open %s: %v; %s with the store's key", f.Path, addr.Redacted(s.store), err, again)
 			}
 			x.include(s)
 		}
@@ -182,7 +183,7 @@ func sameStore(a, b string) bool { return cortext.SpoolOf(a) == cortext.SpoolOf(
 
 // store checks a store and the models that it needs. Loading those also packs them, which a hook may have no time for.
 func (x *examination) store(ctx context.Context, s setup) {
-	path, shown := s.store, cortext.Redacted(s.store)
+	path, shown := s.store, addr.Redacted(s.store)
 	_ = os.Setenv(modelCacheVariable, s.modelCache) // a path that this refuses holds no models
 	switch missing, err := isMissing(ctx, path); {
 	case err != nil:
@@ -214,7 +215,7 @@ func (x *examination) store(ctx context.Context, s setup) {
 			x.add("store", fine, "%s holds %s in %s", shown, memories(stats.Memories), size(stats.FileBytes))
 		}
 	}
-	if err := loadModels(ctx, engine); err != nil {
+	if err := loadModels(ctx, engine, o); err != nil {
 		x.add("models", problem, "%v", err)
 	} else {
 		x.add("models", fine, "the text model and the judge are ready")

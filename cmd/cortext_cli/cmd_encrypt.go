@@ -9,6 +9,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/addr"
 )
 
 // conversionHelp ends the help of each command that rewrites the store.
@@ -123,7 +124,7 @@ func (a *app) locateWhole(ctx context.Context) (missing bool, err error) {
 	if err := a.wholeStore("all scopes of a store share one key"); err != nil {
 		return false, err
 	}
-	if cortext.IsURL(a.db) {
+	if addr.IsURL(a.db) {
 		return false, errors.New("only a store in a file can be encrypted; a database server must encrypt its own disks")
 	}
 	a.path, missing, err = a.locate(ctx)

@@ -29,7 +29,7 @@ func runGraph(ctx context.Context, a *app, o topicsOptions, name string) error {
 	if err := a.open(ctx); err != nil {
 		return err
 	}
-	nodes, err := a.engine.Graph(ctx, a.within(o.filter), name, o.limit)
+	nodes, err := a.engine.Graph(ctx, o.query(a, name))
 	if err != nil {
 		return hintTopics(err)
 	}

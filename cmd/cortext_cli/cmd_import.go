@@ -14,12 +14,11 @@ import (
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/history"
+	"github.com/cortext/cortext/internal/pages"
 )
 
-type importOptions struct{ dryRun, watch bool }
-
 func newImportCommand(a *app) *cobra.Command {
-	var o importOptions
+	var watch bool
 	cmd := &cobra.Command{
 		Use:   "import PATH",
 		Short: "Add past conversations, or the memories of an export",
@@ -35,34 +34,34 @@ or has forgotten, is left out, so importing twice adds nothing.`,
   cortext_cli import --watch ~/.codex/sessions`,
 		Args: cobra.ExactArgs(1),
 		RunE: func(cmd *cobra.Command, words []string) error {
-			return runImport(cmd.Context(), a, o, words[0])
+			return runImport(cmd.Context(), a, words[0], watch)
 		},
 	}
-	cmd.Flags().BoolVar(&o.dryRun, "dry-run", false, "count what would be added, and store nothing")
-	cmd.Flags().BoolVar(&o.watch, "watch", false, "go on importing what changes, until interrupted")
+	cmd.Flags().BoolVar(&a.dryRun, "dry-run", false, "count what would be added, and store nothing")
+	cmd.Flags().BoolVar(&watch, "watch", false, "go on importing what changes, until interrupted")
 	return cmd
 }
 
-func runImport(ctx context.Context, a *app, o importOptions, path string) error {
-	if path == "-" && o.watch {
+func runImport(ctx context.Context, a *app, path string, watch bool) error {
+	if path == "-" && watch {
 		return errors.New("--watch needs a file or a folder")
 	}
 	if _, err := os.Stat(path); err != nil && path != "-" {
 		return err // before a mistyped name leaves a new store
 	}
-	if cortext.IsMarkdownExport(path) {
-		return a.importMarkdown(ctx, o, path)
+	if pages.IsExport(path) {
+		return a.importMarkdown(ctx, path, watch)
 	}
-	im, err := a.importer(ctx, o.dryRun)
+	im, err := a.importer(ctx)
 	if err != nil {
 		return err
 	}
 	switch {
-	case o.watch:
+	case watch:
 		first := true
 		return im.Watch(ctx, path, func() (err error) {
 			if first || im.Report.Added > 0 {
-				err = cmp.Or(a.printImport(im.Report, o.dryRun), a.flush())
+				err = cmp.Or(a.printImport(im.Report), a.flush())
 			}
 			a.progress.clear()
 			first, im.Report = false, history.Report{}
@@ -82,16 +81,23 @@ func runImport(ctx context.Context, a *app, o importOptions, path string) error 
 	if err == nil && im.Report.Refused > 0 {
 		err = fmt.Errorf("%s refused", counted(im.Report.Refused, "line or file was", "lines or files were"))
 	}
-	return cmp.Or(a.printImport(im.Report, o.dryRun), err)
+	return cmp.Or(a.printImport(im.Report), err)
 }
 
 // importer returns an importer into the store, which a dry run does not create.
-func (a *app) importer(ctx context.Context, dryRun bool) (*history.Importer, error) {
+func (a *app) importer(ctx context.Context) (*history.Importer, error) {
 	path, missing, err := a.locate(ctx)
-	if err == nil && a.engine == nil && (!dryRun || !missing) {
+	switch {
+	case err != nil || a.engine != nil:
+	case missing && a.dryRun:
+		a.engine, err = cortext.Open(ctx, cortext.InMemory, cortext.Options{DryRun: true})
+	default:
 		err = a.openAt(ctx, path)
 	}
-	im := &history.Importer{Engine: a.engine, Scope: a.scope, Exclusions: a.exclusions, DryRun: dryRun, Warn: func(err error) { a.say("%s", oneLine(err.Error())) }}
+	if a.scope.String() == "/" {
+		a.scope = cortext.Scope{}
+	}
+	im := &history.Importer{Engine: a.engine, Scope: a.scope, Exclusions: a.exclusions, Warn: func(err error) { a.say("%s", oneLine(err.Error())) }}
 	if a.showsProgress() {
 		im.Progress = func(turns int) {
 			a.progress.following.Store(true)
@@ -101,15 +107,11 @@ func (a *app) importer(ctx context.Context, dryRun bool) (*history.Importer, err
 	return im, err
 }
 
-func (a *app) printImport(r history.Report, dryRun bool) error {
+func (a *app) printImport(r history.Report) error {
 	if a.json {
 		return a.printJSON(r)
 	}
-	verb := "imported"
-	if dryRun {
-		verb = "would import"
-	}
-	a.printf("%s %s (%d already there, %d forgotten, %d refused)", verb, memories(r.Added), r.Known, r.Forgotten, r.Refused)
+	a.printf("%s %s (%d already there, %d forgotten, %d refused)", a.imported(), memories(r.Added), r.Known, r.Forgotten, r.Refused)
 	if len(r.Files) > 0 {
 		a.printf("files: %s", tallies(r.Files))
 	}
@@ -120,6 +122,13 @@ func (a *app) printImport(r history.Report, dryRun bool) error {
 		a.printf("undated: %d (given the nearest known time; they correct nothing)", r.Undated)
 	}
 	return nil
+}
+
+func (a *app) imported() string {
+	if a.dryRun {
+		return "would import"
+	}
+	return "imported"
 }
 
 // tallies lists counts, the greatest first.

@@ -15,6 +15,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/history"
 	"github.com/cortext/cortext/internal/install"
 	"github.com/cortext/cortext/internal/settings"
@@ -168,13 +169,13 @@ func (a *app) installedCommand() (c install.Command, err error) {
 		c.Args = append(c.Args, "--"+name, value)
 	}
 	if given("db") || a.db == "" && os.Getenv("XDG_DATA_HOME") != "" {
-		carry("db", db, !cortext.IsURL(db))
+		carry("db", db, !addr.IsURL(db))
 	}
 	if given("key-file") {
 		carry("key-file", a.keyFile, true)
 	}
 	if given("originals") {
-		carry("originals", a.originals.place, !cortext.IsURL(a.originals.place))
+		carry("originals", a.originals.place, !addr.IsURL(a.originals.place))
 	}
 	if !a.scope.IsZero() {
 		carry("scope", a.scope.String(), false)
@@ -229,7 +230,7 @@ func (a *app) prepare(ctx context.Context) error {
 	if err := a.create(ctx); err != nil {
 		return err
 	}
-	if err := loadModels(ctx, a.engine); err != nil {
+	if err := loadModels(ctx, a.engine, a.options()); err != nil {
 		return err
 	}
 	drained, err := a.engine.Drain(ctx, time.Time{})
@@ -237,11 +238,12 @@ func (a *app) prepare(ctx context.Context) error {
 	return err
 }
 
-func loadModels(ctx context.Context, engine *cortext.Engine) error {
+func loadModels(ctx context.Context, engine *cortext.Engine, o cortext.Options) error {
 	if err := engine.Prepare(ctx, cortext.Text); err != nil {
 		return err
 	}
-	return engine.PrepareJudge(ctx)
+	_, err := cortext.FetchModel(ctx, "judge", o)
+	return err
 }
 
 func (a *app) offerImport(ctx context.Context, o installOptions, agent string) error {
@@ -254,7 +256,7 @@ func (a *app) offerImport(ctx context.Context, o installOptions, agent string) e
 			continue
 		}
 		if o.imports || a.agrees(ctx, fmt.Sprintf("Import the past conversations in %s?", folder)) {
-			if err := runImport(ctx, a, importOptions{}, folder); err != nil && !errors.Is(err, history.ErrUnknownFormat) {
+			if err := runImport(ctx, a, folder, false); err != nil && !errors.Is(err, history.ErrUnknownFormat) {
 				return err
 			}
 		}

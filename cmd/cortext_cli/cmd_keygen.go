@@ -4,6 +4,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/private"
 )
 
 func newKeygenCommand(a *app) *cobra.Command {
@@ -16,7 +17,7 @@ store, and keep a copy: without it, nobody can read the store or its backups.`,
 		Args:             cobra.ExactArgs(1),
 		PersistentPreRun: withoutSettings,
 		RunE: func(_ *cobra.Command, words []string) error {
-			if err := cortext.MakeKeyFile(words[0]); err != nil {
+			if err := private.Create(words[0], []byte(cortext.GenerateKey()+"\n")); err != nil {
 				return err
 			}
 			if a.json {

@@ -13,6 +13,7 @@ import (
 	"github.com/spf13/pflag"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/homecert"
 	"github.com/cortext/cortext/internal/keys"
 	"github.com/cortext/cortext/internal/server"
@@ -52,7 +53,7 @@ func (a *app) keys(ctx context.Context) (*keys.Ring, error) {
 	if folder == "" {
 		path, err := a.address()
 		if err == nil {
-			path, err = cortext.LocalPath(path)
+			path, err = addr.Local(path)
 		}
 		if err != nil {
 			return nil, hinted{err, "--keys-folder names a folder for the token"}
@@ -61,7 +62,7 @@ func (a *app) keys(ctx context.Context) (*keys.Ring, error) {
 		}
 		folder = keys.Beside(path)
 	}
-	if !cortext.IsURL(a.db) {
+	if !addr.IsURL(a.db) {
 		return keys.Local(folder), nil
 	}
 	url, err := a.existing(ctx)
@@ -188,8 +189,8 @@ func runKeysList(ctx context.Context, a *app) error {
 	}
 	if len(all) == 0 && err == nil {
 		place := string(ring.Folder)
-		if cortext.IsURL(a.db) {
-			place = cortext.Redacted(a.db)
+		if addr.IsURL(a.db) {
+			place = addr.Redacted(a.db)
 		}
 		a.say("there are no keys in %s", place)
 	}

@@ -18,6 +18,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/homecert"
 	"github.com/cortext/cortext/internal/keys"
 	"github.com/cortext/cortext/internal/page"
@@ -161,7 +162,7 @@ func runServe(ctx context.Context, a *app, o serveOptions) error {
 // behind, so that it keeps its own for as long as it runs.
 func (a *app) needsOwnKeys() bool {
 	_, err := os.Stat(keys.Beside(a.path).TokenFile())
-	return a.path == cortext.InMemory || a.readOnly && !cortext.IsURL(a.path) && errors.Is(err, fs.ErrNotExist)
+	return a.path == cortext.InMemory || a.readOnly && !addr.IsURL(a.path) && errors.Is(err, fs.ErrNotExist)
 }
 
 // encryption returns the TLS configuration, or nil for plain HTTP.

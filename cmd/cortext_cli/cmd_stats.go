@@ -7,6 +7,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/addr"
 )
 
 func newStatsCommand(a *app) *cobra.Command {
@@ -53,7 +54,7 @@ func runStats(ctx context.Context, a *app, filter cortext.Filter) error {
 		row("latest", s.Latest.Local().Format(minuteLayout))
 	}
 	row("text", size(s.TextBytes))
-	if cortext.IsURL(a.path) {
+	if addr.IsURL(a.path) {
 		row("tables", size(s.FileBytes))
 	} else if s.FileBytes > 0 {
 		row("file", size(s.FileBytes))

@@ -9,11 +9,16 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/pages"
 )
 
 type topicsOptions struct {
 	filter cortext.Filter
 	limit  int
+}
+
+func (o topicsOptions) query(a *app, name string) cortext.TopicQuery {
+	return cortext.TopicQuery{Name: name, Filter: a.within(o.filter), Limit: o.limit}
 }
 
 func newTopicsCommand(a *app) *cobra.Command {
@@ -71,14 +76,14 @@ func runTopics(ctx context.Context, a *app, o topicsOptions) error {
 }
 
 func runTopic(ctx context.Context, a *app, o topicsOptions, name string) error {
-	pages, err := a.engine.Topic(ctx, a.within(o.filter), name, o.limit)
+	found, err := a.engine.Topic(ctx, o.query(a, name))
 	if err != nil {
 		return hintTopics(err)
 	}
 	if a.json {
-		return printEach(a, pages)
+		return printEach(a, found)
 	}
-	for _, page := range pages {
+	for _, page := range found {
 		a.warn(page.Warning)
 		a.printf("%s", topicHeading(page.Topic))
 		a.printTopic(page)
@@ -102,7 +107,7 @@ func (a *app) printTopic(page cortext.TopicPage) {
 		}
 		a.printf("  - %s (%s)", oneLine(line.Text), line.Citation())
 		for _, old := range line.Outdated {
-			a.printf("      %s %s (%s)", cortext.PartlyOutdated, oneLine(old.Text), old.Citation())
+			a.printf("      %s %s (%s)", pages.PartlyOutdated, oneLine(old.Text), old.Citation())
 		}
 	}
 	if len(page.Lines) == 0 {

@@ -24,14 +24,14 @@ func (a *app) exportMarkdown(ctx context.Context, filter cortext.Filter, dir str
 	return nil
 }
 
-func (a *app) importMarkdown(ctx context.Context, o importOptions, path string) error {
-	if o.watch {
+func (a *app) importMarkdown(ctx context.Context, path string, watch bool) error {
+	if watch {
 		return errors.New("--watch does not apply to exported pages, where it would store half-made edits")
 	}
 	if err := a.open(ctx); err != nil {
 		return err
 	}
-	report, err := a.engine.ImportMarkdown(ctx, a.scope, path, o.dryRun)
+	report, err := a.engine.ImportMarkdown(ctx, a.scope, path)
 	if err != nil && len(report.Changes) == 0 {
 		return err
 	}
@@ -47,11 +47,7 @@ func (a *app) importMarkdown(ctx context.Context, o importOptions, path string) 
 	if a.json {
 		return errors.Join(a.printJSON(report), err)
 	}
-	verb := "imported"
-	if o.dryRun {
-		verb = "would import"
-	}
-	a.printf("%s %s and %s (%d lines unchanged, %d not in the store)", verb, counted(counts[cortext.LineCorrected], "correction", "corrections"),
+	a.printf("%s %s and %s (%d lines unchanged, %d not in the store)", a.imported(), counted(counts[cortext.LineCorrected], "correction", "corrections"),
 		counted(counts[cortext.LineAdded], "new memory", "new memories"), report.Unchanged, report.Absent)
 	return err
 }

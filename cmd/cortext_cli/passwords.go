@@ -6,12 +6,12 @@ import (
 	"os"
 	"strings"
 
-	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/addr"
 )
 
 // hasPassword reports whether an address is a URL that holds a password, or is so malformed that it may.
 func hasPassword(address string) bool {
-	if !cortext.IsURL(address) {
+	if !addr.IsURL(address) {
 		return false
 	}
 	u, err := url.Parse(address)
@@ -19,7 +19,7 @@ func hasPassword(address string) bool {
 		return true
 	}
 	u.RawQuery = u.Query().Encode()
-	return u.String() != cortext.Redacted(address)
+	return u.String() != addr.Redacted(address)
 }
 
 // withoutPasswords takes out of a message those of the URLs among a command's words, which
@@ -30,7 +30,7 @@ func withoutPasswords(message string, words []string) string {
 			word = value
 		}
 		if hasPassword(word) {
-			shown := cortext.Redacted(word)
+			shown := addr.Redacted(word)
 			message = strings.NewReplacer(word, shown, strings.Replace(word, "://", ":/", 1), shown).Replace(message) // as a path too
 		}
 	}
@@ -43,7 +43,7 @@ func (a *app) checkAgentsURL(db string, carried bool) error {
 	if carried && hasPassword(db) {
 		return hinted{errors.New("agents cannot be given a URL with a password, since other users can see a command line"), advice + "; $PGPASSWORD serves where agents inherit it"}
 	}
-	if cortext.IsURL(db) && !hasPassword(db) && os.Getenv("PGPASSWORD") != "" {
+	if addr.IsURL(db) && !hasPassword(db) && os.Getenv("PGPASSWORD") != "" {
 		a.warn("an agent may not inherit $PGPASSWORD: " + advice)
 	}
 	return nil

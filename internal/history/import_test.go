@@ -44,6 +44,13 @@ func newEngine(t testing.TB) *cortext.Engine {
 	return e
 }
 
+func dryEngine(t testing.TB) *cortext.Engine {
+	e, err := cortext.Open(t.Context(), cortext.InMemory, cortext.Options{DryRun: true})
+	must(t, err)
+	t.Cleanup(func() { must(t, e.Close()) })
+	return e
+}
+
 // stored returns all memories, the oldest first.
 func stored(t *testing.T, e *cortext.Engine) []cortext.Memory {
 	page, err := e.List(t.Context(), cortext.Filter{Scope: cortext.ScopeOf("/")}, "", 1000)
@@ -130,7 +137,7 @@ func TestPackedFilesAndBombs(t *testing.T) {
 		if r := importPath(t, newEngine(t), pack(t, format, message, 0)); r.Added != 1 {
 			t.Errorf("%s: %+v", format, r)
 		}
-		im := &Importer{DryRun: true}
+		im := &Importer{Engine: dryEngine(t)}
 		if err := im.Path(t.Context(), pack(t, format, message, freeBytes+4<<20)); !errors.Is(err, errBomb) {
 			t.Errorf("%s bomb: error %v", format, err)
 		}
@@ -147,7 +154,7 @@ func TestBadFilesNameTheCause(t *testing.T) {
 		zipMagic + "and more":          "from a pipe",
 		`{"name":"app","value":"1.0"}`: "known format",
 	} {
-		im := &Importer{DryRun: true}
+		im := &Importer{Engine: dryEngine(t)}
 		if err := im.Stream(t.Context(), "stdin", strings.NewReader(text)); err == nil || !strings.Contains(err.Error(), want) {
 			t.Errorf("%q: error %v, want %q", text, err, want)
 		}
@@ -201,9 +208,9 @@ func FuzzImport(f *testing.F) {
 			f.Add(file.Data)
 		}
 	}
-	e := newEngine(f)
+	e := dryEngine(f)
 	f.Fuzz(func(t *testing.T, data []byte) {
-		im := &Importer{Engine: e, DryRun: true}
+		im := &Importer{Engine: e}
 		if err, fatal := errors.AsType[storeError](im.Stream(t.Context(), "stdin", bytes.NewReader(data))); fatal {
 			t.Error(err)
 		}

@@ -18,14 +18,11 @@ import (
 // An Importer stores the conversations in files, and Cortext's own exports. It
 // tells their formats by content, and what it has stored once it never adds again.
 type Importer struct {
-	// Engine may be nil in a dry run, and then stands for an empty store.
 	Engine *cortext.Engine
 	// Scope, if given, takes all conversations. Otherwise those of a coding agent
 	// go to the scope of their folder, and the rest to the default scope.
 	Scope      cortext.Scope
 	Exclusions secrets.Exclusions
-	// DryRun counts what would be stored, and stores nothing.
-	DryRun bool
 	// Warn, if set, hears of each line or file that was bad. It is told no content.
 	Warn func(error)
 	// Progress, if set, hears how many turns have been dealt with.
@@ -73,17 +70,15 @@ func (im *Importer) Path(ctx context.Context, path string) error {
 	if abs, _ := filepath.Abs(path); im.Exclusions.Match(abs) {
 		return fmt.Errorf("%s matches an exclusion pattern", path)
 	}
-	return im.withEngine(ctx, func() error {
-		if info.IsDir() {
-			return im.files(ctx, im.list(path, true))
-		}
-		return im.file(ctx, path, false)
-	})
+	if info.IsDir() {
+		return im.files(ctx, im.list(path, true))
+	}
+	return im.file(ctx, path, false)
 }
 
 // Stream imports what r holds, which cannot be a zip archive.
 func (im *Importer) Stream(ctx context.Context, name string, r io.Reader) error {
-	return im.withEngine(ctx, func() error { return im.read(ctx, input{Reader: r, name: name, modified: time.Now()}) })
+	return im.read(ctx, input{Reader: r, name: name, modified: time.Now()})
 }
 
 // Watch imports a file or a folder and then whatever changes there, until ctx
@@ -93,35 +88,13 @@ func (im *Importer) Watch(ctx context.Context, path string, done func() error) e
 		return err
 	}
 	first := true
-	return im.withEngine(ctx, func() error {
-		for changes := range watch.Follow(ctx, watch.Interval, func() []string { return im.list(path, first) }) {
-			first = false
-			if err := cmp.Or(im.files(ctx, changes.Changed), done()); err != nil && ctx.Err() == nil {
-				return err
-			}
+	for changes := range watch.Follow(ctx, watch.Interval, func() []string { return im.list(path, first) }) {
+		first = false
+		if err := cmp.Or(im.files(ctx, changes.Changed), done()); err != nil && ctx.Err() == nil {
+			return err
 		}
-		return nil
-	})
-}
-
-func (im *Importer) withEngine(ctx context.Context, do func() error) error {
-	if im.Scope.String() == "/" {
-		im.Scope = cortext.Scope{}
 	}
-	if im.Engine != nil || !im.DryRun {
-		return do()
-	}
-	dir, err := os.MkdirTemp("", "cortext")
-	if err != nil {
-		return err
-	}
-	defer os.RemoveAll(dir)
-	if im.Engine, err = cortext.Open(ctx, filepath.Join(dir, "empty.db"), cortext.Options{}); err != nil {
-		return err
-	}
-	err = errors.Join(do(), im.Engine.Close())
-	im.Engine = nil
-	return err
+	return nil
 }
 
 // files imports files that nobody named one by one, and so may be anything.
@@ -159,11 +132,7 @@ func (im *Importer) export(ctx context.Context, in input) error {
 	if !im.Scope.IsZero() {
 		return errors.New("--scope does not apply: each memory of an export goes to the scope that it names")
 	}
-	run := im.Engine.Import
-	if im.DryRun {
-		run = im.Engine.PreviewImport
-	}
-	n, err := run(ctx, in, func(line int, err error) { im.warn(fmt.Errorf("%s: line %d: %w", in.name, line, err)) })
+	n, err := im.Engine.Import(ctx, in, func(line int, err error) { im.warn(fmt.Errorf("%s: line %d: %w", in.name, line, err)) })
 	r := &im.Report
 	r.Added, r.Known, r.Forgotten, r.Refused = r.Added+n.Added, r.Known+n.Known, r.Forgotten+n.Forgotten, r.Refused+n.Refused
 	return err
@@ -188,14 +157,7 @@ func (im *Importer) flush(ctx context.Context) error {
 	if im.pending, im.pendingBytes = nil, 0; len(notes) == 0 {
 		return nil
 	}
-	store := im.Engine.RememberAll
-	if im.DryRun {
-		store = im.Engine.Preview
-	}
-	receipts, err := store(ctx, notes)
-	if err != nil && im.DryRun {
-		return storeError{err}
-	}
+	receipts, _ := im.Engine.RememberAll(ctx, notes) // each receipt has its own error
 	var warning string
 	for i, receipt := range receipts {
 		switch warning = cmp.Or(warning, receipt.Warning); {

@@ -13,6 +13,7 @@ import (
 	"time"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/prose"
 )
 
@@ -96,7 +97,7 @@ func redact(text string) string {
 // kind marks the rules that a person gives a coding agent, which a digest then finds however old they are.
 func (t Turn) kind(text string) string {
 	if (t.Source == ClaudeCode || t.Source == Codex) && t.Speaker == User && prose.LaysDownRule(text) {
-		return cortext.KindRule
+		return memory.KindRule
 	}
 	return ""
 }
@@ -109,9 +110,9 @@ func (t Turn) key(redacted string) string {
 	case (t.Source == Messages || t.Source == Transcript) && !t.undated:
 		where = t.Time.UTC().String() // no hook hears these, and their sessions are named for files, which move
 	case t.filed:
-		return cortext.PlacedKey(t.hash("", redacted), t.hash(where, ""))
+		return memory.PlacedKey(t.hash("", redacted), t.hash(where, ""))
 	}
-	return cortext.TurnPrefix + t.hash(where, redacted)
+	return memory.TurnPrefix + t.hash(where, redacted)
 }
 
 func (t Turn) hash(where, redacted string) string {

@@ -8,7 +8,7 @@ import (
 	"path/filepath"
 	"time"
 
-	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/addr"
 )
 
 const (
@@ -31,7 +31,7 @@ type conversation struct {
 // folderOf returns the folder, beside a store, of the hook's log and conversations.
 // For an address that has none, it is one in which nothing can be made.
 func folderOf(store string) string {
-	path, err := cortext.LocalPath(store)
+	path, err := addr.Local(store)
 	if err != nil {
 		return os.DevNull
 	}

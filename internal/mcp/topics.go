@@ -62,7 +62,7 @@ func (t *tools) topics(ctx context.Context, e *cortext.Engine, in topicsArgument
 		result.Warning = list.Warning
 		return result, err
 	}
-	found, err := e.QuoteTopic(ctx, t.readable(), in.Name, topicLines)
+	found, err := e.Topic(ctx, cortext.TopicQuery{Name: in.Name, Filter: t.readable(), Limit: topicLines, Verbatim: true})
 	if errors.Is(err, cortext.ErrNotFound) {
 		return result, fmt.Errorf("%w. Call topics with no name for a list, or use recall", err)
 	}

@@ -73,6 +73,36 @@ func ReadFile(path string) (*Page, error) {
 	return page, nil
 }
 
+// IsExport reports whether path is a folder of pages, or one of them.
+func IsExport(path string) bool {
+	if !strings.EqualFold(filepath.Ext(path), ".md") || isFolder(path) {
+		path = filepath.Join(path, Index)
+	}
+	_, err := ReadFile(path)
+	return err == nil || errors.Is(err, memory.ErrInvalid)
+}
+
+// ReadExport returns, by path, the pages of a folder, or else the one page that path is.
+func ReadExport(path string) (map[string]*Page, error) {
+	if isFolder(path) {
+		read, err := ReadFolder(path)
+		if err == nil && len(read) == 0 {
+			err = memory.Invalid("%s holds no exported page", path)
+		}
+		return read, err
+	}
+	page, err := ReadFile(path)
+	if errors.Is(err, ErrNotAPage) {
+		err = memory.Invalid("%v", err)
+	}
+	return map[string]*Page{path: page}, err
+}
+
+func isFolder(path string) bool {
+	info, err := os.Stat(path)
+	return err == nil && info.IsDir()
+}
+
 // ReadFolder returns, by path, the pages that were written into a folder and still
 // have their names. Any other file is somebody else's, a copy of a page included.
 func ReadFolder(dir string) (map[string]*Page, error) {

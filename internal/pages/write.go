@@ -46,9 +46,12 @@ func (w *Writer) Line(id int64, q Quote, text, citation string) {
 	w.item(w.quote(id, q, text, citation))
 }
 
-// Beneath adds a memory's words under the last line, after a lead that is no part of them.
-func (w *Writer) Beneath(lead string, id int64, q Quote, text, citation string) {
-	fmt.Fprintf(&w.body, "  - %s <!--cortext--> %s\n", escape(lead), w.quote(id, q, text, citation))
+// PartlyOutdated stands before a note that is shown beneath its correction.
+const PartlyOutdated = "partly outdated by the above:"
+
+// Beneath adds, under the last line, a note that it corrects only in part.
+func (w *Writer) Beneath(id int64, q Quote, text, citation string) {
+	fmt.Fprintf(&w.body, "  - %s <!--cortext--> %s\n", escape(PartlyOutdated), w.quote(id, q, text, citation))
 }
 
 func (w *Writer) quote(id int64, q Quote, text, citation string) string {

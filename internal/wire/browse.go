@@ -80,7 +80,7 @@ func links(ctx context.Context, e *cortext.Engine, r *ByID) (Links, error) {
 	return Links{listOf(found)}, err
 }
 
-func facets(ctx context.Context, e *cortext.Engine, f *Filter) (cortext.Facets, error) {
+func facets(ctx context.Context, e *cortext.Engine, f *Filter) (map[string][]cortext.Count, error) {
 	return e.Facets(ctx, f.Filter)
 }
 

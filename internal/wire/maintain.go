@@ -82,7 +82,7 @@ func CheckedWith(problems []string) Checked { return Checked{len(problems) == 0,
 
 func check(ctx context.Context, e *cortext.Engine, r *Check) (Checked, error) {
 	if r.Repair {
-		if err := e.Repair(ctx); err != nil {
+		if err := e.Reindex(ctx, ""); err != nil {
 			return Checked{}, err
 		}
 	}
@@ -99,6 +99,9 @@ func (r *Reindex) settle(m Message) error {
 	named, _ := cortext.Models() // the names do not depend on the cache
 	if !m.Files && !slices.ContainsFunc(named, func(s cortext.ModelStatus) bool { return s.Name == r.Model }) {
 		return memory.Invalid("the model must be a named one here, and not a file")
+	}
+	if r.Model == "" {
+		return memory.Invalid("the model to convert to is not named")
 	}
 	return nil
 }

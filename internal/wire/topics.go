@@ -22,13 +22,17 @@ type ByName struct {
 	Topics
 }
 
+func (r *ByName) query() cortext.TopicQuery {
+	return cortext.TopicQuery{Name: r.Name, Filter: r.Filter.Filter, Limit: r.Limit}
+}
+
 // TopicPages is the reply of topic.
 type TopicPages struct {
 	Pages []cortext.TopicPage `json:"pages"`
 }
 
 func topic(ctx context.Context, e *cortext.Engine, r *ByName) (TopicPages, error) {
-	pages, err := e.Topic(ctx, r.Filter.Filter, r.Name, r.Limit)
+	pages, err := e.Topic(ctx, r.query())
 	return TopicPages{pages}, err
 }
 
@@ -38,7 +42,7 @@ type Nodes struct {
 }
 
 func graph(ctx context.Context, e *cortext.Engine, r *ByName) (Nodes, error) {
-	nodes, err := e.Graph(ctx, r.Filter.Filter, r.Name, r.Limit)
+	nodes, err := e.Graph(ctx, r.query())
 	return Nodes{nodes}, err
 }
 

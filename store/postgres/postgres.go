@@ -27,6 +27,7 @@ import (
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
 
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/store"
 )
@@ -51,7 +52,7 @@ type backend struct {
 func open(ctx context.Context, url string, readOnly bool) (store.Backend, error) {
 	config, err := pgx.ParseConfig(url)
 	if parsing, ok := errors.AsType[*pgconn.ParseConfigError](err); ok {
-		parsing.ConnString = store.Redacted(url)
+		parsing.ConnString = addr.Redacted(url)
 	}
 	if err != nil {
 		return nil, memory.Invalid("%v", err)
@@ -82,6 +83,7 @@ func (b *backend) DB() *sql.DB { return b.db }
 func (*backend) Dialect() store.Dialect {
 	return store.Dialect{
 		Remote:    true,
+		Heartbeat: idlePatience / 3,
 		Sharded:   true,
 		IDs:       "unnest(translate(?, '[]', '{}')::bigint[]) WITH ORDINALITY wanted (value, place)",
 		InOrder:   " ORDER BY wanted.place",
@@ -94,7 +96,7 @@ func (*backend) Dialect() store.Dialect {
 		Distance:  "p.vector <=> ?",
 		LastID:    "last_memory_id()",
 		NextID:    "next_memory_id(?1)",
-		Era:       "pg_postmaster_start_time()::text",
+		Era:       "concat(pg_postmaster_start_time(), pg_relation_filenode('state'))", // a failover, or a dump that is loaded
 	}
 }
 
@@ -142,8 +144,8 @@ func (*backend) Explain(err error) error {
 	switch refusal.Code {
 	case "53100":
 		return errors.New("the database's disk is full")
-	case "54000":
-		return memory.Invalid("a scope with its key, kind or path is too long for PostgreSQL to index, at about 2,600 bytes")
+	case "54000": // not ErrInvalid, which would blame every note that shared the transaction
+		return errors.New("a scope with its key, kind or path is too long for PostgreSQL to index, at about 2,600 bytes")
 	case "55P03":
 		return fmt.Errorf("another process has kept the store locked for %v", store.LockPatience)
 	case "XX001", "XX002":
