@@ -1,14 +1,9 @@
 # Needs Go, make and a C compiler. `make help` lists the targets.
 
-# sqlite-vec includes <sqlite3.h>, which go-sqlite3 ships under another name.
-# A copy on the include path spares a system package and keeps the two in step.
+# sqlite-vec includes <sqlite3.h>, which go-sqlite3 ships under another name. CPATH
+# leads to a copy. Unlike CGO_CFLAGS, it lets make and a plain `go build` share a cache.
 HEADER := .cache/include/sqlite3.h
-CGO_CFLAGS ?= -O2 -g
-# A make that this one starts has them already, and other flags would compile SQLite again.
-ifeq ($(findstring $(CURDIR)/$(dir $(HEADER)),$(CGO_CFLAGS)),)
-override CGO_CFLAGS += "-I$(CURDIR)/$(dir $(HEADER))" -DSQLITE_DEFAULT_MEMSTATUS=0
-endif
-export CGO_CFLAGS
+export CPATH := $(CURDIR)/.cache/include$(if $(CPATH),:$(CPATH))
 export CGO_ENABLED := 1
 
 # Without this tag, a slower function in Go stands in for sqlite-vec in exact searches.
@@ -37,7 +32,7 @@ PYTHON := $(VENV)/bin/python
 # A folder of evaluation sets, in the format that docs/ranking.md describes.
 DATA ?= data
 
-.PHONY: build lib wheel tarball test-python test-node demo test test-heavy test-race test-llama bench-llama lint bench ranker cflags clean help
+.PHONY: build lib wheel tarball test-python test-node demo test test-heavy test-race test-llama bench-llama lint bench ranker clean help
 
 build: $(HEADER) ## build bin/cortext_cli
 	go build -tags $(TAGS) -ldflags -w -o $(CLI) ./cmd/cortext_cli
@@ -88,8 +83,12 @@ test: build ## run the tests that need only the small text models
 	$(CLI) models fetch text judge
 	go test -tags $(TAGS) ./...
 
+# The engine's tests of what the conformance suite leaves out.
+ON_POSTGRES = MissingModel|Conversion|Reindex|NotBlocked|InterruptedWrites|ConcurrentUse|Evict|Edit|Topics|Alias|OriginalsOutside|TestSync
+
 test-heavy: $(HEADER) ## add media, live capture, the multilingual model and the long property tests
 	go test -tags heavy,$(TAGS) -timeout 20m ./...
+	go test -tags heavy,$(TAGS) ./cortext -run '$(ON_POSTGRES)' -args -postgres
 
 test-race: $(HEADER) ## run the tests under the race detector
 	go test -race -timeout 20m ./...
@@ -123,7 +122,7 @@ bench: build lib wheel tarball $(VENV)/ready ## reproduce the figures and plots 
 	$(PYTHON) tests/bench/album.py --data $(DATA)
 	$(PYTHON) tests/bench/speech.py $(if $(SPEECH),--speech $(SPEECH)) $(if $(SOUNDS),--sounds $(SOUNDS))
 	$(PYTHON) tests/bench/scale.py --data $(DATA) --plot docs/latency.svg $(SCALE)
-	$(PYTHON) tests/bench/bindings.py --data $(DATA)
+	$(PYTHON) tests/bench/sweep.py --data $(DATA)
 	$(PYTHON) tests/bench/context.py --data $(DATA)
 	$(PYTHON) tests/bench/hook.py --data $(DATA)
 	$(PYTHON) tests/bench/encryption.py --data $(DATA)
@@ -144,9 +143,6 @@ ranker: $(HEADER) $(VENV)/ready ## validate the ranker by conversation and refit
 	$(PYTHON) tools/ranker/fit.py .cache/ranker
 	$(PYTHON) tools/ranker/validate.py .cache/ranker $(wildcard $(DATA)/*/conversations.jsonl.gz)
 	$(PYTHON) tools/ranker/fit.py .cache/ranker --output operations/weights.json
-
-cflags: $(HEADER) ## print the CGO_CFLAGS for building a Go program that imports Cortext
-	@echo '$(CGO_CFLAGS)'
 
 clean: ## remove what make has made
 	rm -rf bin lib dist .cache ffi/node/dist ffi/node/node_modules ffi/python/*/libcortext.*
