@@ -8,10 +8,10 @@ import (
 	"strings"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/strs"
 	"github.com/cortext/cortext/internal/words"
 	"github.com/cortext/cortext/operations"
 	"github.com/cortext/cortext/store"
-	"github.com/cortext/cortext/store/index"
 )
 
 // An Alias says that a Name and an Other mean the same in a Scope and those
@@ -66,13 +66,13 @@ func admitName(name string) (string, error) {
 	case words.Append(nil, name) == nil:
 		return "", memory.Invalid("a name needs a letter or a digit")
 	}
-	return strings.Join(strings.Fields(name), " "), nil
+	return strs.OneLine(name), nil
 }
 
 // joins reports whether an alias has all of the names.
 func joins(a Alias, names ...string) bool {
 	return !slices.ContainsFunc(names, func(name string) bool {
-		return !operations.HasName([]string{a.Name, a.Other}, strings.Join(strings.Fields(name), " "))
+		return !operations.HasName([]string{a.Name, a.Other}, strs.OneLine(name))
 	})
 }
 
@@ -100,28 +100,4 @@ func (e *Engine) RemoveAlias(ctx context.Context, scope Scope, name, other strin
 		}
 		return ids, err
 	})
-}
-
-// rankPool ranks what a request has found, together with what it finds under the other names of those in the query.
-func (r *recall) rankPool(tx *store.Tx, request index.Request, pool *memory.Pool, embed func(string) (memory.Vector, error)) (operations.Ranking, error) {
-	aliases, err := tx.Aliases(r.selection)
-	if len(aliases) == 0 {
-		return operations.Rank(r.question, pool), err
-	}
-	searches := []operations.Search{{Question: r.question, Pool: pool}}
-	for _, other := range operations.Rewordings(aliases, r.Text) {
-		q := r.question.Reworded(other.Text)
-		request.Selection, request.Terms = r.selection.With(memory.Facet{Field: memory.UnderScope, Value: other.Scope}), q.Terms
-		request.Vector = func(terms []memory.Term) (memory.Vector, error) {
-			v, err := embed(q.Wording(terms))
-			return q.Weaken(v), err
-		}
-		if pool, err = tx.Search(request, r.Exact); err != nil {
-			return nil, err
-		}
-		if len(pool.Candidates) > 0 {
-			searches = append(searches, operations.Search{Question: q, Pool: pool})
-		}
-	}
-	return operations.RankTogether(searches).WithoutAliases(r.question, aliases), nil
 }

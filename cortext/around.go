@@ -40,10 +40,15 @@ func (r *recall) turnsAround(tx *store.Tx, m *Memory) (before, after []Memory, e
 	if s.Until = r.known.Until; m.Session != "" {
 		s = s.With(memory.Facet{Field: memory.OfSession, Value: m.Session})
 	}
-	if before, err = tx.Beyond(s, store.MomentOf(*m), store.Earlier, r.Around); err != nil {
+	return flanking(tx, s, m, r.Around)
+}
+
+// flanking returns up to n selected memories on each side of one in time, the oldest first.
+func flanking(tx *store.Tx, s memory.Selection, m *Memory, n int) (before, after []Memory, err error) {
+	if before, err = tx.Beyond(s, store.MomentOf(*m), store.Earlier, n); err != nil {
 		return nil, nil, err
 	}
 	slices.Reverse(before)
-	after, err = tx.Beyond(s, store.MomentOf(*m), store.Later, r.Around)
+	after, err = tx.Beyond(s, store.MomentOf(*m), store.Later, n)
 	return before, after, err
 }

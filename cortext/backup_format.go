@@ -99,7 +99,7 @@ func compressed(w io.Writer, write func(put func(line any) error) error) error {
 	if err != nil {
 		return err
 	}
-	if err := write(lineEncoder(z).Encode); err != nil {
+	if err := write(lines.NewEncoder(z).Encode); err != nil {
 		return err
 	}
 	return z.Close()

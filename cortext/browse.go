@@ -61,8 +61,8 @@ const cursorFormat = "%d_%d"
 // repeats nothing, whatever is written or forgotten meanwhile.
 func (e *Engine) List(ctx context.Context, f Filter, cursor string, limit int) (Page, error) {
 	page, from := Page{Memories: []Memory{}}, endOfTime
-	if limit < 0 || limit > maxPage {
-		return page, memory.Invalid("the limit is %d, and must be from 1 to %d", limit, maxPage)
+	if err := admitLimit(limit); err != nil {
+		return page, err
 	}
 	if cursor != "" {
 		_, err := fmt.Sscanf(cursor, cursorFormat, &from.Micros, &from.ID)
@@ -83,6 +83,13 @@ func (e *Engine) List(ctx context.Context, f Filter, cursor string, limit int) (
 	return page, err
 }
 
+func admitLimit(limit int) error {
+	if limit < 0 || limit > maxPage {
+		return memory.Invalid("the limit is %d, and must be from 1 to %d", limit, maxPage)
+	}
+	return nil
+}
+
 // Timeline returns a memory with up to around selected memories on each side of
 // it in time, the oldest first.
 func (e *Engine) Timeline(ctx context.Context, f Filter, id int64, around int) (memories []Memory, err error) {
@@ -94,12 +101,7 @@ func (e *Engine) Timeline(ctx context.Context, f Filter, id int64, around int) (
 		if err != nil {
 			return err
 		}
-		before, err := tx.Beyond(s, store.MomentOf(*m), store.Earlier, around)
-		if err != nil {
-			return err
-		}
-		after, err := tx.Beyond(s, store.MomentOf(*m), store.Later, around)
-		slices.Reverse(before)
+		before, after, err := flanking(tx, s, m, around)
 		memories = slices.Concat(before, []Memory{*m}, after)
 		return err
 	})

@@ -3,12 +3,10 @@ package cortext
 import (
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
-	"github.com/cortext/cortext/models"
 )
 
 // An Input is a text, a picture or a recording to embed.
@@ -92,81 +90,4 @@ func (e *Engine) embed(ctx context.Context, texts []string, into []*Embedding) e
 		x.Modality, x.EncodeMS = Text, each
 	}
 	return nil
-}
-
-// pooled returns one unit vector for a text's passages, and their tokens.
-func pooled(passages []models.Passage) (vector []float32, tokens int) {
-	if len(passages) == 1 {
-		return passages[0].Vector, passages[0].Tokens
-	}
-	vector = make([]float32, len(passages[0].Vector))
-	for _, p := range passages {
-		tokens += p.Tokens
-		for i, x := range p.Vector {
-			vector[i] += x * float32(p.Tokens)
-		}
-	}
-	return normalised(vector), tokens
-}
-
-// normalised scales a vector, in place, to unit length, unless it has none.
-func normalised(vector []float32) []float32 {
-	var square float64
-	for _, x := range vector {
-		square += float64(x) * float64(x)
-	}
-	for i := 0; square > 0 && i < len(vector); i++ {
-		vector[i] /= float32(math.Sqrt(square))
-	}
-	return vector
-}
-
-// centred returns one of the model's vectors as the engine compares it: less the centre, and padded with zeros.
-func (enc *encoder) centred(vector []float32) []float32 {
-	if len(vector) == enc.id.Dimensions && !slices.ContainsFunc(enc.centre, func(x float32) bool { return x != 0 }) {
-		return vector
-	}
-	moved := make([]float32, enc.id.Dimensions)
-	copy(moved, vector)
-	for i, x := range enc.centre {
-		moved[i] -= x
-	}
-	return normalised(moved)
-}
-
-func (enc *encoder) quantize(vector []float32) memory.Vector {
-	return memory.Quantize(enc.centred(vector))
-}
-
-// vector encodes a query.
-func (enc *encoder) vector(ctx context.Context, text string) (memory.Vector, error) {
-	encoded, err := enc.Encode(ctx, []string{text})
-	if err != nil {
-		return memory.Vector{}, err
-	}
-	vector, _ := pooled(encoded[0])
-	return enc.quantize(vector), nil
-}
-
-// passages encodes texts into the form that the store keeps.
-func (enc *encoder) passages(ctx context.Context, texts []string) ([][]memory.Passage, error) {
-	encoded, err := enc.Encode(ctx, texts)
-	if err != nil {
-		return nil, err
-	}
-	all := make([][]memory.Passage, len(encoded))
-	for i, passages := range encoded {
-		if all[i] = enc.quantized(passages); texts[i] == "" {
-			clear(all[i][0].Vector.Code) // no caption is like no other
-		}
-	}
-	return all, nil
-}
-
-func (enc *encoder) quantized(passages []models.Passage) []memory.Passage {
-	kept := make([]memory.Passage, len(passages))
-	for i, p := range passages {
-		kept[i] = memory.Passage{Start: p.Start, End: p.End, Vector: enc.quantize(p.Vector)}
-	}
-	return kept
 }

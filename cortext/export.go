@@ -6,12 +6,12 @@ import (
 	"cmp"
 	"context"
 	"encoding/base64"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
 	"slices"
 
+	"github.com/cortext/cortext/internal/lines"
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/store"
 )
@@ -56,14 +56,14 @@ func (e *Engine) Export(ctx context.Context, f Filter, w io.Writer) error {
 			return err
 		}
 		out := bufio.NewWriter(w)
-		for page := range slices.Chunk(ids, pageOfRows) {
-			var lines []exported
+		for some := range slices.Chunk(ids, pageOfRows) {
+			var page []exported
 			err := e.store.View(ctx, func(tx *store.Tx) (err error) {
-				lines, err = exportPage(tx, page)
+				page, err = exportPage(tx, some)
 				return err
 			})
-			for i := 0; err == nil && i < len(lines); i++ {
-				err = e.writeLine(ctx, out, &lines[i])
+			for i := 0; err == nil && i < len(page); i++ {
+				err = e.writeLine(ctx, out, &page[i])
 			}
 			if err != nil {
 				return err
@@ -75,7 +75,7 @@ func (e *Engine) Export(ctx context.Context, f Filter, w io.Writer) error {
 
 func (e *Engine) writeLine(ctx context.Context, w *bufio.Writer, x *exported) error {
 	var line bytes.Buffer
-	if err := lineEncoder(&line).Encode(x); err != nil || !x.Media.Kept() {
+	if err := lines.NewEncoder(&line).Encode(x); err != nil || !x.Media.Kept() {
 		_, writeErr := line.WriteTo(w)
 		return cmp.Or(err, writeErr)
 	}
@@ -89,12 +89,6 @@ func (e *Engine) writeLine(ctx context.Context, w *bufio.Writer, x *exported) er
 	}
 	_, err := w.WriteString("\"}\n")
 	return err
-}
-
-func lineEncoder(w io.Writer) *json.Encoder {
-	enc := json.NewEncoder(w)
-	enc.SetEscapeHTML(false)
-	return enc
 }
 
 // A prefixed writer puts a head before the first bytes that it is given.
@@ -114,19 +108,25 @@ func exportPage(tx *store.Tx, ids []int64) ([]exported, error) {
 	if err != nil {
 		return nil, err
 	}
-	lines := make([]exported, len(memories))
+	traces, err := tx.Traces(ids)
+	if err != nil {
+		return nil, err
+	}
+	page := make([]exported, len(memories))
 	for i, m := range memories {
-		if lines[i].Record, err = tx.Record(m); err != nil {
+		if page[i].Record, err = tx.Record(m); err != nil {
 			return nil, err
 		}
-		if lines[i].Edges, err = edgesTo(tx, m.ID); err != nil {
+		if page[i].Edges, err = edgesTo(tx, m.ID); err != nil {
 			return nil, err
 		}
-		if lines[i].Links, err = linksTo(tx, m.ID); err != nil {
-			return nil, err
+		if traces[m.ID].Linked {
+			if page[i].Links, err = linksTo(tx, m.ID); err != nil {
+				return nil, err
+			}
 		}
 	}
-	return lines, nil
+	return page, nil
 }
 
 func edgesTo(tx *store.Tx, id int64) (all []exportedEdge, err error) {

@@ -4,7 +4,6 @@ import (
 	"cmp"
 	"context"
 	"fmt"
-	"math"
 	"slices"
 	"time"
 
@@ -44,7 +43,7 @@ type recall struct {
 
 func (e *Engine) newRecall(enc *encoder, q *Query, sample *perception, s memory.Selection) (*recall, error) {
 	r := &recall{
-		Query: q, model: enc.id, knobs: e.knobs, selection: s, asOf: math.MaxInt64 - 1,
+		Query: q, model: enc.id, knobs: e.knobs, selection: s, asOf: forEver,
 		parallel: e.options.Threads != 1, shelf: e.shelf, sample: sample, top: cmp.Or(q.Top, defaultTop), floor: e.knobs.Floor(),
 		found: map[int64]*Memory{}, copies: map[int64]int{}, located: map[int64]*Span{}, traces: map[int64]memory.Trace{},
 	}

@@ -4,10 +4,10 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"strings"
 
 	"github.com/cortext/cortext/internal/fault"
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/strs"
 	"github.com/cortext/cortext/models/hub"
 	"github.com/cortext/cortext/operations"
 	"github.com/cortext/cortext/store"
@@ -23,7 +23,7 @@ func (e *Engine) hear(ctx context.Context, q *Query) (*perception, error) {
 		return &p, err
 	}
 	text, _ := p.transcript(q.Text)
-	q.Text = strings.ToValidUTF8(text[:min(len(text), maxQueryBytes)], "")
+	q.Text = strs.Prefix(text, maxQueryBytes)
 	return nil, nil
 }
 

@@ -42,13 +42,7 @@ func SpoolOf(path string) Spool {
 	if err != nil {
 		return Spool{}
 	}
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	return Spool{dir: path + spoolSuffix}
+	return Spool{dir: addr.Resolved(path) + spoolSuffix}
 }
 
 // WithKey returns the spool of an encrypted store, whose notes are sealed.

@@ -119,7 +119,7 @@ func (n *entry) line(tx *store.Tx) ([]byte, error) {
 		x.dropLocal()
 	}
 	var line bytes.Buffer
-	err := lineEncoder(&line).Encode(n)
+	err := lines.NewEncoder(&line).Encode(n)
 	return line.Bytes(), err
 }
 

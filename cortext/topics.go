@@ -11,6 +11,7 @@ import (
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/pages"
+	"github.com/cortext/cortext/internal/strs"
 	"github.com/cortext/cortext/operations"
 	"github.com/cortext/cortext/store"
 )
@@ -159,8 +160,8 @@ func (e *Engine) quotePages(ctx context.Context, q TopicQuery) (pages []TopicPag
 
 // readTopics calls read for each scope that has selected memories, all in one snapshot.
 func (e *Engine) readTopics(ctx context.Context, f Filter, limit int, read func(*topicReader) error) error {
-	if limit < 0 || limit > maxPage {
-		return memory.Invalid("the limit is %d, and must be from 1 to %d", limit, maxPage)
+	if err := admitLimit(limit); err != nil {
+		return err
 	}
 	return e.use(ctx, f, func(s memory.Selection) error {
 		start := time.Now()
@@ -196,7 +197,7 @@ func (e *Engine) readNamed(ctx context.Context, q TopicQuery, read func(*topicRe
 	}
 	missing := fmt.Errorf("the topic in scope %s: %w", q.Scope, ErrNotFound)
 	err = e.readTopics(ctx, q.Filter, q.Limit, func(r *topicReader) error {
-		t, err := r.find(strings.Join(strings.Fields(name), " "))
+		t, err := r.find(strs.OneLine(name))
 		if t == nil || err != nil {
 			return err
 		}

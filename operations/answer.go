@@ -8,6 +8,7 @@ import (
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/prose"
 	"github.com/cortext/cortext/internal/prose/inquiry"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 const (
@@ -95,7 +96,7 @@ func (x *Examiner) Weigh(c Candidate) (best inquiry.Fit) {
 
 // imagines reports whether a sentence tells what would be so if things were otherwise.
 func imagines(sentence string) bool {
-	lower := " " + lowerASCII(sentence)
+	lower := " " + strs.LowerASCII(sentence)
 	return endOfFirst(lower, " if ", " suppose ", " imagine ") >= 0 && endOfFirst(lower, " would ", "'d ", " could ") >= 0
 }
 

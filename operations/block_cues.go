@@ -6,6 +6,7 @@ import (
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/prose"
+	"github.com/cortext/cortext/internal/strs"
 	"github.com/cortext/cortext/internal/words"
 )
 
@@ -51,7 +52,7 @@ func Cues(prompt string) []string {
 		if last := &cues[len(cues)-1]; len(*last) >= leastCueBytes {
 			cues = append(cues, "")
 		}
-		sentence = strings.ToValidUTF8(sentence[:min(len(sentence), 2*cueBytes)], "")
+		sentence = strs.Prefix(sentence, 2*cueBytes)
 		cues[len(cues)-1] = strings.TrimSpace(cues[len(cues)-1] + " " + sentence)
 	}
 	cues = slices.DeleteFunc(cues, func(cue string) bool { return subjectTerms(cue) < 2 })
@@ -101,7 +102,7 @@ func withoutStrays(hits []Hit, strays func(*evidence) bool) []Hit {
 
 // isAboutTheTask reports whether a question is about what is at hand: "why is this slow?", "can you run it?".
 func isAboutTheTask(question string) bool {
-	lower := lowerASCII(question)
+	lower := strs.LowerASCII(question)
 	points := endOfFirst(strings.ReplaceAll(lower, "?", " "), " is this ", " does this ", " are these ", " do these ") >= 0
 	return points || opensWith(lower, "can you ", "could you ") && endOfFirst(lower, " me ", " remember ", " recall ") < 0
 }

@@ -8,6 +8,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cortext/cortext/internal/prose"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // statementBytes is the length, about 35 words, up to which clauses and sentences are judged together.
@@ -40,7 +41,7 @@ func asserted(sentence string) []string {
 	asking, asked := false, false
 	all := clauses(sentence)
 	for i, clause := range all {
-		lower := lowerASCII(clause)
+		lower := strs.LowerASCII(clause)
 		// "I can do Monday or Friday, which is better?" ends in its question, not in a relative clause.
 		relative := i > 0 && opensWith(lower, "which ") && (asked || !question || i+1 < len(all))
 		switch {
@@ -69,7 +70,7 @@ func asserted(sentence string) []string {
 
 // lastDefinite returns a clause from its last "the", "my" or "our" on, which is what a relative clause describes.
 func lastDefinite(clause string) string {
-	lower := lowerASCII(clause)
+	lower := strs.LowerASCII(clause)
 	if start := max(strings.LastIndex(lower, " the "), strings.LastIndex(lower, " my "), strings.LastIndex(lower, " our ")); start >= 0 {
 		return clause[start:]
 	}
@@ -99,17 +100,6 @@ func clauses(sentence string) []string {
 		}
 	}
 	return append(all, sentence[start:])
-}
-
-// lowerASCII leaves every byte at its offset, which [strings.ToLower] does not.
-func lowerASCII(s string) string {
-	lower := []byte(s)
-	for i, c := range lower {
-		if 'A' <= c && c <= 'Z' {
-			lower[i] += 'a' - 'A'
-		}
-	}
-	return string(lower)
 }
 
 // wonders reports whether a clause asks, with or without a question mark.

@@ -14,6 +14,7 @@ import (
 	"sync"
 	"sync/atomic"
 
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/seal"
 )
 
@@ -51,7 +52,7 @@ func openFile(ctx context.Context, path string, key *seal.Key, sizes Sizes) (_ *
 
 // sweep removes what does not belong beside a file that has been opened as a store.
 func (f *file) sweep() {
-	path := resolved(f.path)
+	path := addr.Resolved(f.path)
 	discardCopy(path)
 	if f.key != nil {
 		// The log of a plain store that once had this name would be replayed after decrypting.
@@ -76,17 +77,18 @@ func (f *file) DB() *sql.DB { return f.db }
 func (*file) Dialect() Dialect {
 	const lastID = "coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'memories'), 0)"
 	return Dialect{
-		IDs:       "json_each(?) wanted",
-		Elements:  "json_each(?)",
-		Strings:   "json_each(%s)",
-		UnderPath: "json_type(m.meta, '$.path') = 'text' AND instr(m.meta ->> 'path' || '/', ? || '/') = 1",
-		WithMeta:  "EXISTS (SELECT 1 FROM json_each(m.meta) j WHERE j.key = ? AND iif(j.type = 'text', j.atom, m.meta -> j.fullkey) = ?)",
-		Part:      "m.meta ->> 'part'",
-		TextBytes: "octet_length(m.text)",
-		Distance:  "vec_distance_cosine(vec_int8(p.vector), vec_int8(?))",
-		LastID:    lastID,
-		NextID:    "iif(?1 > " + lastID + ", ?1, NULL)",
-		Era:       "''",
+		IDs:        "json_each(?) wanted",
+		Elements:   "json_each(?)",
+		Strings:    "json_each(%s)",
+		PassagesOf: "p.id >= %[1]s << %[2]d AND p.id < (%[1]s + 1) << %[2]d",
+		UnderPath:  "json_type(m.meta, '$.path') = 'text' AND instr(m.meta ->> 'path' || '/', ? || '/') = 1",
+		WithMeta:   "EXISTS (SELECT 1 FROM json_each(m.meta) j WHERE j.key = ? AND iif(j.type = 'text', j.atom, m.meta -> j.fullkey) = ?)",
+		Part:       "m.meta ->> 'part'",
+		TextBytes:  "octet_length(m.text)",
+		Distance:   "vec_distance_cosine(vec_int8(p.vector), vec_int8(?))",
+		LastID:     lastID,
+		NextID:     "iif(?1 > " + lastID + ", ?1, NULL)",
+		Era:        "''",
 		Checks: []string{
 			"SELECT 'SQLite: ' || integrity_check FROM pragma_integrity_check WHERE integrity_check <> 'ok'",
 			`SELECT 'a row of ' || "table" || ' refers to no memory' FROM pragma_foreign_key_check WHERE "table" NOT IN ('edges', 'links')`,

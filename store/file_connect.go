@@ -13,6 +13,7 @@ import (
 
 	"github.com/mattn/go-sqlite3"
 
+	"github.com/cortext/cortext/internal/addr"
 	"github.com/cortext/cortext/internal/seal"
 	"github.com/cortext/cortext/store/vault"
 )
@@ -96,20 +97,9 @@ func (c connector) hasLog() bool {
 // CheckKey returns [seal.ErrNoKey], [seal.ErrWrongKey] or [seal.ErrNotSealed] if a key,
 // which may be nil, does not fit the file at path. Any key fits where there is no database.
 func CheckKey(path string, key *seal.Key) error {
-	path = resolved(path)
+	path = addr.Resolved(path)
 	if info, err := os.Stat(path); err == nil && info.Mode().IsRegular() { // opening a pipe would wait
 		return vault.Check(path, key)
 	}
 	return nil
-}
-
-// resolved returns the absolute path of the file itself, beside which SQLite keeps its own, as far as that can be had.
-func resolved(path string) string {
-	if target, err := filepath.EvalSymlinks(path); err == nil {
-		path = target
-	}
-	if absolute, err := filepath.Abs(path); err == nil {
-		path = absolute
-	}
-	return path
 }

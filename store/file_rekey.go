@@ -56,7 +56,7 @@ func Rekey(ctx context.Context, path string, r Rekeying) error {
 	if path == InMemory || addr.IsURL(path) {
 		return errNoPages
 	}
-	path = resolved(path)
+	path = addr.Resolved(path)
 	if _, err := os.Stat(path); err != nil {
 		return errors.Unwrap(err)
 	}
@@ -184,7 +184,7 @@ func removeGate(gate *flock.Flock) {
 
 // IsRekeying reports whether [Rekey] is at work on the file at path.
 func IsRekeying(path string) bool {
-	gate := flock.New(resolved(path)+gateSuffix, flock.SetFlag(os.O_RDONLY))
+	gate := flock.New(addr.Resolved(path)+gateSuffix, flock.SetFlag(os.O_RDONLY))
 	defer gate.Close()
 	open, err := gate.TryRLock()
 	return !open && err == nil

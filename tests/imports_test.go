@@ -30,7 +30,7 @@ var layers = map[string]struct{ folders, mayImport []string }{
 
 	"engine": {list("cortext"), list("operations", "store", "index", "models", "inner", "text", "shared")},
 
-	"operations": {list("operations"), list("text", "internal/memory")},
+	"operations": {list("operations"), list("text", "internal/memory", "internal/strs")},
 	"store":      {list("store"), list("index", "vault", "internal/seal", "shared", "SQL")},
 	"index":      {list("store/index"), list("csrc", "text", "internal/memory")},
 	"vault":      {list("store/vault"), list("internal/seal", "SQL", "C")},
@@ -42,8 +42,8 @@ var layers = map[string]struct{ folders, mayImport []string }{
 	// Outer parts serve only front ends, inner ones only the engine, and shared ones both.
 	"outer":  {append(internal("capture", "documents", "homecert", "keys", "page", "project", "settings", "watch"), "bucket"), list("shared", "internal/prose")},
 	"inner":  {internal("llm", "seal"), list("text")},
-	"text":   {internal("dates", "gist", "prose", "words"), list("internal/memory")},
-	"shared": {internal("addr", "ctxio", "detect", "fault", "lines", "media", "memory", "pages", "private", "secrets"), nil},
+	"text":   {internal("dates", "gist", "prose", "words"), list("internal/memory", "internal/strs")},
+	"shared": {internal("addr", "ctxio", "detect", "fault", "lines", "media", "memory", "pages", "private", "secrets", "strs"), nil},
 
 	"for tests": {list("storetest", "internal/pgtest"), list("engine")},
 }

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 func newAliasCommand(a *app) *cobra.Command {
@@ -19,15 +20,15 @@ its scope and those below it, and travels with export and import.`,
 		Args: cobra.NoArgs,
 		RunE: func(cmd *cobra.Command, _ []string) error { return cmd.Help() },
 	}
-	sub := func(use, short string, args cobra.PositionalArgs, run func(context.Context, *app, []string) error) {
+	sub := func(use, short, example string, args cobra.PositionalArgs, run func(context.Context, *app, []string) error) {
 		cmd.AddCommand(&cobra.Command{
-			Use: use, Short: short, Args: args, ValidArgsFunction: cobra.NoFileCompletions,
+			Use: use, Short: short, Example: "  cortext_cli alias " + example, Args: args, ValidArgsFunction: cobra.NoFileCompletions,
 			RunE: func(cmd *cobra.Command, names []string) error { return run(cmd.Context(), a, names) },
 		})
 	}
-	sub("add NAME OTHER", "Make either name find both", cobra.ExactArgs(2), runAliasAdd)
-	sub("list", "List the aliases of a scope and those below it", cobra.NoArgs, runAliasList)
-	sub("remove NAME [OTHER]", "Erase one alias of a name, or all of them", cobra.RangeArgs(1, 2), runAliasRemove)
+	sub("add NAME OTHER", "Make either name find both", `add Mum "Margaret Hale"`, cobra.ExactArgs(2), runAliasAdd)
+	sub("list", "List the aliases of a scope and those below it", "list --scope /", cobra.NoArgs, runAliasList)
+	sub("remove NAME [OTHER]", "Erase one alias of a name, or all of them", "remove Mum", cobra.RangeArgs(1, 2), runAliasRemove)
 	return cmd
 }
 
@@ -77,7 +78,7 @@ func (a *app) printAliases(aliases []cortext.Alias) error {
 		return printEach(a, aliases)
 	}
 	for _, alias := range aliases {
-		a.printf("[#%d · %s] %s = %s", alias.ID, alias.Scope, oneLine(alias.Name), oneLine(alias.Other))
+		a.printf("[#%d · %s] %s = %s", alias.ID, alias.Scope, strs.OneLine(alias.Name), strs.OneLine(alias.Other))
 	}
 	return nil
 }

@@ -34,9 +34,7 @@ then nothing is printed.`,
 	}
 	f, q := cmd.Flags(), &o.question
 	addFileFlag(f, &q.Media, "ask what is said in `FILE`")
-	f.Var(timeFlag(&q.Time, startOfDay), "time", "the `TIME` that \"today\" is counted from (default now)")
-	f.Var(textFlag(&q.Asker), "asker", "the `SPEAKER` whom \"I\" means")
-	f.Var(timeFlag(&q.AsOf, endOfDay), "as-of", "answer from what had been said by `TIME` (a date includes that day)")
+	addAskingFlags(f, &q.Time, &q.Asker, &q.AsOf)
 	addJSONLFlag(f, &o.jsonl)
 	addFilterFlags(cmd, &q.Filter)
 	return cmd
@@ -71,12 +69,6 @@ func askJSONL(ctx context.Context, a *app, defaults cortext.Question, path strin
 		what:   "answering",
 		window: 1, // an LLM may take seconds over each
 		decode: func(m wire.Message) (cortext.Question, error) { return wire.DecodeQuestion(m, defaults) },
-		answer: func(ctx context.Context, questions []cortext.Question) []reply[cortext.Answer] {
-			replies := make([]reply[cortext.Answer], len(questions))
-			for i, q := range questions {
-				replies[i].value, replies[i].err = a.engine.Ask(ctx, q)
-			}
-			return replies
-		},
+		answer: oneByOne(a, (*cortext.Engine).Ask),
 	}.serve(ctx, a, path, a.openToRecall)
 }

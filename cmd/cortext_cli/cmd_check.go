@@ -7,6 +7,7 @@ import (
 
 	"github.com/spf13/cobra"
 
+	"github.com/cortext/cortext/internal/strs"
 	"github.com/cortext/cortext/internal/wire"
 )
 
@@ -48,7 +49,7 @@ func runCheck(ctx context.Context, a *app, repair bool) error {
 		return cmp.Or(a.printJSON(wire.CheckedWith(problems)), err)
 	}
 	for _, problem := range problems {
-		a.printf("%s", oneLine(problem))
+		a.printf("%s", strs.OneLine(problem))
 	}
 	if err == nil {
 		a.printf("no problems found")

@@ -43,10 +43,8 @@ print nothing. A lone - reads the prompt from stdin.`,
 	f.Int64SliceVar(&p.KnownIDs, "known-ids", nil, "leave out the memories with these `IDS`, separated by commas")
 	f.Var(textFlag(&p.KnownSession), "known-session", "leave out the turns of this `SESSION`")
 	f.Var(timeFlag(&p.KnownSince, startOfDay), "known-since", "of that session, only those said at or after `TIME`")
-	f.Var(shareFlag(func(score float64) { p.MinScore = &score }), "min-score", "drop memories below `SCORE`, from 0 to 1; 0 turns the relevance floor off")
-	f.Var(timeFlag(&p.Time, startOfDay), "time", "the `TIME` that \"yesterday\" is counted from (default now)")
-	f.Var(textFlag(&p.Asker), "asker", "the `SPEAKER` whom \"I\" means")
-	f.Var(timeFlag(&p.AsOf, endOfDay), "as-of", "answer from what had been said by `TIME` (a date includes that day)")
+	addMinScoreFlag(f, &p.MinScore)
+	addAskingFlags(f, &p.Time, &p.Asker, &p.AsOf)
 	addJSONLFlag(f, &o.jsonl)
 	addFilterFlags(cmd, &p.Filter)
 	return cmd
@@ -94,12 +92,6 @@ func contextJSONL(ctx context.Context, a *app, defaults cortext.Prompt, path str
 		what:   "recalling",
 		window: queriesPerWorker,
 		decode: func(m wire.Message) (cortext.Prompt, error) { return wire.DecodePrompt(m, defaults) },
-		answer: func(ctx context.Context, prompts []cortext.Prompt) []reply[cortext.Block] {
-			replies := make([]reply[cortext.Block], len(prompts))
-			for i, p := range prompts {
-				replies[i].value, replies[i].err = a.engine.Context(ctx, p)
-			}
-			return replies
-		},
+		answer: oneByOne(a, (*cortext.Engine).Context),
 	}.serve(ctx, a, path, a.openToRecall)
 }

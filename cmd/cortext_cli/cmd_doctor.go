@@ -16,6 +16,7 @@ import (
 	"github.com/cortext/cortext/internal/hook"
 	"github.com/cortext/cortext/internal/install"
 	"github.com/cortext/cortext/internal/settings"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // The statuses of a finding. Only a problem makes doctor fail.
@@ -111,7 +112,7 @@ func runDoctor(cmd *cobra.Command, a *app) error {
 }
 
 func (x *examination) add(subject, status, format string, args ...any) {
-	x.findings = append(x.findings, finding{subject, status, oneLine(fmt.Sprintf(format, args...))})
+	x.findings = append(x.findings, finding{subject, status, strs.OneLine(fmt.Sprintf(format, args...))})
 }
 
 func (x *examination) settings(cmd *cobra.Command) {

@@ -6,6 +6,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 func newFacetsCommand(a *app) *cobra.Command {
@@ -44,7 +45,7 @@ func runFacets(ctx context.Context, a *app, filter cortext.Filter) error {
 			a.printf("%s", name)
 		}
 		for _, c := range facets[name] {
-			a.printf("%9d  %s", c.Count, oneLine(c.Value))
+			a.printf("%9d  %s", c.Count, strs.OneLine(c.Value))
 		}
 	}
 	return nil

@@ -25,7 +25,7 @@ A fact that is untrue needs remember --replaces, or forget: feedback hides nothi
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, words []string) error {
 			verdict := cortext.Useful
-			if wrong || !useful {
+			if wrong || !useful { // as with --useful=false
 				verdict = cortext.Wrong
 			}
 			return runFeedback(cmd.Context(), a, a.within(filter), verdict, words)

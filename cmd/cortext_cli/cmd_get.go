@@ -14,6 +14,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 func newGetCommand(a *app) *cobra.Command {
@@ -115,7 +116,7 @@ func (a *app) printInFull(m cortext.Memory) {
 		{"original", describeOriginal(m.Media)},
 	} {
 		if field[1] != "" {
-			a.printf("%-8s %s", field[0], oneLine(field[1]))
+			a.printf("%-8s %s", field[0], strs.OneLine(field[1]))
 		}
 	}
 	a.printf("")

@@ -15,6 +15,7 @@ import (
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/history"
 	"github.com/cortext/cortext/internal/pages"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 func newImportCommand(a *app) *cobra.Command {
@@ -97,7 +98,7 @@ func (a *app) importer(ctx context.Context) (*history.Importer, error) {
 	if a.scope.String() == "/" {
 		a.scope = cortext.Scope{}
 	}
-	im := &history.Importer{Engine: a.engine, Scope: a.scope, Exclusions: a.exclusions, Warn: func(err error) { a.say("%s", oneLine(err.Error())) }}
+	im := &history.Importer{Engine: a.engine, Scope: a.scope, Exclusions: a.exclusions, Warn: func(err error) { a.say("%s", strs.OneLine(err.Error())) }}
 	if a.showsProgress() {
 		im.Progress = func(turns int) {
 			a.progress.following.Store(true)

@@ -11,6 +11,7 @@ import (
 	"github.com/spf13/cobra"
 
 	"github.com/cortext/cortext/internal/folder"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 type indexOptions struct{ watch, media, remove bool }
@@ -65,7 +66,7 @@ func runIndex(ctx context.Context, a *app, o indexOptions, dir string) error {
 	}
 	report, err := run(ctx, dir)
 	for _, problem := range report.Errors {
-		a.say("%s", oneLine(problem.Error()))
+		a.say("%s", strs.OneLine(problem.Error()))
 	}
 	switch {
 	case errors.Is(err, folder.ErrEmpty):
@@ -90,7 +91,7 @@ func (a *app) watchFolder(ctx context.Context, ix *folder.Indexer, dir string) e
 		for _, problem := range append(report.Errors, failure) {
 			if problem != nil {
 				if troubles = append(troubles, problem.Error()); !slices.Contains(told, problem.Error()) {
-					a.say("%s", oneLine(problem.Error()))
+					a.say("%s", strs.OneLine(problem.Error()))
 				}
 			}
 		}
@@ -111,7 +112,7 @@ func (a *app) printIndex(r folder.Report) error {
 		}{r, len(r.Errors)})
 	}
 	for _, warning := range r.Warnings {
-		a.warn(oneLine(warning))
+		a.warn(strs.OneLine(warning))
 	}
 	a.printf("read %s (%d unchanged, %d gone, %d forgotten, %d failed)", counted(r.Files, "file", "files"), r.Unchanged, r.Gone, r.Forgotten, len(r.Errors))
 	a.printf("passages: %d added, %d kept, %d removed, %d withheld as forgotten", r.Added, r.Kept, r.Removed, r.Withheld)

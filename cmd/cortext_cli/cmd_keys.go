@@ -24,18 +24,22 @@ func newKeysCommand(a *app) *cobra.Command {
 		Use:   "keys",
 		Short: "Add, list and revoke the keys of serve",
 		Long:  "A key lets its holder use one scope, and those below it, through serve. A change holds at once, on a running server too.",
-		Args:  cobra.NoArgs,
-		RunE:  func(cmd *cobra.Command, _ []string) error { return runKeysList(cmd.Context(), a) },
+		Example: `  cortext_cli keys add shop --scope customers
+  cortext_cli keys revoke shop`,
+		Args: cobra.NoArgs,
+		RunE: func(cmd *cobra.Command, _ []string) error { return runKeysList(cmd.Context(), a) },
 	}
 	addKeysFolderFlag(cmd.PersistentFlags(), a)
 	cmd.AddCommand(newKeysAddCommand(a), &cobra.Command{
-		Use:   "list",
-		Short: "List the keys, without their secrets",
-		Args:  cobra.NoArgs,
-		RunE:  cmd.RunE,
+		Use:     "list",
+		Short:   "List the keys, without their secrets",
+		Example: `  cortext_cli keys list`,
+		Args:    cobra.NoArgs,
+		RunE:    cmd.RunE,
 	}, &cobra.Command{
 		Use:               "revoke NAME",
 		Short:             "Make a key stop working, or as \"owner\" the token",
+		Example:           `  cortext_cli keys revoke shop`,
 		Args:              cobra.ExactArgs(1),
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, names []string) error { return runKeysRevoke(cmd.Context(), a, names[0]) },

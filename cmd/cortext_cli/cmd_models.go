@@ -25,12 +25,14 @@ $CORTEXT_MODEL_CACHE_DIR or your cache folder. Nothing else uses the network.`,
 	cmd.AddCommand(&cobra.Command{
 		Use:               "list",
 		Short:             "Show each model and whether it is on this machine",
+		Example:           `  cortext_cli models list --json`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              list,
 	}, &cobra.Command{
 		Use:       "fetch [NAME...]",
 		Short:     "Download models (default text and judge)",
+		Example:   `  cortext_cli models fetch pictures speech`,
 		ValidArgs: []string{"text", "multilingual", "judge", "pictures", "speech", "speech-base", "speech-small"},
 		RunE: func(cmd *cobra.Command, names []string) error {
 			return runModelsFetch(cmd.Context(), a, names)

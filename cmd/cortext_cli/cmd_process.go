@@ -49,7 +49,7 @@ is worth an interruption. A question that a memory answers always is.`,
 	f.Var(timeFlag(&o.signal.Time, startOfDay), "time", "the `TIME` when it was heard (default now)")
 	addLabelFlags(f, &o.signal.Note)
 	f.BoolVar(&o.signal.Embedding, "embedding", false, "put the signal's embedding in the packet")
-	f.Var(countFlag(&a.capacity, 1), "capacity", "keep the scope within `N` memories, by evicting the weakest natural ones")
+	addCapacityFlag(f, a)
 	addTopFlag(f, &o.top)
 	addJSONLFlag(f, &o.jsonl)
 	f.BoolVar(&o.flush, "flush", false, "close the scope's open units")
@@ -96,13 +96,9 @@ func processJSONL(ctx context.Context, a *app, o processOptions) error {
 		what:   "processing",
 		window: signalsAtOnce,
 		decode: func(m wire.Message) (cortext.Signal, error) { return wire.DecodeSignal(m, o.signal) },
-		answer: func(ctx context.Context, signals []cortext.Signal) []reply[packet.JSON] {
-			replies := make([]reply[packet.JSON], len(signals))
-			for i, s := range signals {
-				p, err := a.engine.Process(ctx, s)
-				replies[i] = reply[packet.JSON]{packet.From(p), err}
-			}
-			return replies
-		},
+		answer: oneByOne(a, func(e *cortext.Engine, ctx context.Context, s cortext.Signal) (packet.JSON, error) { //nolint:revive // in the order of a method expression
+			p, err := e.Process(ctx, s)
+			return packet.From(p), err
+		}),
 	}.serve(ctx, a, o.jsonl, a.create)
 }

@@ -46,10 +46,8 @@ nothing answers prints no hits. Words find pictures too, by what they show.`,
 	f, q := cmd.Flags(), &o.query
 	addFileFlag(f, &q.Media, "ask what is said in `FILE`, or look for a like picture or sound")
 	addTopFlag(f, &q.Top)
-	f.Var(shareFlag(func(score float64) { q.MinScore = &score }), "min-score", "drop hits below `SCORE`, from 0 to 1; 0 turns the relevance floor off")
-	f.Var(timeFlag(&q.Time, startOfDay), "time", `the `+"`TIME`"+` that "yesterday" is counted from (default now)`)
-	f.Var(textFlag(&q.Asker), "asker", `the `+"`SPEAKER`"+` whom "I" means`)
-	f.Var(timeFlag(&q.AsOf, endOfDay), "as-of", "answer from what had been said by `TIME` (a date includes that day)")
+	addMinScoreFlag(f, &q.MinScore)
+	addAskingFlags(f, &q.Time, &q.Asker, &q.AsOf)
 	f.Var(textFlag((*string)(&q.Mode)), "mode", "search in one `MODE` alone: words or vectors")
 	f.Var(countFlag(&q.Around, 0), "around", "also show the `N` passages or turns before and after each hit")
 	f.BoolVar(&q.Exact, "exact", false, "compare with every vector, which is slower in a large scope")

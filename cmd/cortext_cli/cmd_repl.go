@@ -36,7 +36,7 @@ func newReplCommand(a *app) *cobra.Command {
   /quit, /exit    leave, as the end of the input does
 
 Start a line with // to remember one that starts with /.`,
-		Example:           `  cortext_cli --scope home --speaker Ana`,
+		Example:           `  cortext_cli repl --scope home --speaker Ana`,
 		Args:              cobra.NoArgs,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE:              func(cmd *cobra.Command, _ []string) error { return runRepl(cmd.Context(), a, o) },

@@ -10,6 +10,7 @@ import (
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/pages"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 type topicsOptions struct {
@@ -95,7 +96,7 @@ func (a *app) printTopic(page cortext.TopicPage) {
 	if page.Worded != nil {
 		a.printf("Worded by a language model")
 		for _, line := range page.Worded {
-			a.printf("  - %s (%s)", oneLine(line.Text), line.Citation)
+			a.printf("  - %s (%s)", strs.OneLine(line.Text), line.Citation)
 		}
 		return
 	}
@@ -105,9 +106,9 @@ func (a *app) printTopic(page cortext.TopicPage) {
 			section = line.Section
 			a.printf("%s", section)
 		}
-		a.printf("  - %s (%s)", oneLine(line.Text), line.Citation())
+		a.printf("  - %s (%s)", strs.OneLine(line.Text), line.Citation())
 		for _, old := range line.Outdated {
-			a.printf("      %s %s (%s)", pages.PartlyOutdated, oneLine(old.Text), old.Citation())
+			a.printf("      %s %s (%s)", pages.PartlyOutdated, strs.OneLine(old.Text), old.Citation())
 		}
 	}
 	if len(page.Lines) == 0 {
@@ -126,7 +127,7 @@ func hintTopics(err error) error {
 }
 
 func topicNames(t cortext.Topic) string {
-	return oneLine(strings.Join(append([]string{t.Name}, t.Aliases...), " = "))
+	return strs.OneLine(strings.Join(append([]string{t.Name}, t.Aliases...), " = "))
 }
 
 func topicHeading(t cortext.Topic) string {

@@ -6,6 +6,7 @@ import (
 	"path/filepath"
 	"strconv"
 	"strings"
+	"time"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -131,6 +132,21 @@ func addFilterFlags(cmd *cobra.Command, filter *cortext.Filter) {
 	f.Var(timeFlag(&filter.Until, afterDay), "until", "only what was said before `TIME` (a date includes that day)")
 	f.Var(pathFlag(&filter.Path), "path", "only memories whose meta path is `PATH` or lies in it; ./ and ../ start from here")
 	f.Var(metaFlag(&filter.Meta), "meta", "only memories with this `KEY=VALUE` in their meta (repeat to require several)")
+}
+
+// addAskingFlags adds the flags that say who asks, and when.
+func addAskingFlags(f *pflag.FlagSet, now *time.Time, asker *string, asOf *time.Time) {
+	f.Var(timeFlag(now, startOfDay), "time", "the `TIME` that \"yesterday\" is counted from (default now)")
+	f.Var(textFlag(asker), "asker", "the `SPEAKER` whom \"I\" means")
+	f.Var(timeFlag(asOf, endOfDay), "as-of", "answer from what had been said by `TIME` (a date includes that day)")
+}
+
+func addMinScoreFlag(f *pflag.FlagSet, least **float64) {
+	f.Var(shareFlag(func(score float64) { *least = &score }), "min-score", "drop hits below `SCORE`, from 0 to 1; 0 turns the relevance floor off")
+}
+
+func addCapacityFlag(f *pflag.FlagSet, a *app) {
+	f.Var(countFlag(&a.capacity, 1), "capacity", "keep the scope within `N` memories, by evicting the weakest natural ones")
 }
 
 // addLabelFlags adds the flags that describe any number of notes.

@@ -28,6 +28,17 @@ type reply[T any] struct {
 	err   error
 }
 
+// oneByOne is a stream's answer for requests that gain nothing from being together.
+func oneByOne[In, Out any](a *app, answer func(*cortext.Engine, context.Context, In) (Out, error)) func(context.Context, []In) []reply[Out] {
+	return func(ctx context.Context, requests []In) []reply[Out] {
+		replies := make([]reply[Out], len(requests))
+		for i, request := range requests {
+			replies[i].value, replies[i].err = answer(a.engine, ctx, request)
+		}
+		return replies
+	}
+}
+
 // serve opens a file and then the engine, and answers all of the file. A bad line
 // does not stop it, but makes it fail in the end.
 func (s stream[In, Out]) serve(ctx context.Context, a *app, path string, open func(context.Context) error) error {

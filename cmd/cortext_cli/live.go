@@ -31,7 +31,7 @@ func addLiveFlags(cmd *cobra.Command, a *app, o *liveOptions, device string) {
 	addLabelFlags(f, &o.note)
 	o.note.Source = device
 	f.Lookup("source").Usage = "the `SOURCE` that it came from (default " + device + ")"
-	f.Var(countFlag(&a.capacity, 1), "capacity", "keep the scope within `N` memories, by evicting the weakest natural ones")
+	addCapacityFlag(f, a)
 }
 
 // input returns the file that args name, "-" for stdin, or "" for a device. A

@@ -18,6 +18,7 @@ import (
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/documents"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // gcPercent is half of Go's default. Most of the heap is the index cache, which
@@ -62,7 +63,7 @@ func (a *app) report(err error) {
 	if errors.Is(err, context.Canceled) {
 		err = errors.New("interrupted")
 	}
-	a.say("cortext_cli: %s", oneLine(withoutPasswords(err.Error(), os.Args)))
+	a.say("cortext_cli: %s", strs.OneLine(withoutPasswords(err.Error(), os.Args)))
 	switch h, ok := errors.AsType[hinted](err); {
 	case ok:
 		a.say("hint: %s", h.hint)

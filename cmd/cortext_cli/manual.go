@@ -13,6 +13,8 @@ import (
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
+
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // With the tag manual, the program writes its man page and completions under a
@@ -140,6 +142,6 @@ func (p *roff) flags(set *pflag.FlagSet) {
 		name, usage, _ := strings.Cut(strings.TrimSpace(alone.FlagUsages()), "   ")
 		p.WriteString(".TP\n")
 		p.line(".B", name)
-		p.line("", strings.Join(strings.Fields(usage), " "))
+		p.line("", strs.OneLine(usage))
 	})
 }

@@ -2,13 +2,13 @@ package main
 
 import (
 	"cmp"
-	"encoding/json"
 	"fmt"
 	"os"
 	"strings"
-	"unicode/utf8"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/lines"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 const (
@@ -26,9 +26,7 @@ func (a *app) printf(format string, args ...any) {
 
 // printJSON prints v as a line of JSON.
 func (a *app) printJSON(v any) error {
-	enc := json.NewEncoder(a.out)
-	enc.SetEscapeHTML(false)
-	return enc.Encode(v)
+	return lines.NewEncoder(a.out).Encode(v)
 }
 
 // say prints a line that is not a result, after the results so far.
@@ -104,7 +102,7 @@ func memoryLine(m cortext.Memory) string {
 }
 
 func heading(m cortext.Memory) string {
-	return fmt.Sprintf("#%d · %s · %s", m.ID, cmp.Or(oneLine(m.Location()), excerpt(m.Source), "-"), m.Time.Local().Format(minuteLayout))
+	return fmt.Sprintf("#%d · %s · %s", m.ID, cmp.Or(strs.OneLine(m.Location()), excerpt(m.Source), "-"), m.Time.Local().Format(minuteLayout))
 }
 
 func supersededMark(m cortext.Memory) string {
@@ -122,23 +120,10 @@ func excerpt(text string) string {
 			line.WriteByte(' ')
 		}
 		if line.WriteString(word); line.Len() > excerptBytes {
-			return cut(line.String(), excerptBytes) + "..."
+			return strs.Prefix(line.String(), excerptBytes) + "..."
 		}
 	}
 	return line.String()
-}
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
-
-// cut returns at most n bytes of text, in whole characters.
-func cut(text string, n int) string {
-	if len(text) <= n {
-		return text
-	}
-	for n > 0 && !utf8.RuneStart(text[n]) {
-		n--
-	}
-	return text[:n]
 }
 
 // counted returns "1 memory" or "2 memories".

@@ -18,7 +18,7 @@ func newRootCommand(a *app) *cobra.Command {
 		Long: `Cortext keeps what you tell it in one SQLite file and recalls the few memories
 that matter, with corrections ahead of what they corrected.
 
-Flags go anywhere. Without a command, it starts the repl.`,
+Flags go anywhere. Without a command, it starts the repl. --version prints the version.`,
 		Example: `  cortext_cli remember "The vet appointment is on July 12 at 9am."
   cortext_cli recall "when is the vet appointment?"`,
 		Version:       cortext.Version,
@@ -36,17 +36,18 @@ Flags go anywhere. Without a command, it starts the repl.`,
 			root.AddCommand(cmd)
 		}
 	}
-	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newAskCommand(a), newContextCommand(a), newProcessCommand(a), newReplCommand(a), newEmbedCommand(a))
-	group("Documents", newIndexCommand(a))
+	group("Remember and recall", newRememberCommand(a), newRecallCommand(a), newAskCommand(a), newContextCommand(a), newProcessCommand(a), newReplCommand(a))
+	group("Bring in", newImportCommand(a), newIndexCommand(a), newListenCommand(a), newCameraCommand(a))
+	group("Browse", newGetCommand(a), newListCommand(a), newTimelineCommand(a), newHistoryCommand(a), newLinksCommand(a), newFacetsCommand(a), newStatsCommand(a))
+	group("Topics", newTopicsCommand(a), newGraphCommand(a), newAliasCommand(a))
+	group("Correct", newForgetCommand(a), newUnlinkCommand(a), newFeedbackCommand(a))
 	group("Agents", newInstallCommand(a), newUninstallCommand(a), newDoctorCommand(a), newHookCommand(a), newMCPCommand(a))
 	group("Server", newServeCommand(a), newKeysCommand(a))
-	group("Live", newListenCommand(a), newCameraCommand(a))
-	group("Browse", newGetCommand(a), newListCommand(a), newTimelineCommand(a), newHistoryCommand(a), newLinksCommand(a),
-		newFacetsCommand(a), newStatsCommand(a))
-	group("Topics", newTopicsCommand(a), newGraphCommand(a), newAliasCommand(a))
-	group("Correct", newFeedbackCommand(a), newUnlinkCommand(a), newForgetCommand(a), newConsolidateCommand(a))
-	group("Maintain", newExportCommand(a), newImportCommand(a), newBackupCommand(a), newRestoreCommand(a), newSyncCommand(a), newCheckCommand(a), newReindexCommand(a), newModelsCommand(a))
+	group("Copy", newExportCommand(a), newBackupCommand(a), newRestoreCommand(a), newSyncCommand(a))
 	group("Encrypt", newKeygenCommand(a), newEncryptCommand(a), newRekeyCommand(a), newDecryptCommand(a))
+	group("Maintain", newConsolidateCommand(a), newCheckCommand(a), newReindexCommand(a), newModelsCommand(a), newEmbedCommand(a))
+	root.AddCommand(newFullHelp())
+	root.SetUsageFunc(printUsage)
 
 	f := root.PersistentFlags()
 	f.Var(textFlag(&a.db), "db", "the store's `FILE`, or a postgres:// URL (default $CORTEXT_CLI_DB, else cortext/memory.db in your data folder)")
@@ -63,7 +64,6 @@ Flags go anywhere. Without a command, it starts the repl.`,
 	f.BoolVar(&a.json, "json", false, "print JSON, an object a line")
 	f.BoolVar(&a.quiet, "quiet", false, "print no gauges and no progress bars")
 	complete(root, "model", cobra.ShellCompDirectiveDefault, "text", "multilingual")
-
 	complete(root, "speech-model", cobra.ShellCompDirectiveNoFileComp, "speech", "speech-base", "speech-small")
 
 	root.Flags().Bool("version", false, "print the version")

@@ -41,7 +41,7 @@ func (a *app) settingsFor(cmd *cobra.Command) []*settings.Setting {
 		return s
 	}
 	scope := flag("scope", settings.Text, "")
-	if !defaultsToPersonal(cmd) {
+	if slices.Contains(unscoped, topLevel(cmd).Name()) {
 		scope.Set = scopeFlag(new(cortext.Scope)) // checked, and not used
 	}
 	return []*settings.Setting{
@@ -59,20 +59,20 @@ func (a *app) settingsFor(cmd *cobra.Command) []*settings.Setting {
 		flag("stability", settings.Number, ""),
 		{Key: "exclude", Kind: settings.List, Set: a.exclude},
 		{Key: "hook.budget", Kind: settings.Number, Set: budgetFlag(&a.hookBudget)},
-		{Key: "llm.url", Set: textSetting(&a.llm.URL)},
-		{Key: "llm.model", Set: textSetting(&a.llm.Model)},
-		{Key: "llm.api", Set: textSetting(&a.llm.API)},
-		{Key: "llm.key-file", Kind: settings.Path, Set: textSetting(&a.llm.KeyFile)},
-		{Key: "llm.key-variable", Set: textSetting(&a.llm.KeyVariable)},
+		{Key: "llm.url", Set: textFlag(&a.llm.URL)},
+		{Key: "llm.model", Set: textFlag(&a.llm.Model)},
+		{Key: "llm.api", Set: textFlag(&a.llm.API)},
+		{Key: "llm.key-file", Kind: settings.Path, Set: textFlag(&a.llm.KeyFile)},
+		{Key: "llm.key-variable", Set: textFlag(&a.llm.KeyVariable)},
 		{Key: "llm.timeout", Kind: settings.Number, Set: secondsSetting(&a.llm.Timeout)},
 	}
 }
 
-// defaultsToPersonal reports whether the scope setting applies. It must not narrow
-// what covers the whole store, nor gather all projects of an agent in one scope.
-func defaultsToPersonal(cmd *cobra.Command) bool {
-	group := topLevel(cmd).GroupID
-	return group != "Maintain" && group != "Encrypt" && group != "Agents" && !slices.Contains([]string{"stats", "consolidate", "serve"}, cmd.Name())
+// unscoped are the commands that the scope setting does not apply to. It must not
+// narrow what covers the whole store, nor gather all projects of an agent in one scope.
+var unscoped = []string{
+	"stats", "serve", "import", "export", "backup", "restore", "sync", "consolidate", "check", "reindex",
+	"encrypt", "rekey", "decrypt", "install", "doctor", "hook", "mcp",
 }
 
 func topLevel(cmd *cobra.Command) *cobra.Command {
@@ -113,13 +113,6 @@ func budgetFlag(p *int) setter {
 		if err := countFlag(p, 1)(value); err != nil || *p > hook.MaxBudget {
 			return fmt.Errorf("want a whole number of tokens from 1 to %d", hook.MaxBudget)
 		}
-		return nil
-	}
-}
-
-func textSetting(p *string) setter {
-	return func(value string) error {
-		*p = value
 		return nil
 	}
 }

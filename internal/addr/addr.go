@@ -77,6 +77,17 @@ func Local(address string) (string, error) {
 	return filepath.Join(filepath.Dir(path), fmt.Sprintf("remote-%.8x", sha256.Sum256([]byte(Redacted(address))))), err
 }
 
+// Resolved returns the absolute path of the file itself, beside which lie its log and its spool, as far as that can be had.
+func Resolved(path string) string {
+	if target, err := filepath.EvalSymlinks(path); err == nil {
+		path = target
+	}
+	if absolute, err := filepath.Abs(path); err == nil {
+		path = absolute
+	}
+	return path
+}
+
 // Check refuses, without quoting it, a path that was meant for a database.
 // It would make a file, perhaps with a password in its name.
 func Check(address string) error {

@@ -9,6 +9,7 @@ import (
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/prose"
 	"github.com/cortext/cortext/internal/secrets"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // A block is the smallest part of a file that its format marks out.
@@ -26,10 +27,8 @@ func paragraph(text string, place memory.Place) block {
 }
 
 func heading(text string, level int, place memory.Place) block {
-	return block{Piece: memory.Piece{Text: oneLine(text), Place: place}, level: level}
+	return block{Piece: memory.Piece{Text: strs.OneLine(text), Place: place}, level: level}
 }
-
-func oneLine(text string) string { return strings.Join(strings.Fields(text), " ") }
 
 const (
 	// joinBytes is about what the encoder takes at once. Blocks are joined up to it.

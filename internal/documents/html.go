@@ -8,6 +8,7 @@ import (
 	"golang.org/x/net/html"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // A page is HTML that is being read, a token at a time so that lines are known.
@@ -146,7 +147,7 @@ func (p *page) endRow() {
 	case p.preformatted:
 		p.add(paragraph(strings.TrimLeft(text, "\n"), place))
 	default:
-		p.add(paragraph(oneLine(text), place))
+		p.add(paragraph(strs.OneLine(text), place))
 	}
 	p.text.Reset()
 	p.first, p.level, p.cells, p.hasRow = 0, 0, nil, false

@@ -8,6 +8,7 @@ import (
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/secrets"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // A row is one of a table.
@@ -129,7 +130,7 @@ func isForm(rows []row) bool {
 		slices.ContainsFunc(rows[1:], func(r row) bool { return len(r.cells) == 2 && hasLetter(r.cells[1]) })
 }
 
-func columnName(cell string) string { return strings.TrimRight(oneLine(cell), ": ") }
+func columnName(cell string) string { return strings.TrimRight(strs.OneLine(cell), ": ") }
 
 // isWords reports whether a row could name columns: it has no address, and no figure but a year.
 func (r row) isWords() bool {
@@ -145,7 +146,7 @@ func (r row) isWords() bool {
 // names reports whether another row has figures, and r a name for each of them.
 func (r row) names(other row) bool {
 	for i, cell := range other.cells[:min(len(other.cells), len(r.cells))] {
-		if name := strings.ToLower(oneLine(r.cells[i])); isFigure(cell) && (!hasLetter(name) || strings.Contains(noFigure, " "+name+" ")) {
+		if name := strings.ToLower(strs.OneLine(r.cells[i])); isFigure(cell) && (!hasLetter(name) || strings.Contains(noFigure, " "+name+" ")) {
 			return false
 		}
 	}
@@ -164,7 +165,7 @@ func isFigure(text string) bool  { return hasDigit(text) && !hasLetter(text) }
 func withoutSecrets(cells []string, isPair bool) []string {
 	clean, before := make([]string, len(cells)), ""
 	for i, cell := range cells {
-		if cell = oneLine(cell); cell == "" {
+		if cell = strs.OneLine(cell); cell == "" {
 			continue
 		}
 		if clean[i] = cell; before != "" && (isPair || hasLetter(cell) && hasDigit(cell) && !strings.Contains(cell, " ")) {

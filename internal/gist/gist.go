@@ -10,6 +10,7 @@ import (
 	"strings"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/strs"
 	"github.com/cortext/cortext/internal/words"
 	"github.com/cortext/cortext/internal/words/scan"
 )
@@ -145,7 +146,7 @@ func (t token) endsClause() bool {
 
 // NameKey is equal for two spellings of one name.
 func NameKey(name string) string {
-	return "name " + strings.Join(strings.Fields(strings.NewReplacer(".", " ", "’", "'").Replace(strings.ToLower(name))), " ")
+	return "name " + strs.OneLine(strings.NewReplacer(".", " ", "’", "'").Replace(strings.ToLower(name)))
 }
 
 // NounKey is equal for a noun and its plural, and differs from every [NameKey]: Rose is no rose.

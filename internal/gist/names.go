@@ -5,6 +5,7 @@ import (
 	"unicode/utf8"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/strs"
 	"github.com/cortext/cortext/internal/words"
 	"github.com/cortext/cortext/internal/words/scan"
 )
@@ -38,7 +39,7 @@ func (s *sentence) names() (all []Subject) {
 			if s.tokens[first].is("st") && s.tokens[i].possessive {
 				end = scan.From(s.text, s.tokens[i].start).Peek().End
 			}
-			all = append(all, Subject{Name: strings.Join(strings.Fields(s.text[s.tokens[first].start:end]), " "), Role: role})
+			all = append(all, Subject{Name: strs.OneLine(s.text[s.tokens[first].start:end]), Role: role})
 		}
 	}
 	return all

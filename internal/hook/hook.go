@@ -8,7 +8,6 @@ package hook
 import (
 	"cmp"
 	"context"
-	"encoding/json"
 	"errors"
 	"fmt"
 	"io"
@@ -17,6 +16,7 @@ import (
 	"time"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/lines"
 	"github.com/cortext/cortext/internal/project"
 	"github.com/cortext/cortext/internal/secrets"
 )
@@ -127,9 +127,7 @@ func reply(out io.Writer, event, block, message string) error {
 	if block != "" {
 		r.Specific = &specific{event, block}
 	}
-	enc := json.NewEncoder(out)
-	enc.SetEscapeHTML(false)
-	return enc.Encode(r)
+	return lines.NewEncoder(out).Encode(r)
 }
 
 func (h Hook) work(ctx context.Context, in io.Reader, p *progress) (err error) {

@@ -14,6 +14,7 @@ import (
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/secrets"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // The kinds of the notes of tools.
@@ -79,7 +80,7 @@ func describe(e event, x secrets.Exclusions) (line, kind string) {
 
 // clip puts a text on one line, and cuts it short only once its secrets are gone.
 func clip(text string, longest int) string {
-	line := []rune(strings.Join(strings.Fields(cortext.Redact(text)), " "))
+	line := []rune(strs.OneLine(cortext.Redact(text)))
 	if len(line) > longest {
 		line = append(line[:longest], '…')
 	}

@@ -1,10 +1,11 @@
 package mcp
 
 import (
-	"encoding/json"
 	"strings"
 
 	"github.com/cortext/cortext/cortext"
+	"github.com/cortext/cortext/internal/lines"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // Bounds on a result, in bytes of text and in items of a list.
@@ -105,8 +106,8 @@ func (t *tools) page(m cortext.Memory, offset, size int) shown {
 	for _, tag := range few(m.Tags) {
 		s.Tags = append(s.Tags, shortened(tag, labelBytes/2))
 	}
-	start := len(prefix(m.Text, offset))
-	if s.Text = prefix(m.Text[start:], size); start+len(s.Text) < len(m.Text) {
+	start := len(strs.Prefix(m.Text, offset))
+	if s.Text = strs.Prefix(m.Text[start:], size); start+len(s.Text) < len(m.Text) {
 		s.NextOffset = start + len(s.Text)
 	}
 	return s
@@ -114,21 +115,16 @@ func (t *tools) page(m cortext.Memory, offset, size int) shown {
 
 func few[T any](items []T) []T { return items[:min(len(items), maxListed)] }
 
-// prefix returns at most n bytes of text, in whole characters.
-func prefix(text string, n int) string { return strings.ToValidUTF8(text[:min(n, len(text))], "") }
-
 func shortened(text string, n int) string {
 	if len(text) <= n {
 		return text
 	}
-	return prefix(text, n) + "…"
+	return strs.Prefix(text, n) + "…"
 }
 
 // encode returns a result as JSON in which no text can open or close a tag of the prompt around it.
 func encode(result any) (string, error) {
 	var b strings.Builder
-	enc := json.NewEncoder(&b)
-	enc.SetEscapeHTML(false) // it would also escape > and &, which code is full of
-	err := enc.Encode(result)
+	err := lines.NewEncoder(&b).Encode(result)
 	return strings.ReplaceAll(strings.TrimSpace(b.String()), "<", `\u003c`), err
 }

@@ -16,6 +16,7 @@ import (
 	"golang.org/x/text/unicode/norm"
 
 	"github.com/cortext/cortext/internal/memory"
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // folder holds every page but the [Index].
@@ -37,7 +38,7 @@ func (n Namer) Name(words ...string) string {
 		return unicode.ToLower(unicode.ToUpper(r))
 	}, norm.NFKD.String(strings.Join(words, " ")))
 	slug := norm.NFC.String(strings.Join(strings.FieldsFunc(bare, func(r rune) bool { return !unicode.IsLetter(r) && !unicode.IsDigit(r) }), "-"))
-	slug = strings.ToValidUTF8(slug[:min(len(slug), maxSlugBytes)], "")
+	slug = strs.Prefix(slug, maxSlugBytes)
 	name := slug + ".md"
 	for i := 2; n[name]; i++ {
 		name = fmt.Sprintf("%s-%d.md", slug, i)

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/cortext/cortext/internal/strs"
+)
 
 // named finds the values of names such as DB_PASSWORD, apiKey and --token, in
 // assignments, YAML, JSON, XML, headers, flags, queries and sentences.
@@ -150,7 +154,7 @@ func typeAnnotation(rest string) int {
 // sentence reads "password for the router is X", "password to X" and "password X".
 func (m *mention) sentence(at int, rest string) int {
 	const mostWords = 10
-	if m.kind == secret && !m.isVariable() && !strings.Contains(lowerASCII(m.name), "key") && !among(lowerASCII(m.name), " pin pw pwd ") {
+	if m.kind == secret && !m.isVariable() && !strings.Contains(strs.LowerASCII(m.name), "key") && !among(strs.LowerASCII(m.name), " pin pw pwd ") {
 		m.kind = doubtful // "the secret is out", "the second pass is 2x faster"
 	}
 	end := m.value(at, told)

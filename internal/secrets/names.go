@@ -3,6 +3,8 @@ package secrets
 import (
 	"slices"
 	"strings"
+
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // A kind is what a name says about its value.
@@ -75,10 +77,10 @@ func wordsOf(name string) (words []string) {
 		start := 0
 		for i := 1; i < len(part); i++ {
 			if isUpper(part[i]) && (!isUpper(part[i-1]) || i+1 < len(part) && isLower(part[i+1])) {
-				words, start = append(words, lowerASCII(part[start:i])), i
+				words, start = append(words, strs.LowerASCII(part[start:i])), i
 			}
 		}
-		words = append(words, lowerASCII(part[start:]))
+		words = append(words, strs.LowerASCII(part[start:]))
 	}
 	return words
 }
@@ -90,10 +92,10 @@ func (k kind) holdsQuoted(name, value string) bool {
 		return false
 	case k == doubtful || generated(value):
 		return generated(value)
-	case strings.EqualFold(name, value) || among(lowerASCII(value), types):
+	case strings.EqualFold(name, value) || among(strs.LowerASCII(value), types):
 		return false
 	case strings.Contains(value, " "): // a phrase, unless it is a label or a message
-		return k == password && !strings.Contains(lowerASCII(value), "pass") && !among(lowerASCII(value[:run(value, isBare)]), functionWords)
+		return k == password && !strings.Contains(strs.LowerASCII(value), "pass") && !among(strs.LowerASCII(value[:run(value, isBare)]), functionWords)
 	case k == password:
 		return true
 	}
@@ -115,7 +117,7 @@ const (
 
 // everyday reports whether a word more likely tells of a password than is one.
 func everyday(word string) bool {
-	word = lowerASCII(word)
+	word = strs.LowerASCII(word)
 	for _, suffix := range []string{"ed", "ing", "ly", "able", "ible", "ive", "ous", "ful", "tion", "ent", "ial"} {
 		if strings.HasSuffix(word, suffix) {
 			return true
@@ -126,6 +128,6 @@ func everyday(word string) bool {
 
 // common is [everyday] for the words that are listed.
 func common(word string) bool {
-	word = lowerASCII(word)
+	word = strs.LowerASCII(word)
 	return len(word) < 4 || among(word, types) || among(word, functionWords) || among(word, describingWords)
 }

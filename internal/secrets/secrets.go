@@ -10,6 +10,8 @@ import (
 	"cmp"
 	"slices"
 	"strings"
+
+	"github.com/cortext/cortext/internal/strs"
 )
 
 // Mark stands in for a secret.
@@ -26,7 +28,7 @@ func redact(text string, keepLines bool) string {
 	// A mark can change how its neighbours read, so look again. Ordinary text is read once.
 	const passes = 4
 	for range passes {
-		s := scan{text: text, lower: lowerASCII(text)}
+		s := scan{text: text, lower: strs.LowerASCII(text)}
 		s.privateKeys()
 		s.tokens()
 		s.urls()

@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/cortext/cortext/internal/strs"
+)
 
 func isUpper(c byte) bool  { return 'A' <= c && c <= 'Z' }
 func isLower(c byte) bool  { return 'a' <= c && c <= 'z' }
@@ -32,16 +36,6 @@ func all(s string, in func(byte) bool) bool { return run(s, in) == len(s) }
 
 func some(s string, in func(byte) bool) bool {
 	return !all(s, func(c byte) bool { return !in(c) })
-}
-
-func lowerASCII(s string) string {
-	b := []byte(s)
-	for i, c := range b {
-		if isUpper(c) {
-			b[i] += 'a' - 'A'
-		}
-	}
-	return string(b)
 }
 
 // among reports whether word is in a list that has a space on both sides of each word.
@@ -91,7 +85,7 @@ func generated(s string) bool {
 // placeholder reports whether a value only stands for a secret: a variable, a
 // template, a path, or something like "your_key_here".
 func placeholder(value string) bool {
-	v := lowerASCII(near(value))
+	v := strs.LowerASCII(near(value))
 	if len(v) < 3 || strings.Trim(v, "x*.-_#?•…") == "" || strings.HasPrefix(value, Mark[:len(Mark)-1]) {
 		return true
 	}

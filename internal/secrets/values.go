@@ -1,6 +1,10 @@
 package secrets
 
-import "strings"
+import (
+	"strings"
+
+	"github.com/cortext/cortext/internal/strs"
+)
 
 // quoted reads a value that counts only as a string, unless it may be bare.
 func (m *mention) quoted(at int, orBare bool) int {
@@ -77,7 +81,7 @@ func (m *mention) bare(at int, joined style) (end int, ok bool) {
 	case m.kind == doubtful || generated(value):
 		return end, generated(strings.ReplaceAll(value, ",", ""))
 	case inShell: // the shell has no bare variables
-		return end, !among(lowerASCII(value), types) && !among(lowerASCII(value), functionWords) && (m.kind == password || len(value) >= 6)
+		return end, !among(strs.LowerASCII(value), types) && !among(strs.LowerASCII(value), functionWords) && (m.kind == password || len(value) >= 6)
 	case strings.Contains(value, "_") && all(value, isWord) && kindOf(value) != harmless: // oauth2_secret
 		return 0, false
 	case all(value, isDigit):
@@ -131,7 +135,7 @@ func isCode(value string) bool {
 	}
 	value = strings.TrimLeft(value, "&*!@:$")
 	n := run(value, isWord)
-	if among(lowerASCII(value[:run(value, isLetter)]), " int uint float ") && all(value, isAlnum) || among(lowerASCII(value[:n]), types) {
+	if among(strs.LowerASCII(value[:run(value, isLetter)]), " int uint float ") && all(value, isAlnum) || among(strs.LowerASCII(value[:n]), types) {
 		return true
 	}
 	rest := strings.TrimPrefix(value[n:], "?")

@@ -7,7 +7,6 @@ package wire
 
 import (
 	"context"
-	"encoding/json"
 	"io"
 	"reflect"
 	"slices"
@@ -119,7 +118,5 @@ func Write(w io.Writer, reply any) error {
 	if stream, ok := reply.(Stream); ok {
 		return stream(w)
 	}
-	enc := json.NewEncoder(w)
-	enc.SetEscapeHTML(false)
-	return enc.Encode(reply)
+	return lines.NewEncoder(w).Encode(reply)
 }

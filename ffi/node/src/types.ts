@@ -328,6 +328,8 @@ export interface Edge {
 export interface History {
   memories: Memory[];
   edges: Edge[];
+  /** From `corrections`: the IDs of those that hold something which their correction lacks. */
+  partly_outdated?: number[];
 }
 
 /** Joins a memory to a later one. */

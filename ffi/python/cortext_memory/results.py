@@ -232,6 +232,8 @@ class History:
 
     memories: list[Memory]
     edges: list[Edge] = field(default_factory=list)
+    partly_outdated: list[int] = field(default_factory=list)
+    """From `corrections`: the IDs of those that hold something which their correction lacks."""
 
 
 @dataclass(kw_only=True)
