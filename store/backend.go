@@ -60,6 +60,8 @@ type Dialect struct {
 	Elements string
 	// Strings is a format for a table whose column value has the strings of a JSON array.
 	Strings string
+	// PassagesOf is a format, of an ID and a number of bits, that is true of the passages p whose IDs are that one followed by so many bits.
+	PassagesOf string
 	// UnderPath is true if m's meta has a path that is a parameter, or lies below it.
 	UnderPath string
 	// WithMeta is true if m's meta has, under one parameter, a value that is spelt as another.

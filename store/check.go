@@ -18,7 +18,7 @@ const maxProblems = 20
 // unembedded is true of a memory m whose passages do not cover its text, or are not all usable.
 func (tx *Tx) unembedded() string {
 	return `(SELECT coalesce(sum(p."end" - p.start), 0) <> ` + tx.sql.TextBytes + ` OR count(*) FILTER (WHERE length(p.vector) <> (SELECT dimensions FROM state)) > 0
-		FROM passages p WHERE ` + passagesOf("m.id") + ")"
+		FROM passages p WHERE ` + tx.passagesOf("m.id") + ")"
 }
 
 // orphaned is true if no memory has an ID.
@@ -57,7 +57,7 @@ func (tx *Tx) Check() (problems []string, err error) {
 		"SELECT 'the original ' || substr(p.hash, 1, 12) || ' belongs to no memory' FROM payloads p WHERE " + unused,
 		"SELECT 'block ' || b.id || ' belongs to no index segment' FROM blocks b WHERE " + strayBlock,
 	}) {
-		found, err := collect(tx, column[string], query+" LIMIT ?", maxProblems)
+		found, err := collect(tx, column[string], query+atMost, maxProblems)
 		problems = append(problems, found...)
 		if err := note(err); err != nil {
 			return nil, err

@@ -1,6 +1,7 @@
 package store
 
 import (
+	"cmp"
 	"database/sql"
 	"encoding/binary"
 	"encoding/json"
@@ -43,6 +44,24 @@ func (tx *Tx) SetLoop(scope string, state any) error {
 // Grouped returns the ID up to which consolidation has grouped the memories of a scope.
 func (tx *Tx) Grouped(scope string) (int64, error) { return tx.passed(scope, "") }
 
+// Ungrouped counts the selected memories, passages of files aside, and those that have come since
+// the last pass over a scope. It must not follow a write in one transaction.
+func (tx *Tx) Ungrouped(scope string, s memory.Selection) (size, fresh int, err error) {
+	shards, err := tx.shards()
+	for i := 0; err == nil && i < len(shards); i++ {
+		if tx.spansShards() { // a pass over the whole store is one over each shard
+			scope = shards[i].shard
+		}
+		stated := shards[i].Stated(s)
+		all, allErr := shards[i].Count(stated)
+		last, lastErr := tx.Grouped(scope)
+		stated.BeforeID = last + 1
+		seen, seenErr := shards[i].Count(stated)
+		size, fresh, err = size+all, fresh+all-seen, cmp.Or(allErr, lastErr, seenErr)
+	}
+	return size, fresh, err
+}
+
 // passed returns the ID up to which a stage has been through a scope.
 func (tx *Tx) passed(scope, stage string) (id int64, err error) {
 	covering := []int64{tx.Pseudonym(memory.Root + stage)}
@@ -63,6 +82,11 @@ func (tx *Tx) setPassed(scope, stage string, id int64) error {
 
 // After returns the IDs of the selected memories that were written after one, in order.
 func (tx *Tx) After(s memory.Selection, id int64) ([]int64, error) {
-	condition, args := tx.where(s, id)
-	return collect(tx.slow(), column[int64], "SELECT m.id FROM memories m NOT INDEXED WHERE "+condition+" AND m.id > ? ORDER BY m.id", args...)
+	return tx.after(s, id, "true")
+}
+
+func (tx *Tx) after(s memory.Selection, id int64, narrowed string) ([]int64, error) {
+	condition, args := tx.where(s, tx.shard, id)
+	return collect(tx.slow(), column[int64], "SELECT m.id FROM memories m NOT INDEXED WHERE "+condition+" AND "+tx.own("?")+
+		" AND m.id > ? AND "+narrowed+" ORDER BY m.id", args...)
 }

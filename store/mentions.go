@@ -53,9 +53,7 @@ func (tx *Tx) mentionsTable() string {
 
 // Unmentioning returns the IDs of the selected memories after one that have no mentions, in order.
 func (tx *Tx) Unmentioning(s memory.Selection, id int64) ([]int64, error) {
-	condition, args := tx.where(s, id)
-	return collect(tx.slow(), column[int64], "SELECT m.id FROM memories m NOT INDEXED WHERE "+condition+
-		" AND m.id > ? AND NOT EXISTS (SELECT 1 FROM mentions x WHERE x.id = m.id) ORDER BY m.id", args...)
+	return tx.after(s, id, "NOT EXISTS (SELECT 1 FROM mentions x WHERE x.id = m.id)")
 }
 
 // Supposing runs fn as if the selected memories had some more mentions, and the
@@ -97,35 +95,58 @@ func (tx *Tx) MentionsBy(ids []int64) ([]memory.Mention, error) {
 	return tx.mentions("x.id", memory.Selection{}, ids)
 }
 
+// mentionsWith is the mentions x that have a column in an idList, with their memories m and any uses u.
+func (tx *Tx) mentionsWith(column string) string {
+	return tx.sql.IDs + " CROSS JOIN " + tx.mentionsTable() + " x ON " + column + " = value CROSS JOIN memories m ON m.id = x.id LEFT JOIN uses u ON u.id = x.id"
+}
+
 func (tx *Tx) mentions(by string, s memory.Selection, values []int64) ([]memory.Mention, error) {
 	condition, args := tx.where(s)
 	return collect(tx.slow(), func(rows *sql.Rows) (m memory.Mention, err error) {
 		err = rows.Scan(&m.ID, &m.Topic, &m.Role, &m.Importance, &m.Use.Strength, &m.Use.Time, &m.Use.Count, &m.Superseded)
 		return m, err
-	}, "SELECT x.id, x.topic, x.role, x.importance, "+useColumns+", "+isSuperseded+" FROM "+tx.sql.IDs+
-		" CROSS JOIN "+tx.mentionsTable()+" x ON "+by+" = value CROSS JOIN memories m ON m.id = x.id LEFT JOIN uses u ON u.id = x.id WHERE "+condition+
+	}, "SELECT x.id, x.topic, x.role, x.importance, "+useColumns+", "+isSuperseded+" FROM "+tx.mentionsWith(by)+" WHERE "+condition+
 		" ORDER BY m.time DESC, m.id DESC", append([]any{idList(values)}, args...)...)
 }
 
-// Tallies returns one for each topic that a selected, current memory mentions, by scope.
+// Tallies returns one for each topic that a selected, current memory mentions, in the order of their first mentions.
 func (tx *Tx) Tallies(s memory.Selection) ([]memory.Tally, error) {
-	condition, args := tx.where(s)
+	return tx.tallies(s, "memories m LEFT JOIN uses u ON u.id = m.id CROSS JOIN "+tx.mentionsTable()+" x ON x.id = m.id")
+}
+
+// TalliesOf is Tallies for some topics, and reads the mentions of no other.
+func (tx *Tx) TalliesOf(s memory.Selection, topics []int64) ([]memory.Tally, error) {
+	return tx.tallies(s, tx.mentionsWith("x.topic"), idList(slices.Compact(slices.Sorted(slices.Values(topics)))))
+}
+
+func (tx *Tx) tallies(s memory.Selection, tables string, args ...any) ([]memory.Tally, error) {
+	condition, more := tx.where(s)
 	return collect(tx.slow(), func(rows *sql.Rows) (t memory.Tally, err error) {
 		r := &t.Roles
-		err = rows.Scan(&t.Topic, &t.Scope, &t.Weight, &r[memory.AsPerson], &r[memory.AsPlace], &r[memory.AsThing], &r[memory.AsOpening], &r[memory.AsNoun], &r[memory.InProfile])
+		err = rows.Scan(&t.Topic, &t.Weight, &r[memory.AsPerson], &r[memory.AsPlace], &r[memory.AsThing], &r[memory.AsOpening], &r[memory.AsNoun], &r[memory.InProfile])
 		t.Weight = float64(float32(t.Weight)) // so that the order of adding does not break a tie
 		return t, err
-	}, `SELECT x.topic, m.scope, sum(x.importance * (1 + coalesce(u.strength, 0))),
+	}, `SELECT x.topic, sum(x.importance * (1 + coalesce(u.strength, 0))),
 			count(*) FILTER (WHERE role = 1), count(*) FILTER (WHERE role = 2), count(*) FILTER (WHERE role = 3),
 			count(*) FILTER (WHERE role = 4), count(*) FILTER (WHERE role = 5), count(*) FILTER (WHERE role = 6)
-		FROM memories m LEFT JOIN uses u ON u.id = m.id CROSS JOIN `+tx.mentionsTable()+` x ON x.id = m.id
-		WHERE `+condition+" AND NOT "+isSuperseded+" GROUP BY m.scope, x.topic ORDER BY m.scope, min((m.id << 20) + x.place)", args...)
+		FROM `+tables+" WHERE "+condition+" AND NOT "+isSuperseded+" GROUP BY x.topic ORDER BY min((x.id << 20) + x.place)", append(args, more...)...)
 }
 
 // Scopes returns those of the selected memories, in order.
-func (tx *Tx) Scopes(s memory.Selection) ([]string, error) {
-	condition, args := tx.where(s)
-	return collect(tx.slow(), column[string], "SELECT DISTINCT m.scope FROM memories m WHERE "+condition+" ORDER BY m.scope", args...)
+func (tx *Tx) Scopes(s memory.Selection) (scopes []string, err error) {
+	parts, err := tx.byScope(s)
+	for i := 0; err == nil && i < len(parts); i++ {
+		condition, args := tx.where(parts[i])
+		query := "SELECT DISTINCT m.scope FROM memories m WHERE " + condition
+		if inOneScope(parts[i]) {
+			query = "SELECT m.scope FROM memories m WHERE " + condition + " LIMIT 1"
+		}
+		var found []string
+		found, err = collect(tx.slow(), column[string], query, args...)
+		scopes = append(scopes, found...)
+	}
+	slices.Sort(scopes)
+	return scopes, err
 }
 
 // DerivedUID returns a UID that is always the same for one name in this store, and means nothing in another.

@@ -67,8 +67,7 @@ func (tx *Tx) insertPassages(m *memory.Memory, passages []memory.Passage) error 
 }
 
 func (tx *Tx) deletePassages(id int64) error {
-	low, high := partsOf(id, id)
-	return tx.exec("DELETE FROM passages WHERE id BETWEEN ? AND ?", low, high)
+	return tx.exec("DELETE FROM passages AS p WHERE "+tx.passagesOf("?1"), id)
 }
 
 // SetPassages replaces a memory's passages. The transaction must then rebuild their index.
@@ -81,7 +80,6 @@ func (tx *Tx) SetPassages(m *memory.Memory, passages []memory.Passage) error {
 
 // Passages returns a memory's passages, in order.
 func (tx *Tx) Passages(id int64) ([]memory.Passage, error) {
-	low, high := partsOf(id, id)
 	return collect(tx, func(rows *sql.Rows) (p memory.Passage, err error) {
 		var code []byte
 		if err := rows.Scan(&p.Start, &p.End, &code); err != nil {
@@ -92,12 +90,12 @@ func (tx *Tx) Passages(id int64) ([]memory.Passage, error) {
 		}
 		p.Vector = index.VectorOf(index.Cast[int8](code))
 		return p, nil
-	}, `SELECT start, "end", vector FROM passages WHERE id BETWEEN ? AND ? ORDER BY id`, low, high)
+	}, `SELECT start, "end", vector FROM passages p WHERE `+tx.passagesOf("?1")+" ORDER BY id", id)
 }
 
 // Openings returns the vector of the first passage of each of the memories that still exists.
 func (tx *Tx) Openings(ids []int64) (map[int64]memory.Vector, error) {
-	codes, err := tx.codes("SELECT p.id, p.vector FROM "+tx.sql.IDs+" CROSS JOIN passages p ON p.id = wanted.value << ?", idList(ids), partBits)
+	codes, err := tx.codes("SELECT p.id, p.vector FROM "+tx.sql.IDs+" CROSS JOIN passages p ON "+tx.passagesOf("value")+" AND p.id = value << ?", idList(ids), partBits)
 	vectors := make(map[int64]memory.Vector, len(codes))
 	for id, code := range codes {
 		vectors[id] = index.VectorOf(code)
@@ -131,11 +129,9 @@ func (tx *Tx) codes(query string, args ...any) (map[int64][]int8, error) {
 // by comparing every one in SQL. It shares nothing with the index.
 func (tx *Tx) exactNearest(s memory.Selection, v memory.Vector, n int) ([]int64, error) {
 	condition, args := tx.where(s, index.Cast[byte](v.Code), n)
-	return collect(tx.slow(), column[int64], `SELECT m.id FROM memories m CROSS JOIN passages p ON `+passagesOf("m.id")+`
-		WHERE `+condition+" ORDER BY "+tx.sql.Distance+", m.id DESC LIMIT ?", args...)
+	return collect(tx.slow(), column[int64], `SELECT m.id FROM memories m CROSS JOIN passages p ON `+tx.passagesOf("m.id")+`
+		WHERE `+condition+" ORDER BY "+tx.sql.Distance+", m.id DESC"+atMost, args...)
 }
 
 // passagesOf is true of the passages p of the memory whose ID is an SQL expression.
-func passagesOf(id string) string {
-	return fmt.Sprintf("p.id >= %[1]s << %[2]d AND p.id < (%[1]s + 1) << %[2]d", id, partBits)
-}
+func (tx *Tx) passagesOf(id string) string { return fmt.Sprintf(tx.sql.PassagesOf, id, partBits) }

@@ -43,8 +43,6 @@ func (tx *Tx) Count(s memory.Selection) (int, error) {
 	return v.Count(source{tx}, s)
 }
 
-var wantedPassages = passagesOf("wanted.value")
-
 // inOrder is [Dialect.InOrder], followed by more to order by if the database needs telling.
 func (tx *Tx) inOrder(more string) string {
 	if tx.sql.InOrder == "" {
@@ -80,7 +78,7 @@ func (k keep) Scan(value any) error {
 func (s source) Codes(ids []int64) (map[int64][]int8, int, error) {
 	s.reading.Lock()
 	defer s.reading.Unlock()
-	codes, err := s.codes("SELECT p.id, p.vector FROM "+s.sql.IDs+" CROSS JOIN passages p ON "+wantedPassages+s.inOrder(", p.id"), idList(ids))
+	codes, err := s.codes("SELECT p.id, p.vector FROM "+s.sql.IDs+" CROSS JOIN passages p ON "+s.passagesOf("value")+s.inOrder(", p.id"), idList(ids))
 	if i := slices.IndexFunc(ids, func(id int64) bool { return codes[id] == nil }); err == nil && i >= 0 {
 		err = errBadVector(ids[i])
 	}

@@ -82,21 +82,22 @@ func (b *backend) DB() *sql.DB { return b.db }
 
 func (*backend) Dialect() store.Dialect {
 	return store.Dialect{
-		Remote:    true,
-		Heartbeat: idlePatience / 3,
-		Sharded:   true,
-		IDs:       "unnest(translate(?, '[]', '{}')::bigint[]) WITH ORDINALITY wanted (value, place)",
-		InOrder:   " ORDER BY wanted.place",
-		Elements:  "json_array_elements(?)",
-		Strings:   "json_strings(%s)",
-		UnderPath: "json_typeof(m.meta -> 'path') = 'string' AND starts_with(m.meta ->> 'path' || '/', ? || '/')",
-		WithMeta:  "json_spelling(m.meta, ?) = ?",
-		Part:      "json_integer(m.meta -> 'part')",
-		TextBytes: "text_bytes(m.text)",
-		Distance:  "p.vector <=> ?",
-		LastID:    "last_memory_id()",
-		NextID:    "next_memory_id(?1)",
-		Era:       "concat(pg_postmaster_start_time(), pg_relation_filenode('state'))", // a failover, or a dump that is loaded
+		Remote:     true,
+		Heartbeat:  idlePatience / 3,
+		Sharded:    true,
+		IDs:        "unnest(translate(?, '[]', '{}')::bigint[]) WITH ORDINALITY wanted (value, place)",
+		InOrder:    " ORDER BY wanted.place",
+		Elements:   "json_array_elements(?)",
+		Strings:    "json_strings(%s)",
+		PassagesOf: "p.id >> %[2]d = %[1]s",
+		UnderPath:  "json_typeof(m.meta -> 'path') = 'string' AND starts_with(m.meta ->> 'path' || '/', ? || '/')",
+		WithMeta:   "json_spelling(m.meta, ?) = ?",
+		Part:       "json_integer(m.meta -> 'part')",
+		TextBytes:  "text_bytes(m.text)",
+		Distance:   "p.vector <=> ?",
+		LastID:     "last_memory_id()",
+		NextID:     "next_memory_id(?1)",
+		Era:        "concat(pg_postmaster_start_time(), pg_relation_filenode('state'))", // a failover, or a dump that is loaded
 	}
 }
 

@@ -28,15 +28,7 @@ CREATE TABLE parts (
 
 CREATE TABLE salts (salt bytea PRIMARY KEY);
 
-CREATE SEQUENCE memory_ids;
-
 -- These are the parts of the dialect that are too long for a phrase.
-
-CREATE FUNCTION last_memory_id() RETURNS bigint LANGUAGE sql
-    RETURN coalesce(pg_sequence_last_value('memory_ids'), 0);
-
-CREATE FUNCTION next_memory_id(wanted bigint) RETURNS bigint LANGUAGE sql
-    RETURN CASE WHEN wanted > 0 AND wanted > last_memory_id() THEN setval('memory_ids', wanted) ELSE nextval('memory_ids') END;
 
 CREATE FUNCTION json_strings(list json) RETURNS TABLE (value text) LANGUAGE sql IMMUTABLE
     AS $$ SELECT e COLLATE "C" FROM json_array_elements_text(CASE WHEN json_typeof(list) = 'array' THEN list END) e $$;
@@ -87,15 +79,28 @@ CREATE TABLE memories (
     UNIQUE (uid, shard)
 );
 
-CREATE INDEX memories_by_id     ON memories (id);
+-- This and passages_by_memory have no order of IDs to offer. Given one, the planner
+-- would look for a small shard's latest rows among those of all the others.
+CREATE INDEX memories_by_id     ON memories USING hash (id);
 CREATE INDEX memories_by_time   ON memories (scope, time, id);
 CREATE INDEX memories_by_key    ON memories (scope, key, time, uid) WHERE key <> '';
 CREATE INDEX memories_by_digest ON memories (digest, coalesce(claimed, time));
 CREATE INDEX memories_by_kind   ON memories (scope, kind, time, id) WHERE kind NOT IN ('', 'passage');
 CREATE INDEX memories_notes     ON memories (scope, time, id) WHERE session = '' AND kind <> 'passage';
+CREATE INDEX memories_turns     ON memories (scope, session, time, id) WHERE session <> '';
 CREATE INDEX memories_aliases   ON memories (shard) WHERE kind = 'alias';
 CREATE INDEX memories_passages  ON memories (shard) WHERE kind = 'passage';
 CREATE INDEX memories_by_path   ON memories (scope, (meta ->> 'path'), json_integer(meta -> 'part')) WHERE kind = 'passage';
+
+CREATE SEQUENCE memory_ids;
+
+-- No rollback undoes a sequence, so it counts only once a memory is stored or has been deleted.
+CREATE FUNCTION last_memory_id() RETURNS bigint LANGUAGE sql
+    RETURN CASE WHEN EXISTS (SELECT 1 FROM memories) OR EXISTS (SELECT 1 FROM shards WHERE epoch > 0)
+        THEN pg_sequence_last_value('memory_ids') ELSE 0 END;
+
+CREATE FUNCTION next_memory_id(wanted bigint) RETURNS bigint LANGUAGE sql
+    RETURN CASE WHEN wanted > 0 AND wanted > last_memory_id() THEN setval('memory_ids', wanted) ELSE nextval('memory_ids') END;
 
 CREATE TABLE passages (
     id     bigint  NOT NULL,
@@ -106,7 +111,7 @@ CREATE TABLE passages (
     PRIMARY KEY (shard, id)
 );
 
-CREATE INDEX passages_by_id ON passages (id);
+CREATE INDEX passages_by_memory ON passages ((id >> 20));
 
 CREATE TABLE payloads (
     hash    text    NOT NULL,
