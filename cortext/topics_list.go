@@ -152,9 +152,9 @@ func idsOf(mentions []memory.Mention) []int64 {
 	return ids
 }
 
-// tallied returns every topic that may have a page, the weightiest first, and each by its numbers. None is loaded.
-func (r *topicReader) tallied() (all []*topic, byNumber map[int64]*topic, err error) {
-	byNumber = map[int64]*topic{}
+// allAliased returns the topics that have aliases, by each of their numbers.
+func (r *topicReader) allAliased() map[int64]*topic {
+	byNumber := map[int64]*topic{}
 	for _, a := range r.aliases {
 		if !memory.Covers(a.Scope, r.scope) || byNumber[r.tx.Topic(r.scope, gist.NameKey(a.Name))] != nil {
 			continue
@@ -165,7 +165,11 @@ func (r *topicReader) tallied() (all []*topic, byNumber map[int64]*topic, err er
 			}
 		}
 	}
-	tallies, err := r.tx.Tallies(r.selection)
+	return byNumber
+}
+
+// tallied returns the topics of some tallies, the weightiest first, and adds those that are new to byNumber. None is loaded.
+func (r *topicReader) tallied(tallies []memory.Tally, byNumber map[int64]*topic) (all []*topic) {
 	for _, tally := range tallies {
 		t := byNumber[tally.Topic]
 		if t == nil {
@@ -181,15 +185,17 @@ func (r *topicReader) tallied() (all []*topic, byNumber map[int64]*topic, err er
 		}
 	}
 	slices.SortStableFunc(all, func(a, b *topic) int { return cmp.Compare(b.tally.Weight, a.tally.Weight) })
-	return all, byNumber, err
+	return all
 }
 
 // list returns the topics that are worth a page, loaded, with up to limit of each kind.
 func (r *topicReader) list(limit int) (listed []*topic, err error) {
-	all, byNumber, err := r.tallied()
+	tallies, err := r.tx.Tallies(r.selection)
 	if err != nil {
 		return nil, err
 	}
+	byNumber := r.allAliased()
+	all := r.tallied(tallies, byNumber)
 	if profile := r.profile(); byNumber[profile.numbers[0]] != nil {
 		listed = append(listed, profile)
 	}

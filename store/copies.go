@@ -27,8 +27,8 @@ func wordingArgs(m *memory.Memory) []any {
 	return []any{digest(m), m.Scope, m.Speaker, m.Text, m.Exhibit()}
 }
 
-// twinOf is true of those that also have its [memory.Memory.Standing].
-const twinOf = wordedAs + " AND m.overheard = ? AND (m.kind = '" + memory.KindPassage + "') = ?" +
+// twinOf is true of those that also have its [memory.Memory.Standing]. For the casts, see atMost.
+const twinOf = wordedAs + " AND m.overheard = CAST(? AS BOOLEAN) AND (m.kind = '" + memory.KindPassage + "') = CAST(? AS BOOLEAN)" +
 	" AND CASE WHEN m.kind = '" + memory.KindPassage + "' AND m.meta -> 'symbols' IS NOT NULL THEN m.meta ->> 'path' ELSE '' END = ?"
 
 func twinArgs(m *memory.Memory, more ...any) []any {

@@ -34,7 +34,7 @@ func (tx *Tx) Ties(s memory.Selection, id int64, limit int) ([]memory.Link, erro
 	}
 	condition, args := tx.where(s, limit)
 	return collect(tx, scanLink, `SELECT older, newer, l.kind FROM links l CROSS JOIN memories m ON m.id = older + newer - ?1
-		WHERE (older = ?1 OR newer = ?1) AND `+condition+" ORDER BY l.kind, m.overheard, m.id DESC LIMIT ?", append([]any{id}, args...)...)
+		WHERE (older = ?1 OR newer = ?1) AND `+condition+" ORDER BY l.kind, m.overheard, m.id DESC"+atMost, append([]any{id}, args...)...)
 }
 
 // unitReach is further apart in time than two neighbours in a unit ever are.

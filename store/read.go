@@ -102,9 +102,9 @@ const (
 // moment, the nearest first. Its arguments are the moment and a limit.
 func (d Direction) beyond() string {
 	if d == Later {
-		return " AND (m.time, m.id) > (?, ?) ORDER BY m.time, m.id LIMIT ?"
+		return " AND (m.time, m.id) > (?, ?) ORDER BY m.time, m.id" + atMost
 	}
-	return " AND (m.time, m.id) < (?, ?) ORDER BY m.time DESC, m.id DESC LIMIT ?"
+	return " AND (m.time, m.id) < (?, ?) ORDER BY m.time DESC, m.id DESC" + atMost
 }
 
 // Beyond returns up to limit selected memories on one side of a moment, the nearest first.

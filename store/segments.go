@@ -49,7 +49,7 @@ func (tx *Tx) spans() ([]span, error) {
 // nextSpan returns the span that follows an ID, cut off once it is full.
 func (tx *Tx) nextSpan(after int64) (s span, err error) {
 	low, high := partsOf(after+1, MaxID)
-	err = tx.row("SELECT coalesce(max(id), 0), count(*) FROM (SELECT id FROM passages WHERE shard = ? AND id BETWEEN ? AND ? ORDER BY id LIMIT ?) next",
+	err = tx.row("SELECT coalesce(max(id), 0), count(*) FROM (SELECT id FROM passages WHERE shard = ? AND id BETWEEN ? AND ? ORDER BY id"+atMost+") next",
 		tx.shard, low, high, tx.sizes.Full).Scan(&s.last, &s.passages)
 	s.after, s.last = after, s.last>>partBits
 	return s, err

@@ -87,7 +87,7 @@ func (tx *Tx) Changes(r Remote, after string, limit int) ([]Change, error) {
 		err = rows.Scan(&uid, &c.Held, &c.stamp)
 		c.UID = hex.EncodeToString(uid)
 		return c, err
-	}, "SELECT uid, held, stamp FROM outbox WHERE remote = ? AND uid > ? ORDER BY uid LIMIT ?", r, rawUID(after), limit)
+	}, "SELECT uid, held, stamp FROM outbox WHERE remote = ? AND uid > ? ORDER BY uid"+atMost, r, rawUID(after), limit)
 }
 
 // Dequeue takes a change out of the outbox. It reports false, and leaves it, if its UID has changed again.

@@ -55,7 +55,7 @@ func (tx *Tx) tombstones(which string, args ...any) ([]Tombstone, error) {
 
 // Tombstones returns up to limit of those whose UIDs come after one, or after "", in order.
 func (tx *Tx) Tombstones(after string, limit int) ([]Tombstone, error) {
-	return tx.tombstones("t.uid > ? ORDER BY t.uid LIMIT ?", rawUID(after), limit)
+	return tx.tombstones("t.uid > ? ORDER BY t.uid"+atMost, rawUID(after), limit)
 }
 
 // Tombstone returns that of a UID, or nil.

@@ -54,28 +54,37 @@ func (s *Store) Tidy(ctx context.Context, fn func(*Tx) error) error {
 	return s.write(ctx, Tidying, fn)
 }
 
-// turns let the writers of one process wait for a shard without holding a connection. Shards may share one.
-type turns [64]chan struct{}
+// turns let the writers of one process wait without holding a connection.
+type turns struct {
+	shards [64]chan struct{} // shards may share one
+	// seats leave some connections to readers, however many writers wait for another process.
+	seats chan struct{}
+}
 
-func newTurns() (t turns) {
-	for i := range t {
-		t[i] = make(chan struct{}, 1)
+func newTurns(connections int) (t turns) {
+	for i := range t.shards {
+		t.shards[i] = make(chan struct{}, 1)
 	}
+	t.seats = make(chan struct{}, max(cmp.Or(connections, len(t.shards))*3/4, 1))
 	return t
 }
 
-func (t *turns) of(shard string) chan struct{} { return t[xxhash.Sum64String(shard)%uint64(len(t))] }
+// of returns what a writer must take, in order.
+func (t *turns) of(shard string) [2]chan struct{} {
+	return [...]chan struct{}{t.shards[xxhash.Sum64String(shard)%uint64(len(t.shards))], t.seats}
+}
 
 func (s *Store) write(ctx context.Context, access Access, fn func(*Tx) error) error {
 	if s.readOnly {
 		return errReadOnly
 	}
-	turn := s.writers.of(s.shard)
-	select {
-	case turn <- struct{}{}:
-		defer func() { <-turn }()
-	case <-ctx.Done():
-		return ctx.Err()
+	for _, turn := range s.writers.of(s.shard) {
+		select {
+		case turn <- struct{}{}:
+			defer func() { <-turn }()
+		case <-ctx.Done():
+			return ctx.Err()
+		}
 	}
 	var done *Tx
 	err := s.transact(ctx, access, func(tx *Tx) error {
@@ -117,11 +126,14 @@ func (tx *Tx) atomically(access Access, locked string, fn func(*Tx) error) error
 	committed := false
 	defer func() {
 		if !committed {
-			_, _ = tx.conn.ExecContext(context.Background(), "ROLLBACK") // fails if the database has rolled back already
+			_, _ = tx.conn.ExecContext(tx.running, "ROLLBACK") // if this fails, it has happened, or the connection is dropped
 		}
 	}()
 	if err := cmp.Or(tx.ctx.Err(), tx.backend.Begin(tx.ctx, tx.conn, access, locked)); err != nil {
 		return err
+	}
+	if tx.sql.Heartbeat > 0 {
+		defer tx.beat()()
 	}
 	if err := whileBusy(tx.ctx, tx.readState); err != nil {
 		return err
@@ -132,6 +144,25 @@ func (tx *Tx) atomically(access Access, locked string, fn func(*Tx) error) error
 	err := tx.exec("COMMIT")
 	committed = err == nil
 	return err
+}
+
+// beat keeps the transaction alive while it waits for a model or an object store, until stop is called.
+func (tx *Tx) beat() (stop func()) {
+	stopped := make(chan struct{})
+	first := time.AfterFunc(tx.sql.Heartbeat, func() {
+		for {
+			_ = tx.exec("SELECT 1") // fails, and does no harm, while a query's rows are open
+			select {
+			case <-stopped:
+				return
+			case <-time.After(tx.sql.Heartbeat):
+			}
+		}
+	})
+	return func() {
+		first.Stop()
+		close(stopped)
+	}
 }
 
 // connected runs fn on a connection, outside any transaction.
@@ -201,6 +232,10 @@ func column[T any](rows *sql.Rows) (v T, err error) {
 	err = rows.Scan(&v)
 	return v, err
 }
+
+// atMost ends a query with a limit. SQLite plans a statement anew whenever it is run, if a bare parameter is
+// its limit, or is compared with a flag or with a column in the condition of a partial index. A cast hides it.
+const atMost = " LIMIT CAST(? AS BIGINT)"
 
 // idList renders IDs as a JSON array: one parameter, for [Dialect.IDs] to read.
 func idList(ids []int64) string {

@@ -64,12 +64,14 @@ func (tx *Tx) has(f memory.Facet) (string, []any) {
 	case memory.WithMeta:
 		return tx.sql.WithMeta, []any{f.Key, f.Value}
 	}
-	// A partial index is used only if the query spells out its condition.
+	// A partial index is used only if the query spells out its condition. For the casts, see atMost.
 	switch column := "m." + columnOf[f.Field]; {
 	case f.Value == "":
 		return column + " = ''", nil
 	case f.Field == memory.OfKind && f.Value != memory.KindPassage:
-		return "m.kind = ? AND m.kind NOT IN ('', '" + memory.KindPassage + "')", []any{f.Value}
+		return "m.kind = CAST(? AS TEXT) AND m.kind NOT IN ('', '" + memory.KindPassage + "')", []any{f.Value}
+	case f.Field == memory.OfSession:
+		return "m.session = CAST(? AS TEXT) AND m.session <> ''", []any{f.Value}
 	default:
 		return column + " = ?", []any{f.Value}
 	}
@@ -86,11 +88,14 @@ var pastScopes = strings.Repeat("\U0010FFFF", memory.MaxScopeBytes/4+1)
 // maxParts is the most scopes below one that are read each on its own. A compound SELECT may have 500 terms.
 const maxParts = 100
 
+func inOneScope(s memory.Selection) bool {
+	return slices.ContainsFunc(s.Clauses, func(clause []memory.Facet) bool { return len(clause) == 1 && clause[0].Field == memory.InScope })
+}
+
 // byScope cuts s into a part for each of its scopes, unless those are many. That
 // lets the database read each in order of time instead of sorting them all.
 func (tx *Tx) byScope(s memory.Selection) (parts []memory.Selection, err error) {
-	isExact := func(clause []memory.Facet) bool { return len(clause) == 1 && clause[0].Field == memory.InScope }
-	if slices.ContainsFunc(s.Clauses, isExact) {
+	if inOneScope(s) {
 		return []memory.Selection{s}, nil
 	}
 	var scopes []memory.Facet
@@ -106,7 +111,7 @@ func (tx *Tx) byScope(s memory.Selection) (parts []memory.Selection, err error) 
 		WITH RECURSIVE found (scope) AS (
 			SELECT min(scope) FROM memories WHERE scope > ?1 AND scope < ?2
 			UNION ALL SELECT (SELECT min(scope) FROM memories WHERE scope > found.scope AND scope < ?2) FROM found WHERE scope NOTNULL)
-		SELECT scope FROM found WHERE scope NOTNULL LIMIT ?3`, after, before, maxParts+1)
+		SELECT scope FROM found WHERE scope NOTNULL`+atMost, after, before, maxParts+1)
 	if err != nil || len(lower) > maxParts || len(scopes)+len(lower) == 0 {
 		return []memory.Selection{s}, err
 	}

@@ -2,6 +2,7 @@ package store
 
 import (
 	"fmt"
+	"maps"
 	"slices"
 	"testing"
 
@@ -44,6 +45,13 @@ func TestNestedScopesAreReadApartUntilTheyAreMany(t *testing.T) {
 				got, err := tx.Beyond(selection, Moment{Micros: -1}, Later, len(stored)+1)
 				if !slices.EqualFunc(got, want, func(a, b memory.Memory) bool { return a.ID == b.ID }) || err != nil {
 					t.Errorf("%s has %d memories, want %d in order; error %v", scope, len(got), len(want), err)
+				}
+				wantScopes := map[string]bool{}
+				for _, m := range want {
+					wantScopes[m.Scope] = true
+				}
+				if got, err := tx.Scopes(selection); !slices.Equal(got, slices.Sorted(maps.Keys(wantScopes))) || err != nil {
+					t.Errorf("%s has the scopes %q, error %v", scope, got, err)
 				}
 			}
 			return nil

@@ -15,6 +15,7 @@ func TestNotesAndKindsAreReadByTheirOwnIndexes(t *testing.T) {
 		for index, s := range map[string]memory.Selection{
 			"memories_by_time": all,
 			"memories_by_kind": all.With(memory.Facet{Field: memory.OfKind, Value: "rule"}),
+			"memories_turns":   all.With(memory.Facet{Field: memory.OfSession, Value: "monday"}),
 			"memories_notes":   all.With(memory.Facet{Field: memory.OfSession}).With(memory.Facet{Field: memory.Stated}),
 		} {
 			parts, err := tx.byScope(s)

@@ -29,7 +29,6 @@ type Mention struct {
 // A Tally sums up the mentions of one topic by current memories.
 type Tally struct {
 	Topic int64
-	Scope string
 	Roles [InProfile + 1]int
 	// Weight is their importance, raised or lowered by feedback.
 	Weight float64

@@ -53,6 +53,7 @@ CREATE INDEX memories_by_key    ON memories (scope, key, time) WHERE key <> '';
 CREATE INDEX memories_by_digest ON memories (digest, coalesce(claimed, time));
 CREATE INDEX memories_by_kind   ON memories (scope, kind, time) WHERE kind NOT IN ('', 'passage');
 CREATE INDEX memories_notes     ON memories (scope, time) WHERE session = '' AND kind <> 'passage';
+CREATE INDEX memories_turns     ON memories (scope, session, time) WHERE session <> '';
 CREATE INDEX memories_aliases   ON memories (scope) WHERE kind = 'alias';
 
 CREATE TABLE passages (
