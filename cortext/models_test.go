@@ -1,6 +1,7 @@
 package cortext
 
 import (
+	"errors"
 	"bytes"
 	"os"
 	"testing"
@@ -43,16 +44,20 @@ func TestFloorHoldsWithHighCosines(t *testing.T) {
 }
 
 func TestWriteFollowsAConversion(t *testing.T) {
-	const text = "The spare key is under the blue pot."
-	path, model := newPath(t), narrowModel(t)
-	follower, converter := openAt(t, path, Options{}), openAt(t, path, Options{})
-	remember(t, follower, Note{Text: "The vet moved to July 14.", NoRevise: true})
-	if err := converter.Reindex(t.Context(), model); err != nil {
-		t.Fatal(err)
-	}
-	remember(t, follower, Note{Text: text, NoRevise: true})
-	result, err := converter.Recall(t.Context(), Query{Text: text, Explain: true})
-	if err != nil || len(result.Hits) == 0 || result.Hits[0].Explain.Cosine < 0.97 {
-		t.Errorf("the note is not like itself: got %+v, error %v", result.Hits, err)
+	note, model := Note{Text: "The spare key is under the blue pot.", NoRevise: true}, narrowModel(t)
+	for name, write := range map[string]func(*Engine) error{
+		"Remember": func(e *Engine) error { return errOf(e.Remember(t.Context(), note)) },
+		"Process":  func(e *Engine) error { return errOf(e.Process(t.Context(), Signal{Note: note})) },
+	} {
+		path := newAddress(t)
+		follower, converter := openAt(t, path, Options{}), openAt(t, path, Options{})
+		remember(t, follower, Note{Text: "The vet moved to July 14.", NoRevise: true})
+		if err := errors.Join(converter.Reindex(t.Context(), model), write(follower)); err != nil {
+			t.Fatalf("%s: %v", name, err)
+		}
+		result, err := converter.Recall(t.Context(), Query{Text: note.Text, Explain: true})
+		if err != nil || len(result.Hits) == 0 || result.Hits[0].Explain.Cosine < 0.97 {
+			t.Errorf("%s: the note is not like itself: got %+v, error %v", name, result.Hits, err)
+		}
 	}
 }

@@ -1,7 +1,6 @@
 package cortext
 
 import (
-	"bytes"
 	"context"
 	"io"
 
@@ -35,11 +34,4 @@ func (e *Engine) Original(ctx context.Context, f Filter, id int64, w io.Writer) 
 		}
 		return e.store.In(m.Scope).Copy(ctx, w, m.Media.SHA256)
 	})
-}
-
-// original reads a whole original.
-func (e *Engine) original(ctx context.Context, a *Attachment) ([]byte, error) {
-	content := bytes.NewBuffer(make([]byte, 0, a.Bytes))
-	err := e.store.Copy(ctx, content, a.SHA256)
-	return content.Bytes(), err
 }

@@ -3,6 +3,7 @@ package cortext
 import (
 	"context"
 	"errors"
+	"io"
 	"math"
 	"strings"
 	"time"
@@ -203,11 +204,12 @@ func (e *Engine) complete(ctx context.Context, id int64) error {
 	if err != nil {
 		return err
 	}
-	content, err := e.original(ctx, r.Media)
+	original, err := newScratch(e.spool, func(w io.Writer) error { return e.store.Copy(ctx, w, r.Media.SHA256) })
 	if err != nil {
 		return err
 	}
-	p, err := e.examine(ctx, Encoded(content), fromHub)
+	defer original.close()
+	p, err := e.examine(ctx, original.media(), fromHub)
 	if err == nil && p.modality != r.Modality {
 		err = memory.Invalid("its original is not of the modality %q", r.Modality)
 	}

@@ -78,13 +78,19 @@ func (p *process) perceive(ctx context.Context) (err error) {
 	return err
 }
 
-func (p *process) encode(ctx context.Context) (err error) {
+func (p *process) encode(ctx context.Context) error {
 	if p.draft.Text == "" && p.draft.Media == nil && p.sample == nil {
 		return nil
 	}
-	if p.enc, err = p.encoder(ctx); err != nil {
+	enc, err := p.likelyEncoder(ctx)
+	if err != nil {
 		return err
 	}
+	return p.encodeWith(ctx, enc)
+}
+
+func (p *process) encodeWith(ctx context.Context, enc *encoder) error {
+	p.enc = enc
 	start := time.Now()
 	if p.draft.Text == "" {
 		return p.enc.fill(ctx, []*draft{p.draft})
@@ -105,6 +111,15 @@ func (p *process) encode(ctx context.Context) (err error) {
 // retrieve searches a snapshot, so that no other writer waits for it.
 func (p *process) retrieve(ctx context.Context) error {
 	return p.store.Holding(p.selection).View(ctx, func(tx *store.Tx) (err error) {
+		if p.enc != nil {
+			current, err := p.encoderFor(ctx, tx.Model())
+			if err == nil && current != p.enc { // the store has been converted
+				err = p.encodeWith(ctx, current)
+			}
+			if err != nil {
+				return err
+			}
+		}
 		if p.size, p.Consolidation, err = backlog(tx, p.draft.Scope); err != nil {
 			return err
 		}

@@ -47,6 +47,21 @@ func (s *scratch) open() (io.Reader, error) {
 	return s.key.Open(io.NewSectionReader(s.file, 0, math.MaxInt64))
 }
 
+// media is its content as a picture or a recording, which is read as it is needed.
+func (s *scratch) media() *Media {
+	return &Media{open: func(into *specimen) error {
+		info, err := s.file.Stat()
+		if err != nil {
+			return err
+		}
+		content, size, err := s.key.OpenAt(s.file, info.Size())
+		if err != nil {
+			return err
+		}
+		return into.read(content, size)
+	}}
+}
+
 func (s *scratch) close() {
 	s.file.Close()
 	os.Remove(s.file.Name())

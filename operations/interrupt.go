@@ -47,7 +47,7 @@ func Cue(text string) string {
 }
 
 // Asks reports whether the text is a question at all.
-func (q *Question) Asks() bool { return prose.Questions(q.text) != "" }
+func (q *Question) Asks() bool { return q.isAsked }
 
 func isTopical(t words.Term) bool { return t.Kind != words.Stop }
 

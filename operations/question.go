@@ -30,6 +30,7 @@ type Question struct {
 	words   map[uint64]queryWord
 	now     time.Time
 	asks    prose.Asks
+	isAsked bool    // some sentence of it is a question
 	byAsker bool    // it says "I", and who that is is known
 	trust   float32 // in its vector, from 0 to 1
 }
@@ -45,6 +46,7 @@ type queryWord struct {
 // Legible is the share of the text that the model can read.
 func Ask(text, asker string, now time.Time, legible float32) *Question {
 	q := &Question{text: text, asker: asker, now: now, asks: prose.AsksOf(text), words: map[uint64]queryWord{}}
+	q.isAsked = prose.Questions(text) != ""
 	// A stray foreign name costs nothing. Where half is illegible the vector says only which script it is.
 	q.trust = min(max((legible-0.5)/0.3, 0), 1)
 	mentions := dates.Find(text, now)

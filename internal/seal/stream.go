@@ -69,6 +69,11 @@ func (k *Key) Open(r io.Reader) (io.Reader, error) {
 	return opened{content, from}, nil
 }
 
+// OpenAt is [Key.Open] for reading at any place. The key must not be nil.
+func (k *Key) OpenAt(r io.ReaderAt, size int64) (content io.ReaderAt, contentSize int64, err error) {
+	return age.DecryptReaderAt(r, size, wrapper{k})
+}
+
 // SealBytes is [Key.Seal] for an object in memory.
 func (k *Key) SealBytes(content []byte) ([]byte, error) {
 	var object bytes.Buffer
