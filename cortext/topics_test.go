@@ -263,8 +263,8 @@ func TestPassesAddUp(t *testing.T) {
 	rememberAll(t, whole, carersNotes())
 	for _, n := range carersNotes() {
 		remember(t, pieces, n)
-		p := &pass{Engine: pieces, scope: "/"}
-		if count, err := p.distil(t.Context()); count != 1 || err != nil {
+		p := &pass{Engine: pieces}
+		if count, err := p.byShard(t.Context(), "/", p.distil); count != 1 || err != nil {
 			t.Fatalf("a pass after one memory read %d, error %v", count, err)
 		}
 	}

@@ -87,10 +87,14 @@ type state struct {
 	hasAliases              bool
 }
 
-// stateColumns are those of a state, from the tables state and shards s, given the condition on a row's shard.
+// follows reports whether s has the history of an earlier state. If not, its counters and IDs may have gone back.
+func (s *state) follows(earlier state) bool { return s.era == earlier.era && s.salt == earlier.salt }
+
+// stateColumns are those of a state, from the tables state and shards s, given the condition on a row's
+// shard. Across shards there are no counters and no last ID, since there is no index.
 func (tx *Tx) stateColumns(own string) string {
 	return "model, fingerprint, dimensions, salt, " + tx.sql.Era + `, coalesce(s.layout, 0), coalesce(s.epoch, 0), coalesce(s.unerased, 0),
-		(SELECT coalesce(max(id), 0) FROM memories WHERE ` + own + "), EXISTS (SELECT 1 FROM media WHERE " + own + `),
+		(SELECT coalesce(max(id), 0) FROM memories WHERE shard = s.shard), EXISTS (SELECT 1 FROM media WHERE ` + own + `),
 		EXISTS (SELECT 1 ` + fromPassages + " AND " + own + "), EXISTS (SELECT 1 " + fromAliases + " AND " + own + ")"
 }
 

@@ -68,8 +68,8 @@ func (tx *Tx) touch(ids ...int64) (err error) {
 
 // touchNeighbours notes that the memories at the other ends of one's edges have changed.
 func (tx *Tx) touchNeighbours(id int64) error {
-	return tx.enqueue(`m.uid FROM remotes r CROSS JOIN memories m
-		WHERE m.id IN (SELECT new FROM edges WHERE old = ? UNION SELECT old FROM edges WHERE new = ?)`, id, id)
+	return tx.enqueue(`m.uid FROM remotes r CROSS JOIN (SELECT new AS id FROM edges WHERE old = ? UNION SELECT old FROM edges WHERE new = ?) near
+		CROSS JOIN memories m WHERE m.id = near.id`, id, id)
 }
 
 // touchBuried notes that a UID has a new tombstone, which also concerns those that it

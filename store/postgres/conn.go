@@ -11,6 +11,7 @@ import (
 	"strconv"
 	"strings"
 	"sync"
+	"time"
 
 	"github.com/jackc/pgx/v5"
 	"github.com/jackc/pgx/v5/pgconn"
@@ -33,7 +34,9 @@ const maxPrepared = 500
 // Connect implements [driver.Connector].
 func (b *backend) Connect(ctx context.Context) (driver.Conn, error) {
 	opened, err := pgx.ConnectConfig(ctx, b.config)
-	if err != nil {
+	if deadline, has := ctx.Deadline(); err != nil && has && !time.Now().Before(deadline) {
+		return nil, fmt.Errorf("%w: %w", context.DeadlineExceeded, err) // a dialler may notice before ctx does
+	} else if err != nil {
 		return nil, err
 	}
 	c := &conn{Conn: opened, prepared: map[string]*pgconn.StatementDescription{}}
@@ -49,6 +52,9 @@ func (b *backend) Driver() driver.Driver { return b }
 // Open implements [driver.Driver].
 func (b *backend) Open(string) (driver.Conn, error) { return b.Connect(context.Background()) }
 
+// idlePatience is how long a transaction may be silent. One that is at work has a heartbeat.
+var idlePatience = store.LockPatience * 3 / 4
+
 // settings hold on every connection.
 //
 // The statements are written to be run as nested loops over indexes, in the
@@ -57,16 +63,15 @@ func (b *backend) Open(string) (driver.Conn, error) { return b.Connect(context.B
 //
 // A commit waits for the disk whatever the server's default, and a process that
 // hangs or is cut off within a transaction loses its lock.
-var settings = fmt.Sprintf(`
+const settings = `
 	SET plan_cache_mode = force_generic_plan; SET join_collapse_limit = 1; SET jit = off;
 	SET enable_seqscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
 	SET lock_timeout = %d; SET idle_in_transaction_session_timeout = %d;
-	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`,
-	store.LockPatience.Milliseconds(), store.LockPatience.Milliseconds()*3/4)
+	SELECT set_config('synchronous_commit', 'on', false) WHERE current_setting('synchronous_commit') = 'off'`
 
 // setUp also finds pgvector, in whichever schema that was installed.
 func (c *conn) setUp(ctx context.Context, schema string) error {
-	if _, err := c.Exec(ctx, settings); err != nil {
+	if _, err := c.Exec(ctx, fmt.Sprintf(settings, store.LockPatience.Milliseconds(), idlePatience.Milliseconds())); err != nil {
 		return err
 	}
 	err := c.QueryRow(ctx, `SELECT coalesce(t.oid, 0), set_config('search_path', concat_ws(', ', quote_ident($1), t.typnamespace::regnamespace), false)
@@ -127,8 +132,25 @@ func (c *conn) bind(ctx context.Context, query string, args []driver.NamedValue)
 	return statement.Name, values, nil
 }
 
+// commitPatience is how long a commit may outlast its context. Once sent it may happen, so the caller had better know.
+const commitPatience = 5 * time.Second
+
+func (c *conn) commit(ctx context.Context) error {
+	patient, cancel := context.WithCancel(context.WithoutCancel(ctx))
+	defer cancel()
+	defer context.AfterFunc(ctx, func() { time.AfterFunc(commitPatience, cancel) })()
+	tag, err := c.Exec(patient, "COMMIT")
+	if err == nil && tag.String() != "COMMIT" { // a statement failed, and nobody looked
+		err = pgx.ErrTxCommitRollback
+	}
+	return c.blame(ctx, err)
+}
+
 // ExecContext runs one statement with arguments, or several without.
 func (c *conn) ExecContext(ctx context.Context, query string, args []driver.NamedValue) (_ driver.Result, err error) {
+	if query == "COMMIT" {
+		return driver.ResultNoRows, c.commit(ctx)
+	}
 	var values []any
 	if len(args) == 0 {
 		query = translate(query)
@@ -136,9 +158,6 @@ func (c *conn) ExecContext(ctx context.Context, query string, args []driver.Name
 		return nil, c.blame(ctx, err)
 	}
 	tag, err := c.Exec(ctx, query, values...)
-	if err == nil && query == "COMMIT" && tag.String() != query { // a statement failed, and nobody looked
-		err = pgx.ErrTxCommitRollback
-	}
 	return driver.RowsAffected(tag.RowsAffected()), c.blame(ctx, err)
 }
 

@@ -146,7 +146,7 @@ func (*backend) Explain(err error) error {
 	case "53100":
 		return errors.New("the database's disk is full")
 	case "54000": // not ErrInvalid, which would blame every note that shared the transaction
-		return errors.New("a scope with its key, kind or path is too long for PostgreSQL to index, at about 2,600 bytes")
+		return errors.New("a scope with its key, session, kind or path is too long for PostgreSQL to index, at about 2,600 bytes")
 	case "55P03":
 		return fmt.Errorf("another process has kept the store locked for %v", store.LockPatience)
 	case "XX001", "XX002":

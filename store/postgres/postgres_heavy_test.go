@@ -182,3 +182,48 @@ func TestWhatIsNoStoreIsRefused(t *testing.T) {
 		}
 	}
 }
+
+// Plans are made once, from statistics that a large shard dominates.
+func TestWorkInASmallShardReadsLittleOfALargeOne(t *testing.T) {
+	const large = 3000
+	url := server.NewStore()
+	e, small := engine(t, url), cortext.Filter{Scope: cortext.ScopeOf("small")}
+	notes := []cortext.Note{{Scope: small.Scope, Key: "vet", Text: "The vet is on Monday."}}
+	for i := range large {
+		notes = append(notes, cortext.Note{Scope: cortext.ScopeOf("large"), Key: fmt.Sprint(i), Text: fmt.Sprint(i), NoRevise: true})
+	}
+	_, err := e.RememberAll(t.Context(), notes)
+	check(t, errors.Join(err, e.Close()))
+	admin := administer(t, url)
+	_, err = admin.Exec(t.Context(), "ANALYZE memories, passages, unrevised")
+	check(t, err)
+	rowsRead := func() (n int) {
+		for open := true; open; { // a connection reports its counts as it ends
+			check(t, admin.QueryRow(t.Context(), "SELECT count(*) > 0 FROM pg_stat_activity WHERE application_name = 'cortext'").Scan(&open))
+		}
+		check(t, admin.QueryRow(t.Context(), `SELECT sum(seq_tup_read + idx_tup_fetch)::int FROM pg_stat_user_tables
+			WHERE schemaname = current_schema AND relname IN ('memories', 'passages')`).Scan(&n))
+		return n
+	}
+
+	before := rowsRead()
+	e = engine(t, url)
+	ctx, text := t.Context(), "The vet was moved to Friday."
+	failure := func(_ any, err error) error { return err }
+	receipt, err := e.Remember(ctx, cortext.Note{Scope: small.Scope, Key: "vet", Text: text})
+	check(t, errors.Join(err,
+		failure(e.Recall(ctx, cortext.Query{Filter: small, Text: text})),
+		failure(e.Recall(ctx, cortext.Query{Filter: small, Text: text, Exact: true})),
+		failure(e.Recall(ctx, cortext.Query{Filter: cortext.Filter{Scope: cortext.ScopeOf("empty")}, Text: text})),
+		failure(e.Process(ctx, cortext.Signal{Note: cortext.Note{Scope: small.Scope, Text: "Anna drives us to the vet."}})),
+		failure(e.Context(ctx, cortext.Prompt{Filter: small, Digest: true})),
+		failure(e.List(ctx, small, "", 10)),
+		failure(e.Stats(ctx, small)),
+		failure(e.Topics(ctx, small, 10)),
+		failure(e.Consolidate(ctx, small.Scope, time.Time{})),
+		failure(e.Forget(ctx, small, receipt.ID)),
+		e.Close()))
+	if read := rowsRead() - before; read == 0 || read >= large {
+		t.Errorf("%d rows were read", read)
+	}
+}

@@ -113,6 +113,10 @@ CREATE TABLE passages (
 
 CREATE INDEX passages_by_memory ON passages ((id >> 20));
 
+-- Plans serve every scope. Where one holds nearly all rows, the others must still be read by their indexes.
+ALTER TABLE memories ALTER scope SET (n_distinct = 100), ALTER shard SET (n_distinct = 100);
+ALTER TABLE passages ALTER shard SET (n_distinct = 100);
+
 CREATE TABLE payloads (
     hash    text    NOT NULL,
     shard   text    COLLATE "C" NOT NULL,
