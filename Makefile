@@ -84,7 +84,7 @@ test: build ## run the tests that need only the small text models
 	go test -tags $(TAGS) ./...
 
 # The engine's tests of what the conformance suite leaves out.
-ON_POSTGRES = MissingModel|Conversion|Reindex|NotBlocked|InterruptedWrites|ConcurrentUse|Evict|Edit|Topics|Alias|OriginalsOutside|TestSync
+ON_POSTGRES = MissingModel|Conversion|Reindex|NotBlocked|InterruptedWrites|ConcurrentUse|Evict|Edit|Topics|Alias|OriginalsOutside|TestSync[A-R]|TestSyncSettles
 
 test-heavy: $(HEADER) ## add media, live capture, the multilingual model and the long property tests
 	go test -tags heavy,$(TAGS) -timeout 20m ./...

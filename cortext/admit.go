@@ -94,7 +94,7 @@ func admitLabels(m *Memory) (err error) {
 	}
 	labels := []label{
 		{"key", &m.Key, maxKeyBytes}, {"source", &m.Source, maxLabelBytes}, {"speaker", &m.Speaker, maxLabelBytes},
-		{"session", &m.Session, maxLabelBytes}, {"kind", &m.Kind, maxKeyBytes},
+		{"session", &m.Session, maxKeyBytes}, {"kind", &m.Kind, maxKeyBytes},
 	}
 	tags := slices.Clone(m.Tags)
 	for i := range tags {

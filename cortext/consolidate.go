@@ -203,22 +203,8 @@ const (
 
 // backlog returns the size of exactly one scope, and how much it needs a pass.
 func backlog(tx *store.Tx, scope string) (size int, state string, err error) {
-	size, fresh, err := unconsolidated(tx, scope, memory.Exactly(scope))
+	size, fresh, err := tx.Ungrouped(scope, memory.Exactly(scope))
 	return size, need(fresh), err
-}
-
-// unconsolidated counts the selected memories, and those that have come since the last pass over a scope.
-func unconsolidated(tx *store.Tx, scope string, s memory.Selection) (size, fresh int, err error) {
-	if size, err = tx.Count(tx.Stated(s)); err != nil {
-		return 0, 0, err
-	}
-	last, err := tx.Grouped(scope)
-	if err != nil {
-		return 0, 0, err
-	}
-	s.BeforeID = last + 1
-	seen, err := tx.Count(tx.Stated(s))
-	return size, size - seen, err
 }
 
 func need(fresh int) string {

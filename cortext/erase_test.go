@@ -67,7 +67,7 @@ func newSecret(d dice) *secret {
 	part := func(long int) string { return strings.Repeat(w+" ", 1+oneIn(d, 6, d.IntN(long))) }
 	return &secret{word: w, Note: Note{
 		Text: d.prose(3) + " " + part(8) + oneIn(d, 12, strings.Repeat(" ", 5000)+d.prose(130)+" "+w), NoRevise: true,
-		Key: part(250), Scope: ScopeOf(oneOf(d, "a", "a/"+w)), Time: d.time(),
+		Key: fmt.Sprintf("%.*s", maxKeyBytes, part(250)), Scope: ScopeOf(oneOf(d, "a", "a/"+w)), Time: d.time(),
 		Source: w, Speaker: w, Session: w, Kind: w, Tags: []string{part(250)}, Meta: Meta{w: part(1000)},
 	}}
 }

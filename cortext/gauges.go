@@ -45,7 +45,7 @@ func (e *Engine) Gauges(ctx context.Context, scope Scope) (Gauges, error) {
 			return err
 		}
 		g.Working = len(working)
-		_, g.Backlog, err = unconsolidated(tx, g.Scope, s)
+		_, g.Backlog, err = tx.Ungrouped(g.Scope, s)
 		return err
 	})
 	effective := loop.Effective(e.knobs)

@@ -15,8 +15,8 @@ const (
 	maxAround        = 20      // neighbours on each side of a hit
 	maxPage          = 1000    // memories of a list
 
-	maxLabelBytes = 4 << 10 // of a source, speaker, session or tag
-	maxKeyBytes   = 1 << 10 // of a key or a kind, which must fit in any database's index beside its scope
+	maxLabelBytes = 4 << 10 // of a source, speaker or tag
+	maxKeyBytes   = 1 << 10 // of a key, session or kind, which must fit in any database's index beside its scope
 	maxTags       = 256
 	maxMetaBytes  = 64 << 10
 	maxMetaDepth  = 32

@@ -224,7 +224,7 @@ func TestBadMediaFailAlone(t *testing.T) {
 }
 
 func TestMissingModelLosesNothing(t *testing.T) {
-	downloads, path := withoutMediaModels(t), newPath(t)
+	downloads, path := withoutMediaModels(t), newAddress(t)
 	e := openAt(t, path, Options{sizes: tiny})
 	remember(t, e, Note{Text: "The plumber is coming on Monday."})
 	for _, n := range []Note{{Media: swatch(250, 0, 0), Text: "Our front door"}, {Media: speech("The plumber is now coming on Thursday.")}} {
@@ -267,7 +267,7 @@ func TestMissingModelLosesNothing(t *testing.T) {
 
 func TestReplayDoesNotDependOnTheModel(t *testing.T) {
 	withoutMediaModels(t)
-	path, said := newPath(t), time.Now().Add(-time.Hour)
+	path, said := newAddress(t), time.Now().Add(-time.Hour)
 	deaf, hearing := openAt(t, path, Options{}), openAt(t, path, Options{})
 	equip(hearing)
 	for _, n := range []Note{

@@ -147,7 +147,7 @@ func TestAnEngineSeesAnothersChangesAtOnce(t *testing.T) {
 }
 
 func TestReadersAreNotBlockedByAWriter(t *testing.T) {
-	path := newPath(t)
+	path := newAddress(t)
 	reader := openAt(t, path, Options{})
 	remember(t, reader, Note{Text: "The ladder is in the shed."})
 	// Reindex reports its progress while it holds the write lock.

@@ -209,7 +209,7 @@ func TestCancelledAndClosed(t *testing.T) {
 }
 
 func TestInterruptedWritesAreWholeOrAbsent(t *testing.T) {
-	path, d := newPath(t), newDice(1)
+	path, d := newAddress(t), newDice(1)
 	var mu sync.Mutex
 	acknowledged := 0
 	for round := range 10 {

@@ -158,7 +158,7 @@ func (s *Store) reindex(ctx context.Context, choose func(spans []span, tail span
 		return err
 	}
 	return s.Tidy(ctx, func(tx *Tx) error {
-		if tx.state.layout != seen.layout || tx.state.epoch != seen.epoch {
+		if !tx.state.follows(seen) || tx.state.layout != seen.layout || tx.state.epoch != seen.epoch {
 			return errOvertaken
 		}
 		return tx.replace(target, segment)

@@ -14,35 +14,32 @@ import (
 	"github.com/cortext/cortext/internal/seal"
 )
 
-// Objects keeps the originals of pictures and recordings, each under its SHA-256
-// in hexadecimal, or if the store is encrypted, sealed and under a random name of that form.
+// Objects keeps the originals of pictures and recordings, each as STORE/HASH. STORE stands for the
+// store, and HASH is the SHA-256 in hexadecimal, or if the original is sealed, a random name of that form.
 // No Put is called while a Delete runs.
 type Objects interface {
 	// Put stores all that r holds, and returns once that is durable.
-	Put(ctx context.Context, hash string, r io.Reader) error
+	Put(ctx context.Context, name string, r io.Reader) error
 	// Get opens what Put stored.
-	Get(ctx context.Context, hash string) (io.ReadCloser, error)
+	Get(ctx context.Context, name string) (io.ReadCloser, error)
 	// Delete removes it. An object that is not there is no error.
-	Delete(ctx context.Context, hash string) error
+	Delete(ctx context.Context, name string) error
 }
 
 // KeepOutside has new originals kept in objects, and no longer in the file. It must precede any other call.
 func (s *Store) KeepOutside(objects Objects) { s.outside = objects }
 
-var errOutside = errors.New("its original lies in an object store, and the store was opened without that")
-
 // objects returns the place of an original, outside the file or inside.
-func (s *database) objects(p payload, inside chunks) (Objects, error) {
-	switch {
-	case !p.outside:
+func (tx *Tx) objects(p payload, inside chunks) (Objects, error) {
+	if !p.outside {
 		return inside, nil
-	case s.outside == nil:
-		return nil, errOutside
-	case p.secret == "":
-		return s.outside, nil
+	}
+	own, err := tx.ownObjects()
+	if err != nil || p.secret == "" {
+		return own, err
 	}
 	key, err := seal.NewKey(p.secret)
-	return sealedObjects{s.outside, key, !s.isEncrypted()}, err
+	return sealedObjects{own, key, !tx.isEncrypted()}, err
 }
 
 // A payload is a row of its table. Each shard has its own, but they share what lies outside.
@@ -71,7 +68,12 @@ func (s *database) newPayload(hash, shard string) payload {
 func (tx *Tx) Keep(scope, hash string, r io.Reader) error {
 	p := tx.newPayload(hash, tx.shardOf(scope))
 	isNew, err := tx.changed("INSERT INTO payloads ("+payloadColumns+") VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", p.hash, p.shard, p.outside, p.secret)
-	if err != nil || !isNew {
+	if err == nil && !isNew { // a sweep that was cut off may have deleted the object, and left its row
+		err = tx.row("SELECT outside, secret FROM payloads p WHERE hash = ? AND shard = ? AND outside AND "+unused, hash, p.shard).Scan(&p.outside, &p.secret)
+	}
+	if errors.Is(err, sql.ErrNoRows) {
+		return nil
+	} else if err != nil {
 		return err
 	}
 	objects, shared, err := tx.placeOf(p)
@@ -88,10 +90,10 @@ func (tx *Tx) Keep(scope, hash string, r io.Reader) error {
 	return nil
 }
 
-// placeOf returns where a payload lies, and whether another shard has the same object there.
+// placeOf returns where a payload lies, and whether a memory of another shard has the same object there.
 func (tx *Tx) placeOf(p payload) (objects Objects, shared bool, err error) {
 	if objects, err = tx.objects(p, chunks{tx: tx, shard: p.shard}); err == nil && p.outside {
-		err = tx.row("SELECT EXISTS (SELECT 1 FROM payloads WHERE hash = ? AND shard <> ? AND outside)", p.hash, p.shard).Scan(&shared)
+		err = tx.row("SELECT EXISTS (SELECT 1 FROM payloads p WHERE hash = ? AND shard <> ? AND outside AND NOT "+unused+")", p.hash, p.shard).Scan(&shared)
 	}
 	return objects, shared, err
 }
@@ -130,17 +132,18 @@ func (s *Store) Copy(ctx context.Context, w io.Writer, hash string) error {
 }
 
 func (s *database) copy(ctx context.Context, w io.Writer, hash string, reading func(func(*Tx) error) error) error {
-	var p payload
+	var objects Objects
 	err := reading(func(tx *Tx) error {
-		return tx.row("SELECT shard, outside, secret FROM payloads WHERE hash = ? AND "+tx.own("?")+" LIMIT 1", hash, tx.shard).Scan(&p.shard, &p.outside, &p.secret)
+		var p payload
+		err := tx.row("SELECT shard, outside, secret FROM payloads WHERE hash = ? AND "+tx.own("?")+" LIMIT 1", hash, tx.shard).Scan(&p.shard, &p.outside, &p.secret)
+		if err == nil {
+			objects, err = tx.objects(p, chunks{shard: p.shard, reading: reading})
+		}
+		return err
 	})
 	if errors.Is(err, sql.ErrNoRows) {
 		return fmt.Errorf("its original: %w", memory.ErrNotFound)
 	} else if err != nil {
-		return err
-	}
-	objects, err := s.objects(p, chunks{shard: p.shard, reading: reading})
-	if err != nil {
 		return err
 	}
 	r, err := objects.Get(ctx, hash)

@@ -71,8 +71,8 @@ func (tx *Tx) view() (*view, error) {
 	if old != nil && old.state == now {
 		return old, nil
 	}
-	if old != nil && (old.state.era != now.era || old.state.salt != now.salt) {
-		old = nil // its counters may have gone back
+	if old != nil && !now.follows(old.state) {
+		old = nil
 	}
 	v, err := tx.newView(old)
 	if err == nil && (old == nil || now.layout > old.state.layout || now.layout == old.state.layout && now.lastID >= old.state.lastID) {

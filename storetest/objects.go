@@ -5,6 +5,7 @@ import (
 	"context"
 	"crypto/sha256"
 	"encoding/hex"
+	"errors"
 	"io"
 	"testing"
 
@@ -25,7 +26,22 @@ func Objects(t *testing.T, objects cortext.Objects, address string) {
 		succeed(t, objects.Delete(t.Context(), hash))
 	}
 
-	e := open(t, address, cortext.Options{Objects: objects})
+	unsure := &unsureObjects{Objects: objects}
+	e := open(t, address, cortext.Options{Objects: unsure})
+	for _, scopes := range [][2]string{{"a", "a"}, {"a", "b"}} {
+		id := attach(t, e, scopes[0])
+		unsure.failing = true
+		if _, err := e.Forget(t.Context(), in("/"), id); !errors.Is(err, cortext.ErrNotErased) {
+			t.Errorf("forgetting while deletions fail: %v", err)
+		}
+		unsure.failing = false
+		id = attach(t, e, scopes[1])
+		if err := e.Original(t.Context(), in("/"), id, io.Discard); err != nil {
+			t.Errorf("an original that is kept again in %s: %v", scopes[1], err)
+		}
+		must(e.Forget(t.Context(), in("/"), id))(t)
+	}
+
 	first := attach(t, e, "first")
 	must(read(t.Context(), objects, hash))(t)
 	must(e.Forget(t.Context(), in("first"), first))(t)
@@ -33,6 +49,19 @@ func Objects(t *testing.T, objects cortext.Objects, address string) {
 	if _, err := read(t.Context(), objects, hash); err == nil {
 		t.Error("the original outlived its memories")
 	}
+}
+
+// unsureObjects can lose the reply to a deletion that has happened.
+type unsureObjects struct {
+	cortext.Objects
+	failing bool
+}
+
+func (o *unsureObjects) Delete(ctx context.Context, hash string) error {
+	if err := o.Objects.Delete(ctx, hash); err != nil || !o.failing {
+		return err
+	}
+	return errors.New("no reply")
 }
 
 func read(ctx context.Context, objects cortext.Objects, hash string) ([]byte, error) {

@@ -2,9 +2,12 @@ package storetest
 
 import (
 	"bytes"
+	"context"
+	"encoding/base64"
 	"encoding/json"
 	"errors"
 	"fmt"
+	"math/rand/v2"
 	"reflect"
 	"slices"
 	"strings"
@@ -40,6 +43,49 @@ func testVerbatim(t *testing.T, address string) {
 			if listed := must(e.List(t.Context(), f, "", 10))(t).Memories; len(listed) != 1 || listed[0].ID != id {
 				t.Errorf("%+v lists %d memories, want memory %d", f, len(listed), id)
 			}
+		}
+	}
+}
+
+// testLongLabels uses noise, which no database can compress to fit an index.
+func testLongLabels(t *testing.T, address string) {
+	raw := make([]byte, 4<<10)
+	_, _ = rand.NewChaCha8([32]byte{}).Read(raw) // never fails
+	noise := base64.URLEncoding.EncodeToString(raw)
+	scope, name := cortext.ScopeOf(noise[:1<<10]), noise[1<<10:]
+	receipts, _ := open(t, address, cortext.Options{}).RememberAll(t.Context(), []cortext.Note{
+		{Scope: scope, Text: "At the limit.", Key: name[:1<<10], Kind: name[:1<<10], Session: name[:1<<10], Source: noise[:4<<10], Speaker: noise[:4<<10]},
+		{Scope: scope, Text: "Past it.", Key: name[:3<<10]},
+		{Scope: scope, Text: "Past it too.", Kind: name[:3<<10]},
+	})
+	if receipts[0].Err != nil || !errors.Is(receipts[1].Err, cortext.ErrInvalid) || !errors.Is(receipts[2].Err, cortext.ErrInvalid) {
+		t.Errorf("only the last two should be refused: %v, %v, %v", receipts[0].Err, receipts[1].Err, receipts[2].Err)
+	}
+}
+
+func testLabelOrder(t *testing.T, address string) {
+	e, labels := open(t, address, cortext.Options{}), []string{"B", "_c", "a", "z", "é"}
+	for _, s := range labels {
+		must(e.Remember(t.Context(), cortext.Note{Text: "A note.", Scope: cortext.ScopeOf(s), Source: s, Speaker: s, Session: s, Kind: s, Tags: []string{s}}))(t)
+	}
+	for name, counts := range must(e.Facets(t.Context(), in("/")))(t) {
+		if !slices.EqualFunc(counts, labels, func(c cortext.Count, label string) bool { return c.Value == label }) {
+			t.Errorf("by %s: %v, want the order %q", name, counts, labels)
+		}
+	}
+}
+
+func testBacklog(t *testing.T, address string) {
+	e := open(t, address, cortext.Options{})
+	for _, scope := range []string{"a", "b/c", "d"} {
+		remember(t, e, scope, "A note.")
+	}
+	must(e.Consolidate(t.Context(), cortext.ScopeOf("/"), time.Time{}))(t)
+	remember(t, e, "a", "Another.")
+	remember(t, e, "e", "Another.")
+	for scope, want := range map[string]int{"/": 2, "a": 1, "b": 0, "b/c": 0, "e": 1} {
+		if got := must(e.Gauges(t.Context(), cortext.ScopeOf(scope)))(t).Backlog; got != want {
+			t.Errorf("the backlog of %s is %d, want %d", scope, got, want)
 		}
 	}
 }
@@ -90,6 +136,40 @@ func testForgetting(t *testing.T, address string) {
 	}
 	if next := remember(t, e, "home", "Bins go out on Monday."); next <= away {
 		t.Errorf("ID %d was used again", next)
+	}
+}
+
+func testPassages(t *testing.T, address string) {
+	e, secret := open(t, address, cortext.Options{}), "The safe's combination is 31-7-52."
+	index := func(path string, texts ...string) {
+		var content cortext.Content
+		for _, text := range texts {
+			content.Pieces = append(content.Pieces, cortext.Piece{Text: text})
+		}
+		read := func(context.Context) (cortext.Content, error) { return content, nil }
+		must(e.Index(t.Context(), cortext.ScopeOf("home"), []cortext.Document{{Path: path, Read: read}}))(t)
+	}
+	index("/notes", secret, "Bins go out on Monday.")
+	must(e.Forget(t.Context(), in("home"), recall(t, e, in("home"), secret)[0]))(t)
+	index("/notes", "Bins go out on Monday.\n"+secret)
+	index("/copy", secret+"\nAnna visits on Sundays.")
+	if all := string(export(t, e)); strings.Contains(all, "31-7-52") || !strings.Contains(all, "Bins") || !strings.Contains(all, "Anna") {
+		t.Errorf("the store holds %s", all)
+	}
+}
+
+func testTurns(t *testing.T, address string) {
+	e := open(t, address, cortext.Options{})
+	for i, turn := range []struct {
+		session          string
+		occurrence, hour int
+		replayed         bool
+	}{{"s", 1, 1, false}, {"s", 1, 2, true}, {"s", cortext.Live, 2, true}, {"s", 2, 3, false}, {"s", 2, 4, true}, {"fork", 1, 1, true}, {"other", 1, 5, false}} {
+		n := cortext.Note{Text: "Run the tests.", Key: turn.session, Session: turn.session, Captured: true, Occurrence: turn.occurrence}
+		n.Time = time.Date(2025, 1, 1, turn.hour, 0, 0, 0, time.UTC)
+		if got := must(e.Remember(t.Context(), n))(t); got.Replayed != turn.replayed {
+			t.Errorf("turn %d: %+v", i, got)
+		}
 	}
 }
 
@@ -148,6 +228,23 @@ func testBackup(t *testing.T, address string) {
 		if e = open(t, address, cortext.Options{}); !bytes.Equal(export(t, e), want) {
 			t.Fatalf("the restored store differs: %s", difference(string(export(t, e)), string(want)))
 		}
+	}
+}
+
+// testFailedRestore compares exports, which have the IDs that only a new store takes.
+func testFailedRestore(t *testing.T, address string) {
+	e := furnished(t)
+	var backup bytes.Buffer
+	must(e.Backup(t.Context(), &backup, cortext.BackupOptions{}))(t)
+	ctx, cancel := context.WithCancel(t.Context())
+	defer cancel()
+	interrupted := cortext.Options{Progress: func(string, int64, int64) { cancel() }}
+	if _, err := cortext.Restore(ctx, address, bytes.NewReader(backup.Bytes()), cortext.RestoreOptions{Options: interrupted}); !errors.Is(err, context.Canceled) {
+		t.Fatalf("the first restore: %v", err)
+	}
+	must(cortext.Restore(t.Context(), address, &backup, cortext.RestoreOptions{}))(t)
+	if got, want := export(t, open(t, address, cortext.Options{})), export(t, e); !bytes.Equal(got, want) {
+		t.Errorf("the restored store differs: %s", difference(string(got), string(want)))
 	}
 }
 

@@ -27,11 +27,17 @@ func Run(t *testing.T, newStore func(*testing.T) string) {
 		run  func(t *testing.T, address string)
 	}{
 		{"MemoriesComeBackVerbatim", testVerbatim},
+		{"TheLongestLabelsFit", testLongLabels},
+		{"LabelsSortByTheirBytes", testLabelOrder},
 		{"ScopesAreApart", testScopes},
+		{"ConsolidatingClearsTheBacklog", testBacklog},
 		{"ForgettingIsForGood", testForgetting},
+		{"AForgottenPassageStaysOutOfItsFile", testPassages},
+		{"ACapturedTurnIsStoredOnce", testTurns},
 		{"OriginalsOutliveTheirCopies", testOriginals},
 		{"ExportAndImportMoveAStoreEitherWay", testMoving},
 		{"ABackupRestores", testBackup},
+		{"ARestoreThatFailedLeavesTheStoreNew", testFailedRestore},
 		{"ReadOnlyReadsAndRefusesToWrite", testReadOnly},
 		{"EnginesSeeEachOtherAtOnce", testVisibility},
 		{"ConcurrentWritersLoseNothing", testWriters},
