@@ -29,12 +29,17 @@ const gcPercent = 50
 // which spares a short command the dozen collections of a heap that starts small.
 const ballastBytes = 48 << 20
 
+// firstGCPercent holds until the first collection, which Go starts at that share
+// of 4 MB. It counts the ballast as live, so that allocating that does not start one.
+const firstGCPercent = (100 + gcPercent) * ballastBytes / (4 << 20)
+
 func main() {
 	documents.Serve()
-	ballast := make([]byte, ballastBytes)
 	if os.Getenv("GOGC") == "" {
-		debug.SetGCPercent(gcPercent)
+		debug.SetGCPercent(firstGCPercent)
+		runtime.AddCleanup(new(*int), func(percent int) { debug.SetGCPercent(percent) }, gcPercent)
 	}
+	ballast := make([]byte, ballastBytes)
 	// A closed pipe then fails a write, which is reported, and does not end the
 	// process without a word.
 	signal.Ignore(syscall.SIGPIPE)
