@@ -8,6 +8,7 @@ import (
 	"encoding/hex"
 	"errors"
 	"fmt"
+	"hash"
 	"io"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -18,7 +19,7 @@ import (
 // store, and HASH is the SHA-256 in hexadecimal, or if the original is sealed, a random name of that form.
 // No Put is called while a Delete runs.
 type Objects interface {
-	// Put stores all that r holds, and returns once that is durable.
+	// Put stores all that r holds, and returns once that is durable. If r fails, it changes nothing.
 	Put(ctx context.Context, name string, r io.Reader) error
 	// Get opens what Put stored.
 	Get(ctx context.Context, name string) (io.ReadCloser, error)
@@ -80,14 +81,34 @@ func (tx *Tx) Keep(scope, hash string, r io.Reader) error {
 	if err != nil || shared {
 		return err
 	}
-	sum := sha256.New()
-	if err := objects.Put(tx.ctx, hash, io.TeeReader(r, sum)); err != nil {
+	content := verifying(r, hash)
+	switch err := objects.Put(tx.ctx, hash, content); {
+	case content.mismatch != nil: // any object outside is another writer's
+		return cmp.Or(chunks{tx: tx, shard: p.shard}.Delete(tx.ctx, hash), tx.deletePayload(p), memory.Invalid("the file changed while it was being read"))
+	case err != nil:
 		return fmt.Errorf("keep the original: %w", err)
 	}
-	if hex.EncodeToString(sum.Sum(nil)) != hash {
-		return cmp.Or(tx.discard(p), memory.Invalid("the file changed while it was being read"))
-	}
 	return nil
+}
+
+// A verifier reads an original, and fails instead of ending if that does not match its hash.
+type verifier struct {
+	r        io.Reader
+	sum      hash.Hash
+	want     string
+	mismatch error
+}
+
+func verifying(r io.Reader, want string) *verifier {
+	return &verifier{r: r, sum: sha256.New(), want: want}
+}
+
+func (v *verifier) Read(p []byte) (int, error) {
+	n, err := v.r.Read(p)
+	if v.sum.Write(p[:n]); errors.Is(err, io.EOF) && hex.EncodeToString(v.sum.Sum(nil)) != v.want {
+		v.mismatch = fmt.Errorf("%w: the original %.12s does not match its hash", memory.ErrDamaged, v.want)
+	}
+	return n, cmp.Or(v.mismatch, err)
 }
 
 // placeOf returns where a payload lies, and whether a memory of another shard has the same object there.
@@ -108,6 +129,10 @@ func (tx *Tx) discard(p payload) error {
 			return fmt.Errorf("delete an original: %w", err)
 		}
 	}
+	return tx.deletePayload(p)
+}
+
+func (tx *Tx) deletePayload(p payload) error {
 	return tx.exec("DELETE FROM payloads WHERE hash = ? AND shard = ?", p.hash, p.shard)
 }
 
@@ -151,12 +176,6 @@ func (s *database) copy(ctx context.Context, w io.Writer, hash string, reading f
 		return fmt.Errorf("read the original: %w", err)
 	}
 	defer r.Close()
-	sum := sha256.New()
-	if _, err := io.Copy(io.MultiWriter(sum, w), r); err != nil {
-		return err
-	}
-	if hex.EncodeToString(sum.Sum(nil)) != hash {
-		return fmt.Errorf("%w: the original %.12s does not match its hash", memory.ErrDamaged, hash)
-	}
-	return nil
+	_, err = io.Copy(w, verifying(r, hash))
+	return err
 }

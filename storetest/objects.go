@@ -8,6 +8,7 @@ import (
 	"errors"
 	"io"
 	"testing"
+	"testing/iotest"
 
 	"github.com/cortext/cortext/cortext"
 )
@@ -15,15 +16,18 @@ import (
 // Objects tests a place for originals, alone and under a new store at an address.
 func Objects(t *testing.T, objects cortext.Objects, address string) {
 	sum := sha256.Sum256(attachment)
-	hash := hex.EncodeToString(sum[:])
+	name := "0123456789abcdef/" + hex.EncodeToString(sum[:])
 	for range 2 { // either may be repeated after a crash
-		succeed(t, objects.Put(t.Context(), hash, bytes.NewReader(attachment)))
+		succeed(t, objects.Put(t.Context(), name, bytes.NewReader(attachment)))
 	}
-	if got, err := read(t.Context(), objects, hash); err != nil || !bytes.Equal(got, attachment) {
+	if objects.Put(t.Context(), name, iotest.TimeoutReader(bytes.NewReader(attachment))) == nil {
+		t.Error("Put succeeded, though its reader failed")
+	}
+	if got, err := read(t.Context(), objects, name); err != nil || !bytes.Equal(got, attachment) {
 		t.Fatalf("got %d bytes back, error %v", len(got), err)
 	}
 	for range 2 {
-		succeed(t, objects.Delete(t.Context(), hash))
+		succeed(t, objects.Delete(t.Context(), name))
 	}
 
 	unsure := &unsureObjects{Objects: objects}
@@ -43,10 +47,10 @@ func Objects(t *testing.T, objects cortext.Objects, address string) {
 	}
 
 	first := attach(t, e, "first")
-	must(read(t.Context(), objects, hash))(t)
+	must(read(t.Context(), objects, unsure.last))(t)
 	must(e.Forget(t.Context(), in("first"), first))(t)
 	originals(t, e)
-	if _, err := read(t.Context(), objects, hash); err == nil {
+	if _, err := read(t.Context(), objects, unsure.last); err == nil {
 		t.Error("the original outlived its memories")
 	}
 }
@@ -55,17 +59,23 @@ func Objects(t *testing.T, objects cortext.Objects, address string) {
 type unsureObjects struct {
 	cortext.Objects
 	failing bool
+	last    string // the name that was put last
 }
 
-func (o *unsureObjects) Delete(ctx context.Context, hash string) error {
-	if err := o.Objects.Delete(ctx, hash); err != nil || !o.failing {
+func (o *unsureObjects) Put(ctx context.Context, name string, r io.Reader) error {
+	o.last = name
+	return o.Objects.Put(ctx, name, r)
+}
+
+func (o *unsureObjects) Delete(ctx context.Context, name string) error {
+	if err := o.Objects.Delete(ctx, name); err != nil || !o.failing {
 		return err
 	}
 	return errors.New("no reply")
 }
 
-func read(ctx context.Context, objects cortext.Objects, hash string) ([]byte, error) {
-	r, err := objects.Get(ctx, hash)
+func read(ctx context.Context, objects cortext.Objects, name string) ([]byte, error) {
+	r, err := objects.Get(ctx, name)
 	if err != nil {
 		return nil, err
 	}

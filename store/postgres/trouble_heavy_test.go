@@ -4,8 +4,10 @@ package postgres
 
 import (
 	"context"
+	"crypto/sha256"
 	"errors"
 	"fmt"
+	"io"
 	"os/exec"
 	"strings"
 	"sync"
@@ -15,6 +17,7 @@ import (
 
 	"github.com/jackc/pgx/v5"
 
+	"github.com/cortext/cortext/bucket"
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/store"
 )
@@ -102,6 +105,27 @@ func TestACommitThatWasSentIsReportedThoughItsCallIsCancelled(t *testing.T) {
 	cancel()
 	_, err = admin.Exec(t.Context(), "SELECT pg_sleep(0.1), pg_advisory_unlock(1)")
 	check(t, errors.Join(err, <-outcome))
+}
+
+func TestAFileThatChangesSpoilsNoOtherShardsOriginal(t *testing.T) {
+	const content = "the surgery's letter"
+	hash, s := fmt.Sprintf("%x", sha256.Sum256([]byte(content))), openStore(t, server.NewStore())
+	b, err := bucket.Open(t.Context(), t.TempDir())
+	check(t, err)
+	defer b.Close()
+	s.KeepOutside(b)
+	check(t, s.In("home").Update(t.Context(), func(home *store.Tx) error {
+		return errors.Join(home.Keep("home", hash, strings.NewReader(content)), s.In("work").Update(t.Context(), func(work *store.Tx) error {
+			if err := work.Keep("work", hash, strings.NewReader("another letter")); !errors.Is(err, cortext.ErrInvalid) {
+				t.Errorf("keeping a file that has changed: %v", err)
+			}
+			return nil
+		}))
+	}))
+	check(t, s.In("home").Copy(t.Context(), io.Discard, hash))
+	if err := s.In("work").Copy(t.Context(), io.Discard, hash); !errors.Is(err, cortext.ErrNotFound) {
+		t.Errorf("the one that was refused: %v", err)
+	}
 }
 
 // The same IDs and counters then stand for other memories.
