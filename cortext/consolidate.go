@@ -123,6 +123,17 @@ func (p *pass) inSteps(ctx context.Context, what string, size int, list func(*st
 	return err
 }
 
+// since lists the memories that have come after a stage's mark.
+func (p *pass) since(mark func(tx *store.Tx, scope string) (int64, error)) func(*store.Tx) ([]int64, error) {
+	return func(tx *store.Tx) ([]int64, error) {
+		last, err := mark(tx, p.scope)
+		if err != nil {
+			return nil, err
+		}
+		return tx.After(tx.Stated(p.selection), last)
+	}
+}
+
 // perceive completes pending memories, one a step. One that it cannot must not hold up the rest of the pass.
 func (p *pass) perceive(ctx context.Context) (done int, err error) {
 	list := func(tx *store.Tx) ([]int64, error) { return tx.Pending(p.selection) }
@@ -153,13 +164,7 @@ func (p *pass) catchUp(ctx context.Context) (revised int, err error) {
 }
 
 func (p *pass) group(ctx context.Context) (grouped int, err error) {
-	list := func(tx *store.Tx) ([]int64, error) {
-		last, err := tx.Grouped(p.scope)
-		if err != nil {
-			return nil, err
-		}
-		return tx.After(tx.Stated(p.selection), last)
-	}
+	list := p.since((*store.Tx).Grouped)
 	err = p.inSteps(ctx, "grouping", stepMemories, list, func(ids []int64) error {
 		var links []Link
 		err := p.shard.View(ctx, func(tx *store.Tx) (err error) {
@@ -190,29 +195,4 @@ func (p *pass) merge(ctx context.Context) (built int, err error) {
 		}
 	}
 	return built, err
-}
-
-// The values of [Packet.Consolidation], and the number of new memories in a scope from which they hold.
-const (
-	consolidationNone        = "none"
-	consolidationRecommended = "recommended"
-	consolidationRequired    = "required"
-
-	recommendedBacklog, requiredBacklog = 128, 512
-)
-
-// backlog returns the size of exactly one scope, and how much it needs a pass.
-func backlog(tx *store.Tx, scope string) (size int, state string, err error) {
-	size, fresh, err := tx.Ungrouped(scope, memory.Exactly(scope))
-	return size, need(fresh), err
-}
-
-func need(fresh int) string {
-	switch {
-	case fresh >= requiredBacklog:
-		return consolidationRequired
-	case fresh >= recommendedBacklog:
-		return consolidationRecommended
-	}
-	return consolidationNone
 }

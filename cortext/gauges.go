@@ -57,10 +57,27 @@ func (e *Engine) Gauges(ctx context.Context, scope Scope) (Gauges, error) {
 	return g, err
 }
 
-// Release lets go of what the engine has cached of the search index. Later
-// calls read again the parts that they touch, and are slower while they do.
-func (e *Engine) Release() {
-	if e.store != nil {
-		e.store.Release()
+// The values of [Packet.Consolidation], and the number of new memories in a scope from which they hold.
+const (
+	consolidationNone        = "none"
+	consolidationRecommended = "recommended"
+	consolidationRequired    = "required"
+
+	recommendedBacklog, requiredBacklog = 128, 512
+)
+
+// backlog returns the size of exactly one scope, and how much it needs a pass.
+func backlog(tx *store.Tx, scope string) (size int, state string, err error) {
+	size, fresh, err := tx.Ungrouped(scope, memory.Exactly(scope))
+	return size, need(fresh), err
+}
+
+func need(fresh int) string {
+	switch {
+	case fresh >= requiredBacklog:
+		return consolidationRequired
+	case fresh >= recommendedBacklog:
+		return consolidationRecommended
 	}
+	return consolidationNone
 }

@@ -22,6 +22,14 @@ func (e *Engine) Check(ctx context.Context) (problems []string, err error) {
 	return problems, err
 }
 
+// Release lets go of what the engine has cached of the search index. Later
+// calls read again the parts that they touch, and are slower while they do.
+func (e *Engine) Release() {
+	if e.store != nil {
+		e.store.Release()
+	}
+}
+
 // Reindex rebuilds what is derived from the memories: the indexes, and any vector
 // that is missing. The model is named as in [Options.Model], so that an empty one is
 // the store's own; with any other, it converts the store by encoding every memory again.

@@ -16,13 +16,7 @@ const stepDistilled = 512
 // distil records the topics of the memories that are new since the last pass.
 // A memory's mentions depend on nothing else, so many small passes equal one large one.
 func (p *pass) distil(ctx context.Context) (distilled int, err error) {
-	list := func(tx *store.Tx) ([]int64, error) {
-		last, err := tx.Distilled(p.scope)
-		if err != nil {
-			return nil, err
-		}
-		return tx.After(tx.Stated(p.selection), last)
-	}
+	list := p.since((*store.Tx).Distilled)
 	err = p.inSteps(ctx, "distilling", stepDistilled, list, func(ids []int64) error {
 		var mentions []memory.Mention
 		err := p.shard.View(ctx, func(tx *store.Tx) (err error) { // so that no writer waits for the reading

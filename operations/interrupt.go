@@ -2,11 +2,11 @@ package operations
 
 import (
 	"slices"
-	"strings"
 	"time"
 
 	"github.com/cortext/cortext/internal/memory"
 	"github.com/cortext/cortext/internal/prose"
+	"github.com/cortext/cortext/internal/strs"
 	"github.com/cortext/cortext/internal/words"
 )
 
@@ -38,7 +38,7 @@ func Cue(text string) string {
 		return ""
 	}
 	if len(text) > longestHeld {
-		return strings.ToValidUTF8(text[:longestHeld], "")
+		return strs.Prefix(text, longestHeld)
 	}
 	if asked := prose.Questions(text); slices.ContainsFunc(words.AppendQuery(nil, asked), isTopical) {
 		return asked

@@ -55,12 +55,17 @@ func (o scheduleOptions) start(ctx context.Context, a *app, serving *server.Opti
 		return nil, err
 	}
 	serving.Backups = s.Status
+	return inBackground(ctx, s.Bucket, func(ctx context.Context) { s.Run(ctx, a.engine) }), nil
+}
+
+// inBackground runs work that uses a bucket. Stop ends the work, waits for it, and closes the bucket.
+func inBackground(ctx context.Context, b *bucket.Bucket, work func(context.Context)) (stop func()) {
 	ctx, cancel := context.WithCancel(ctx)
 	var running sync.WaitGroup
-	running.Go(func() { s.Run(ctx, a.engine) })
+	running.Go(func() { work(ctx) })
 	return func() {
 		cancel()
 		running.Wait()
-		s.Bucket.Close()
-	}, nil
+		b.Close()
+	}
 }

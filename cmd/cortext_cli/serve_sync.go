@@ -5,7 +5,6 @@ import (
 	"context"
 	"errors"
 	"log"
-	"sync"
 	"time"
 
 	"github.com/spf13/pflag"
@@ -42,14 +41,9 @@ func (o syncSchedule) start(ctx context.Context, a *app, log *log.Logger) (stop 
 	if err != nil {
 		return nil, err
 	}
-	ctx, cancel := context.WithCancel(ctx)
-	var running sync.WaitGroup
-	running.Go(func() {
+	return inBackground(ctx, remote, func(ctx context.Context) {
 		for ctx.Err() == nil {
-			s, err := cortext.Synced{}, o.reachable()
-			if err == nil {
-				s, err = a.engine.Sync(ctx, remote, cortext.SyncOptions{Scope: a.scope, Key: key})
-			}
+			s, err := a.engine.Sync(ctx, remote, cortext.SyncOptions{Scope: a.scope, Key: key})
 			if ctx.Err() == nil {
 				logSync(log, s, err)
 			}
@@ -58,12 +52,7 @@ func (o syncSchedule) start(ctx context.Context, a *app, log *log.Logger) (stop 
 			case <-ctx.Done():
 			}
 		}
-	})
-	return func() {
-		cancel()
-		running.Wait()
-		remote.Close()
-	}, nil
+	}), nil
 }
 
 // logSync says nothing of a sync that had nothing to do.

@@ -19,6 +19,7 @@ import (
 
 	"github.com/cortext/cortext/cortext"
 	"github.com/cortext/cortext/internal/documents"
+	"github.com/cortext/cortext/internal/project"
 	"github.com/cortext/cortext/internal/secrets"
 	"github.com/cortext/cortext/internal/watch"
 )
@@ -51,12 +52,8 @@ func Resolve(name string) (string, error) {
 	if err != nil {
 		return "", err
 	}
-	resolved, err := filepath.EvalSymlinks(name)
-	if above := filepath.Dir(name); err != nil && above != name {
-		resolved, _ = Resolve(above)
-		resolved = filepath.Join(resolved, filepath.Base(name))
-	}
-	return filepath.ToSlash(resolved), err
+	_, err = filepath.EvalSymlinks(name)
+	return filepath.ToSlash(project.Resolve(name)), err
 }
 
 // Run indexes a folder once. A file or folder inside it that cannot be read is

@@ -18,7 +18,7 @@ func TestScopesAreRefusedAndNeverTidied(t *testing.T) {
 	}
 	for _, path := range []string{
 		"", " ", "//", "/a", "a/", "a//b", "a/ /b", ".", "a/..", "a/ ../b", "a\n", "a\x00", "\xff",
-		strings.Repeat("a", maxScopeBytes+1), strings.Repeat("a/", maxScopeDepth) + "a",
+		strings.Repeat("a", MaxScopeBytes+1), strings.Repeat("a/", maxScopeDepth) + "a",
 	} {
 		if err := ScopeOf(path).Validate(); !errors.Is(err, ErrInvalid) {
 			t.Errorf("%.20q: got error %v", path, err)

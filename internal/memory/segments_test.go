@@ -34,7 +34,7 @@ func FuzzScopeFrom(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, first, second string) {
 		s := ScopeFrom(first, second)
-		if err := s.Validate(); len(s.String()) <= maxScopeBytes && (err != nil) != (first == "" || second == "") {
+		if err := s.Validate(); len(s.String()) <= MaxScopeBytes && (err != nil) != (first == "" || second == "") {
 			t.Fatalf("scope %q has the error %v", s, err)
 		} else if err != nil {
 			return

@@ -44,7 +44,7 @@ func Scope(dir string) memory.Scope {
 	if !filepath.IsAbs(dir) {
 		return named(path.Clean(strings.ReplaceAll(dir, `\`, "/")))
 	}
-	dir = resolve(dir)
+	dir = Resolve(dir)
 	git := repository(dir)
 	if git == "" {
 		return named(dir)
@@ -59,7 +59,7 @@ func Settle(dir string) memory.Scope {
 	if !filepath.IsAbs(dir) {
 		return scope
 	}
-	if git := repository(resolve(dir)); git != "" && isGit(git) {
+	if git := repository(Resolve(dir)); git != "" && isGit(git) {
 		if name, place := pin(git); name == "" || place != "" && place != git {
 			_ = atomic.WriteFile(filepath.Join(git, pinFile), strings.NewReader(scope.String()+"\n"+git+"\n"))
 		}
@@ -97,12 +97,12 @@ func scopeOf(git string) memory.Scope {
 // repository returns the git folder that all worktrees of dir's repository share, or "".
 func repository(dir string) string {
 	home, _ := os.UserHomeDir()
-	home = resolve(home)
+	home = Resolve(home)
 	// A repository of dotfiles must not make one project of everything in the home folder.
 	for at := dir; at == dir || at != home; at = filepath.Dir(at) {
 		dot := filepath.Join(at, ".git")
 		if isGit(dot) {
-			return common(resolve(dot))
+			return common(Resolve(dot))
 		}
 		if target, ok := strings.CutPrefix(firstLine(dot), "gitdir: "); ok {
 			return common(from(at, target))
@@ -168,17 +168,17 @@ func from(dir, target string) string {
 	if !filepath.IsAbs(target) {
 		target = filepath.Join(dir, target)
 	}
-	return resolve(target)
+	return Resolve(target)
 }
 
-// resolve follows the links in as much of a path as exists.
-func resolve(name string) string {
+// Resolve follows the links in as much of a path as exists.
+func Resolve(name string) string {
 	name = filepath.Clean(name)
 	if target, err := filepath.EvalSymlinks(name); err == nil {
 		return target
 	}
 	if parent := filepath.Dir(name); parent != name {
-		return filepath.Join(resolve(parent), filepath.Base(name))
+		return filepath.Join(Resolve(parent), filepath.Base(name))
 	}
 	return name
 }

@@ -12,7 +12,7 @@ import tempfile
 from pathlib import Path
 from statistics import median, quantiles
 
-from driver import Cortext, times
+from driver import Cortext
 from PIL import Image
 from texts import load
 
@@ -38,13 +38,6 @@ def add_pictures(store: Cortext, count: int, rng: random.Random) -> None:
     subprocess.run([*store.command, "import", "-"], input="\n".join(lines).encode(), capture_output=True, check=True)
 
 
-def one_shot(store: Cortext, queries: list[str]) -> float:
-    def run(query: str) -> None:
-        subprocess.run([*store.command, "recall", "--json", query], capture_output=True, check=True)
-
-    return median(times(run, queries))
-
-
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--data", type=Path, required=True)
@@ -61,7 +54,8 @@ def main() -> None:
             with store.timed("recall") as timed:
                 asked = [timed({"text": text}) for text in texts.questions[:400]][100:]
                 described = [timed({"text": text}) for text in descriptions][5:]
-            figures = median(asked), quantiles(asked, n=10)[-1], median(described), one_shot(store, descriptions[:9])
+            shots = [store.one_shot(query, "--json") for query in descriptions[:9]]
+            figures = median(asked), quantiles(asked, n=10)[-1], median(described), median(shots)
             print(f"| {count:,} | " + " | ".join(f"{figure:.1f}" for figure in figures) + " |")
 
 

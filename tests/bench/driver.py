@@ -1,10 +1,11 @@
 """Drives the built command line from outside, so that its times include a pipe and JSON."""
 
 import json
+import os
 import subprocess
 import time
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import AbstractContextManager, contextmanager
 from pathlib import Path
 from typing import Any
 
@@ -21,6 +22,23 @@ def times(call: Callable[[Any], object], inputs: Sequence[Any]) -> list[float]:
     return result
 
 
+@contextmanager
+def line_by_line(command: Sequence[str], **variables: str) -> Iterator[tuple[Callable[[str], str], int]]:
+    """Yield a function that sends one line to a long-lived process and returns its reply, and its pid."""
+    pipe = subprocess.PIPE
+    with subprocess.Popen(command, stdin=pipe, stdout=pipe, text=True, env=os.environ | variables) as child:
+
+        def exchange(line: str) -> str:
+            assert child.stdin and child.stdout
+            print(line, file=child.stdin, flush=True)
+            reply: str = child.stdout.readline()
+            if not reply or reply.startswith('{"error"'):
+                raise SystemExit(f"{command[0]} failed: {reply}")
+            return reply
+
+        yield exchange, child.pid
+
+
 class Cortext:
     def __init__(self, path: Path | str, cli: str = CLI) -> None:
         self.path = Path(path)
@@ -33,21 +51,14 @@ class Cortext:
         subprocess.run([*self.command, *verb, "--jsonl", "-"], input=lines, stdout=subprocess.DEVNULL, check=True)
         return len(records) / (time.perf_counter() - start)
 
-    @contextmanager
-    def exchange(self, *verb: str) -> Iterator[tuple[Callable[[str], str], int]]:
-        """Yield a function that sends one line to a long-lived process and returns its reply, and its pid."""
-        pipe = subprocess.PIPE
-        with subprocess.Popen([*self.command, *verb, "--jsonl", "-"], stdin=pipe, stdout=pipe, text=True) as child:
+    def one_shot(self, question: str, *flags: str) -> float:
+        """Return the milliseconds of a recall in a process of its own."""
+        command = [*self.command, "recall", *flags, "--", question]
+        return times(lambda words: subprocess.run(words, capture_output=True, check=True), [command])[0]
 
-            def exchange(line: str) -> str:
-                assert child.stdin and child.stdout
-                print(line, file=child.stdin, flush=True)
-                reply: str = child.stdout.readline()
-                if not reply or reply.startswith('{"error"'):
-                    raise SystemExit(f"{verb[0]} failed: {reply}")
-                return reply
-
-            yield exchange, child.pid
+    def exchange(self, *verb: str) -> AbstractContextManager[tuple[Callable[[str], str], int]]:
+        """Like line_by_line, for a verb that takes JSON Lines."""
+        return line_by_line([*self.command, *verb, "--jsonl", "-"])
 
     @contextmanager
     def talk(self, *verb: str) -> Iterator[tuple[Callable[[object], Any], int]]:

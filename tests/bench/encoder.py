@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
+from driver import line_by_line
 from huggingface_hub import hf_hub_download
 from tokenizers import Tokenizer
 
@@ -45,20 +46,11 @@ class Cortext:
     def __init__(
         self, stack: ExitStack, program: Path, kernels: str = "", threads: int = 1, model: str = "text"
     ) -> None:
-        self.process = stack.enter_context(
-            subprocess.Popen(
-                [program, f"-threads={threads}", f"-model={model}"],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                text=True,
-                env=os.environ | {"CORTEXT_KERNELS": kernels},
-            )
-        )
+        command = [str(program), f"-threads={threads}", f"-model={model}"]
+        self.exchange, _ = stack.enter_context(line_by_line(command, CORTEXT_KERNELS=kernels))
 
     def encode(self, texts: list[str], repeat: int = 1) -> Any:
-        assert self.process.stdin and self.process.stdout
-        print(json.dumps({"texts": texts, "repeat": repeat}), file=self.process.stdin, flush=True)
-        return json.loads(self.process.stdout.readline())
+        return json.loads(self.exchange(json.dumps({"texts": texts, "repeat": repeat})))
 
     def burst(self, text: str) -> Any:
         return self.encode([text], WARM_UP + BURST)

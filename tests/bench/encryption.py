@@ -11,7 +11,7 @@ from pathlib import Path
 from statistics import median, quantiles
 
 import texts
-from driver import CLI, Cortext, times
+from driver import CLI, Cortext
 
 WARM_UP, QUERIES, WRITES, ONE_SHOTS = 300, 900, 500, 30
 Timer = Callable[[str], float]
@@ -33,13 +33,6 @@ def long_lived(stores: Sequence[Cortext], verb: list[str], inputs: Sequence[str]
 
     with ExitStack() as stack:
         return in_turns([timer(stack.enter_context(store.timed(*verb))) for store in stores], inputs)
-
-
-def one_shot(store: Cortext) -> Timer:
-    def run(text: str) -> None:
-        subprocess.run([*store.command, "recall", "--", text], capture_output=True, check=True)
-
-    return lambda text: times(run, [text])[0]
 
 
 def encrypted_copy(plain: Cortext, key: Path) -> tuple[Cortext, float]:
@@ -70,7 +63,7 @@ def measure(folder: Path, cli: str, memories: list[str], fresh: list[str], quest
     recalls = long_lived(pair, ["recall", "--top", "10", "--min-score", "0"], questions[: WARM_UP + QUERIES])
     row("Warm recall, median ms", *(median(ms[WARM_UP:]) for ms in recalls))
     row("Warm recall, p95 ms", *(quantiles(ms[WARM_UP:], n=20)[-1] for ms in recalls))
-    shots = [median(ms) for ms in in_turns([one_shot(s) for s in [*pair, stretched]], questions[:ONE_SHOTS])]
+    shots = [median(ms) for ms in in_turns([s.one_shot for s in [*pair, stretched]], questions[:ONE_SHOTS])]
     row("One-shot recall with a key file, ms", shots[0], shots[1])
     row("One-shot recall with a passphrase, ms", shots[0], shots[2])
     row("File, MB", *(store.path.stat().st_size / 1e6 for store in pair))

@@ -21,6 +21,7 @@ from typing import Any
 import numpy as np
 import onnxruntime  # type: ignore[import-untyped]
 import torch
+from driver import line_by_line
 from onnxruntime.quantization import quantize_dynamic  # type: ignore[import-untyped]
 from PIL import Image
 from transformers import SiglipModel, SiglipTokenizer
@@ -48,17 +49,14 @@ Contestant = Callable[[Item], Result]
 
 def cortext(stack: ExitStack, program: Path, threads: int) -> Contestant:
     """Start a copy of the program in tests/bench/pictures."""
-    command = [str(program), f"-threads={threads}"]
-    process = stack.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True))
+    exchange, _ = stack.enter_context(line_by_line([str(program), f"-threads={threads}"]))
 
     def run(item: Item) -> Result:
-        assert process.stdin and process.stdout
         if isinstance(item, str):
             request = {"text": item}
         else:
             request = {"rgba": base64.b64encode(item.convert("RGBA").tobytes()).decode()}
-        print(json.dumps(request), file=process.stdin, flush=True)
-        return Result(**json.loads(process.stdout.readline()))
+        return Result(**json.loads(exchange(json.dumps(request))))
 
     return run
 

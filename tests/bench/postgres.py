@@ -26,13 +26,6 @@ def in_turn(stores: list[Cortext], verb: list[str], records: Sequence[object], w
     return [list(column) for column in zip(*rows[warm_up:], strict=True)]
 
 
-def one_shot(store: Cortext, questions: list[str]) -> float:
-    def run(question: str) -> None:
-        subprocess.run([*store.command, "recall", "--", question], capture_output=True, check=True)
-
-    return median(times(run, questions))
-
-
 def show(name: str, figures: Sequence[float]) -> None:
     print(f"| {name} | " + " | ".join(f"{figure:,.1f}" for figure in figures) + " |", flush=True)
 
@@ -68,7 +61,7 @@ def main() -> None:
         show("its 95th percentile", [quantiles(ms, n=20)[-1] for ms in recalls])
         show("within 1%", [median(ms) for ms in in_turn(stores, ["recall", "--kind", "rare"], asked[:400], 200)])
         show("with `--exact`", [median(ms) for ms in in_turn(stores, ["recall", "--exact"], asked[:12], 2)])
-        show("as a one-shot command", [one_shot(store, loaded.questions[:20]) for store in stores])
+        show("as a one-shot command", [median(map(store.one_shot, loaded.questions[:20])) for store in stores])
         found = [[{hit["id"] for hit in r["hits"]} for r in store.answers(["recall"], asked[:300])] for store in stores]
         agreement = mean(len(a & b) / len(a) for a, b in zip(*found, strict=True))
         fresh = [{"text": text} for text in loaded.memories[args.size :]]

@@ -21,6 +21,7 @@ from typing import Any
 
 import ctranslate2  # type: ignore[import-untyped]
 import numpy as np
+from driver import line_by_line
 from huggingface_hub import snapshot_download
 from numpy.typing import NDArray
 from transformers import WhisperProcessor
@@ -57,12 +58,10 @@ Contestant = Callable[[Samples], Result]
 
 def cortext(stack: ExitStack, command: list[str]) -> Contestant:
     """Start a copy of the program in tests/bench/speech."""
-    child = stack.enter_context(subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True))
+    exchange, _ = stack.enter_context(line_by_line(command))
 
     def hear(samples: Samples) -> Result:
-        assert child.stdin and child.stdout
-        print(json.dumps(base64.b64encode(samples.tobytes()).decode()), file=child.stdin, flush=True)
-        reply = json.loads(child.stdout.readline())
+        reply = json.loads(exchange(json.dumps(base64.b64encode(samples.tobytes()).decode())))
         text = " ".join(segment["Text"] for segment in reply["hearing"]["Segments"] or [])
         return Result(reply["cpu"], reply["wall"], text, reply["hearing"]["Sound"])
 

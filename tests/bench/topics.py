@@ -6,7 +6,6 @@
 Stores are kept in the folder WORK, and a second run of `profile` uses them again.
 """
 
-import gzip
 import json
 import re
 import subprocess
@@ -16,16 +15,12 @@ from pathlib import Path
 from typing import Any
 
 from driver import Cortext
+from texts import conversations
 
 RUBRICS = {
     "likes named": r"preference for (.+)\? \(yes\)",
     "dislikes named": r"avoid recommending (.+) \(which the user dislikes\)",
 }
-
-
-def conversations(folder: Path) -> list[dict[str, Any]]:
-    with gzip.open(folder / "conversations.jsonl.gz") as lines:
-        return [json.loads(line) for line in lines]
 
 
 def notes_of(conversation: dict[str, Any]) -> list[dict[str, Any]]:
