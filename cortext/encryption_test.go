@@ -216,10 +216,10 @@ func TestRekeyingKeepsEverything(t *testing.T) {
 	}
 
 	e = openAt(t, path, o)
-	if b.objects[fmt.Sprintf("%x", sha256.Sum256(content))] != nil {
-		t.Error("an object's name tells its content")
-	}
 	for name, object := range b.objects {
+		if strings.HasSuffix(name, fmt.Sprintf("%x", sha256.Sum256(content))) {
+			t.Error("an object's name tells its content")
+		}
 		b.objects[name] = object[:len(object)-1]
 	}
 	if err := e.Original(t.Context(), Filter{}, pictures[0], io.Discard); !errors.Is(err, ErrDamaged) {

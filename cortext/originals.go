@@ -8,13 +8,14 @@ import (
 	"github.com/cortext/cortext/store"
 )
 
-// Objects is a place for originals outside the store's file, each under its
-// SHA-256 in hexadecimal. An encrypted store seals them, and gives each a random name of that form.
+// Objects is a place for originals outside the store's file, each named STORE/HASH.
+// STORE differs from store to store, so that several can share a place. HASH is the SHA-256
+// in hexadecimal. An encrypted store seals its originals, and gives each a random HASH.
 // One writer at a time calls Put and Delete.
 //
-//	Put(ctx, hash, r) error     // returns once all of r is durable
-//	Get(ctx, hash) (io.ReadCloser, error)
-//	Delete(ctx, hash) error     // an object that is not there is no error
+//	Put(ctx, name, r) error     // returns once all of r is durable
+//	Get(ctx, name) (io.ReadCloser, error)
+//	Delete(ctx, name) error     // an object that is not there is no error
 type Objects = store.Objects
 
 // Original writes to w the picture or recording that a memory was made from,

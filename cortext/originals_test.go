@@ -146,3 +146,22 @@ func TestMediaSurviveExportAndImport(t *testing.T) {
 		}
 	}
 }
+
+func TestStoresThatShareAPlaceKeepTheirOwnOriginals(t *testing.T) {
+	o, remote, path := Options{Objects: &bucket{objects: map[string][]byte{}}}, newDrive(), newAddress(t)
+	first, synced := openEquipped(t, o), open(t, o)
+	remember(t, first, Note{Media: swatch(1, 2, 3).Keeping([]byte("the original"), "image/x-raw")})
+	restoreAt(t, path, backupOf(t, first, BackupOptions{}), RestoreOptions{Options: o})
+	syncAll(t, remote, first, synced)
+	for _, e := range []*Engine{openAt(t, path, o), synced, first} {
+		if got := originalOfMemory(t, e, 1); string(got) != "the original" {
+			t.Errorf("got %q", got)
+		}
+		if _, err := e.Forget(t.Context(), Filter{}, 1); err != nil {
+			t.Fatal(err)
+		}
+	}
+	if left := o.Objects.(*bucket).objects; len(left) > 0 {
+		t.Errorf("left %q", left)
+	}
+}

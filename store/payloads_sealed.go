@@ -79,35 +79,36 @@ func (s *database) isEncrypted() bool {
 // Each is put, then noted, then deleted, so it can be interrupted and done again.
 func (s *Store) sealOutside(ctx context.Context) error {
 	var payloads []payload
+	var own Objects
 	err := s.connected(ctx, func(tx *Tx) (err error) {
 		if err := tx.sweepOutside(); err != nil {
 			return err
 		}
-		payloads, err = collect(tx, scanPayload, "SELECT "+payloadColumns+" FROM payloads WHERE outside")
+		if payloads, err = collect(tx, scanPayload, "SELECT "+payloadColumns+" FROM payloads WHERE outside"); len(payloads) > 0 {
+			own, err = tx.ownObjects()
+		}
 		return err
 	})
 	for i := 0; err == nil && i < len(payloads); i++ {
-		if err = s.sealPayload(ctx, payloads[i]); err != nil {
+		if err = s.sealPayload(ctx, own, payloads[i]); err != nil {
 			err = fmt.Errorf("encrypt the original %.12s: %w", payloads[i].hash, err)
 		}
 	}
 	return err
 }
 
-func (s *Store) sealPayload(ctx context.Context, p payload) error {
-	if s.outside == nil {
-		return errOutside
-	}
+func (s *Store) sealPayload(ctx context.Context, own Objects, p payload) error {
 	if p.secret == "" {
 		p.secret = seal.Generate()
-		sealed, err := s.objects(p, chunks{})
+		key, err := seal.NewKey(p.secret)
 		if err != nil {
 			return err
 		}
-		plain, err := s.outside.Get(ctx, p.hash)
+		plain, err := own.Get(ctx, p.hash)
 		if err != nil {
 			return err
 		}
+		sealed := sealedObjects{Objects: own, key: key}
 		if err := errors.Join(sealed.Put(ctx, p.hash, plain), plain.Close()); err != nil {
 			return err
 		}
@@ -116,5 +117,5 @@ func (s *Store) sealPayload(ctx context.Context, p payload) error {
 			return err
 		}
 	}
-	return s.outside.Delete(ctx, p.hash)
+	return own.Delete(ctx, p.hash)
 }

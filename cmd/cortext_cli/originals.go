@@ -31,18 +31,18 @@ func (o *originals) use(ctx context.Context, fn func(*bucket.Bucket) error) erro
 	return fn(o.bucket)
 }
 
-func (o *originals) Put(ctx context.Context, hash string, r io.Reader) error {
-	return o.use(ctx, func(b *bucket.Bucket) error { return b.Put(ctx, hash, r) })
+func (o *originals) Put(ctx context.Context, name string, r io.Reader) error {
+	return o.use(ctx, func(b *bucket.Bucket) error { return b.Put(ctx, name, r) })
 }
 
-func (o *originals) Get(ctx context.Context, hash string) (r io.ReadCloser, err error) {
+func (o *originals) Get(ctx context.Context, name string) (r io.ReadCloser, err error) {
 	err = o.use(ctx, func(b *bucket.Bucket) (err error) {
-		r, err = b.Get(ctx, hash)
+		r, err = b.Get(ctx, name)
 		return err
 	})
 	return r, err
 }
 
-func (o *originals) Delete(ctx context.Context, hash string) error {
-	return o.use(ctx, func(b *bucket.Bucket) error { return b.Delete(ctx, hash) })
+func (o *originals) Delete(ctx context.Context, name string) error {
+	return o.use(ctx, func(b *bucket.Bucket) error { return b.Delete(ctx, name) })
 }

@@ -240,8 +240,9 @@ func TestPostgresNodesShareABucket(t *testing.T) {
 	form := multipart.NewWriter(&body)
 	must(t, errors.Join(form.WriteField("data", picture.String()), form.Close()))
 	isInBucket := func() bool {
-		r, err := objects.Get(t.Context(), fmt.Sprintf("%x", sha256.Sum256(picture.Bytes())))
-		return err == nil && r.Close() == nil
+		names, err := objects.List(t.Context(), "")
+		must(t, err)
+		return len(names) == 1 && strings.HasSuffix(names[0], fmt.Sprintf("/%x", sha256.Sum256(picture.Bytes())))
 	}
 	owner := a.bearer()
 	a.expect(200, `"id":1`, "POST /v1/remember", body.String(), authorization, owner, "Content-Type", form.FormDataContentType())
