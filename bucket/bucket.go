@@ -35,7 +35,7 @@ type storage interface {
 	close() error
 }
 
-// Open opens the path of a folder, which the first write makes, or a URL:
+// Open opens the path of a folder, which the first write makes if the one above it is there, or a URL:
 //
 //	s3://BUCKET/PREFIX?endpoint=https://HOST&region=REGION&profile=PROFILE
 //
@@ -78,8 +78,13 @@ func Split(object string) (place, name string) {
 	return u.String(), name
 }
 
-// String gives the place, without a URL's options.
-func (b *Bucket) String() string { return b.place }
+// String gives the place: a folder's absolute path, or a URL without its options.
+func (b *Bucket) String() string {
+	if f, ok := b.storage.(folder); ok {
+		return string(f)
+	}
+	return b.place
+}
 
 // Path says where an object lies, for a message.
 func (b *Bucket) Path(name string) string {
@@ -118,6 +123,7 @@ func (b *Bucket) Delete(ctx context.Context, name string) error {
 }
 
 // List returns the names that begin with prefix, at any depth, in the order of their bytes.
+// It fails with [fs.ErrNotExist] in a folder that has yet to be made.
 func (b *Bucket) List(ctx context.Context, prefix string) ([]string, error) {
 	names, err := b.storage.list(ctx, prefix)
 	if err != nil {

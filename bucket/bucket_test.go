@@ -54,7 +54,6 @@ func behaves(t *testing.T, b *bucket.Bucket) {
 			t.Errorf("List(%q) = %q, %v; want %q", prefix, got, err, want)
 		}
 	}
-	lists("")
 	for _, name := range []string{"a/b/c", "a-b", "a/d", "ab é", "empty"} {
 		must(t, b.Put(ctx, name, strings.NewReader(name)))
 	}
@@ -106,19 +105,54 @@ func behaves(t *testing.T, b *bucket.Bucket) {
 }
 
 func TestFolder(t *testing.T) {
-	root := filepath.Join(t.TempDir(), "not", "yet")
+	root := filepath.Join(t.TempDir(), "new")
 	b := open(t, root)
+	if _, err := b.List(t.Context(), ""); !errors.Is(err, fs.ErrNotExist) {
+		t.Errorf("a folder that is not made yet: error %v", err)
+	}
 	behaves(t, b)
 
-	left, long := filepath.Join(root, ".unfinished", "1"), time.Now().AddDate(0, 0, -2)
+	left, long := filepath.Join(root, ".unfinished", "1"), time.Now().Add(-2*time.Hour)
 	must(t, errors.Join(os.MkdirAll(filepath.Dir(left), 0o700), os.WriteFile(left, nil, 0o600), os.Chtimes(left, long, long)))
-	must(t, b.Put(t.Context(), "next", strings.NewReader("")))
+	_, err := b.List(t.Context(), "a/")
+	must(t, err)
 	must(t, filepath.Walk(root, func(path string, info fs.FileInfo, err error) error {
 		if err == nil && (info.Mode().Perm()&0o077 != 0 || info.Name()[0] == '.') {
 			t.Errorf("found %s with mode %v", path, info.Mode())
 		}
 		return err
 	}))
+}
+
+func TestAFolderOnAMissingDiskIsNeitherMadeNorEmpty(t *testing.T) {
+	ctx, b := t.Context(), open(t, filepath.Join(t.TempDir(), "disk", "cortext"))
+	putErr := b.Put(ctx, "x", strings.NewReader(""))
+	_, getErr := b.Get(ctx, "x")
+	_, listErr := b.List(ctx, "")
+	for _, err := range []error{putErr, getErr, listErr, b.Delete(ctx, "x")} {
+		if err == nil || errors.Is(err, fs.ErrNotExist) || !strings.Contains(err.Error(), "disk: is its disk connected?") {
+			t.Errorf("got error %v", err)
+		}
+	}
+}
+
+func TestAFolderFollowsNoLinkOutOfIt(t *testing.T) {
+	ctx, home, long := t.Context(), t.TempDir(), time.Now().AddDate(0, 0, -2)
+	will := filepath.Join(home, "will")
+	must(t, errors.Join(os.WriteFile(will, []byte("mine"), 0o600), os.Chtimes(will, long, long)))
+	for _, link := range [][2]string{{".unfinished", home}, {".unfinished", "nowhere"}, {"sync", home}} {
+		root := t.TempDir()
+		must(t, os.Symlink(link[1], filepath.Join(root, link[0])))
+		b := open(t, root)
+		names, _ := b.List(ctx, "sync/")
+		if _, err := b.Get(ctx, "sync/will"); err == nil || len(names) > 0 || b.Put(ctx, "sync/will", strings.NewReader("")) == nil {
+			t.Errorf("%v: read, listed or wrote through the link", link)
+		}
+		_ = b.Delete(ctx, "sync/will")
+		if got, err := os.ReadFile(will); string(got) != "mine" {
+			t.Fatalf("%v: the file outside holds %q, error %v", link, got, err)
+		}
+	}
 }
 
 func TestOpenRefuses(t *testing.T) {

@@ -3,8 +3,10 @@ package cortext
 import (
 	"cmp"
 	"context"
+	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"maps"
 	"slices"
 
@@ -23,9 +25,10 @@ type BackupOptions struct {
 // Backup writes to w a compressed, checksummed copy of the store as it is at one
 // moment, for [Restore]. It needs no model, and writers go on meanwhile. The
 // snapshot goes to a temporary file first, so a slow w delays nobody.
+// It goes on without an original that is missing or damaged: see [BackupInfo.Lacking].
 func (e *Engine) Backup(ctx context.Context, w io.Writer, o BackupOptions) (BackupInfo, error) {
 	f := wholeByDefault(Filter{Scope: o.Scope})
-	b := &backup{Engine: e, originals: map[string]int64{}}
+	b := &backup{Engine: e, originals: map[string][]int64{}}
 	key := cmp.Or(o.Key, e.options.Key)
 	b.header.Format, b.header.Scope, b.header.Encrypted = backupFormat, f.Scope, key != nil
 	err := e.use(ctx, f, func(s memory.Selection) error {
@@ -45,13 +48,14 @@ func (e *Engine) Backup(ctx context.Context, w io.Writer, o BackupOptions) (Back
 	if err != nil {
 		return BackupInfo{}, err
 	}
+	slices.Sort(b.header.Lacking)
 	return b.header.BackupInfo, nil
 }
 
 type backup struct {
 	*Engine
 	header    backupHeader
-	originals map[string]int64 // a memory that has each
+	originals map[string][]int64 // the memories that have each
 }
 
 // snapshot writes all but the header and the originals.
@@ -101,7 +105,7 @@ func (b *backup) putMemories(tx *store.Tx, ids []int64, put func(any) error) err
 			return fmt.Errorf("%w: memory %d: %v", ErrDamaged, x.ID, err) //nolint:errorlint // it is not the caller's input that is invalid
 		}
 		if x.Media.Kept() {
-			b.originals[x.Media.SHA256] = x.ID
+			b.originals[x.Media.SHA256] = append(b.originals[x.Media.SHA256], x.ID)
 		}
 		if err := put(backupLine{Memory: &m}); err != nil {
 			return err
@@ -176,16 +180,25 @@ func (b *backup) putOriginal(ctx context.Context, hash string, put func(any) err
 	if copyErr == nil {
 		return put(backupLine{End: endWhole})
 	}
-	var wanted bool
+	var holders []int64
 	err := b.store.View(ctx, func(tx *store.Tx) (err error) {
-		wanted, err = tx.HasOriginal(hash)
+		holders, err = tx.Present(memory.Selection{}, b.originals[hash]...)
 		return err
 	})
-	if wanted || err != nil {
-		return fmt.Errorf("memory %d: %w", b.originals[hash], copyErr)
+	switch {
+	case err != nil:
+		return err
+	case len(holders) == 0:
+		return put(backupLine{End: endForgotten})
+	case !isLost(copyErr):
+		return fmt.Errorf("memory %d: %w", holders[0], copyErr)
 	}
-	return put(backupLine{End: endForgotten})
+	b.header.Lacking = append(b.header.Lacking, b.originals[hash]...)
+	return put(backupLine{End: endLost})
 }
+
+// isLost reports whether an original is missing or damaged, as opposed to its place failing.
+func isLost(err error) bool { return errors.Is(err, ErrDamaged) || errors.Is(err, fs.ErrNotExist) }
 
 // dataLines writes the content of an original.
 type dataLines func(any) error

@@ -49,6 +49,8 @@ type BackupInfo struct {
 	Memories  int   `json:"memories"`
 	Originals int   `json:"originals"`
 	Encrypted bool  `json:"encrypted,omitempty"`
+	// Lacking are the memories whose originals were missing or damaged in the store, and so are not in the backup.
+	Lacking []int64 `json:"lacking,omitempty"`
 }
 
 // A backupHeader is the first line.
@@ -75,6 +77,7 @@ type backupLine struct {
 const (
 	endWhole     = "whole"
 	endForgotten = "forgotten" // after the snapshot, and before it could be read
+	endLost      = "lost"      // it was missing or damaged
 )
 
 // A backedUp memory is an exported one with its vectors, and with what an import does without.

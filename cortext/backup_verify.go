@@ -33,15 +33,18 @@ type verified struct {
 	backupHeader
 	scopes    map[string]int // the number of memories in each
 	originals map[string]*backedUpOriginal
+	lacking   []int64
 	lastID    int64
 	seen      map[[16]byte]bool // UIDs, while it is being verified
 }
 
 type backedUpOriginal struct {
-	bytes     int64
-	forgotten bool
-	holders   []*backedUp // their shells
+	bytes   int64
+	end     string
+	holders []*backedUp // their shells
 }
+
+func (o *backedUpOriginal) isWhole() bool { return o.end != endForgotten && o.end != endLost }
 
 func verify(ctx context.Context, r io.Reader, key *Key, beside Spool) (*verified, error) {
 	var encrypted bool
@@ -63,7 +66,7 @@ func verify(ctx context.Context, r io.Reader, key *Key, beside Spool) (*verified
 		v.close()
 		return nil, err
 	}
-	v.Encrypted, v.seen = encrypted, nil // whatever the header says
+	v.Encrypted, v.Lacking, v.seen = encrypted, v.lacking, nil // whatever the header says
 	return v, nil
 }
 
@@ -132,8 +135,8 @@ func (h *backupHeader) admitScope(scope string) error {
 func (v *verified) checkOriginal(hash string, r *originalReader) error {
 	sum := sha256.New()
 	n, err := io.Copy(sum, r)
-	o := &backedUpOriginal{bytes: n, forgotten: r.line.End == endForgotten}
-	if err == nil && (v.originals[hash] != nil || !o.forgotten && hex.EncodeToString(sum.Sum(nil)) != hash) {
+	o := &backedUpOriginal{bytes: n, end: r.line.End}
+	if err == nil && (v.originals[hash] != nil || o.isWhole() && hex.EncodeToString(sum.Sum(nil)) != hash) {
 		err = errors.New("an original does not match its hash, or is there twice")
 	}
 	v.originals[hash] = o
@@ -154,10 +157,12 @@ func (v *verified) checkMemory(b *backupReader, m *backedUp) error {
 	v.scopes[m.Scope]++
 	if m.Media.Kept() {
 		o := v.originals[m.Media.SHA256]
-		if o == nil || !o.forgotten && o.bytes != m.Media.Bytes {
+		if o == nil || o.isWhole() && o.bytes != m.Media.Bytes {
 			return errors.New("the memory's original is missing")
 		}
-		o.holders = append(o.holders, m.shell())
+		if o.holders = append(o.holders, m.shell()); o.end == endLost {
+			v.lacking = append(v.lacking, m.ID)
+		}
 	}
 	return nil
 }

@@ -98,7 +98,8 @@ type restorer struct {
 	report   Restored
 
 	fresh     bool             // the store has never held a memory, and so takes the backup's IDs
-	anyBuried bool             // it has tombstones for keys or files
+	anyGone   bool             // it has tombstones
+	anyBuried bool             // some are for keys or files
 	held      map[string]int64 // the IDs that the scope had, by UID, less those that the backup has shown so far
 	previous  int64            // the ID of the memory restored last
 	families  map[int64]int64  // the first member of each
@@ -112,9 +113,11 @@ func (r *restorer) run(ctx context.Context, tx *store.Tx, force bool) error {
 	r.fresh, freshErr = tx.IsNew()
 	r.anyBuried, buriedErr = tx.HasTombstones()
 	r.held, heldErr = tx.IDsByUID(s)
-	if err := cmp.Or(freshErr, buriedErr, heldErr); err != nil {
+	gone, goneErr := tx.Tombstones("", 1)
+	if err := cmp.Or(freshErr, buriedErr, heldErr, goneErr); err != nil {
 		return err
 	}
+	r.anyGone = len(gone) > 0
 	if len(r.held) > 0 && !force {
 		return fmt.Errorf("%w: the store has memories in scope %s", ErrOccupied, r.report.Scope)
 	}
@@ -177,7 +180,7 @@ func (r *restorer) restoreOriginal(hash string, content io.Reader) (err error) {
 	var scopes []string
 	o := r.originals[hash]
 	for _, m := range o.holders {
-		if o.forgotten || !r.covers(m.Scope) {
+		if o.end == endForgotten || !r.covers(m.Scope) {
 			continue
 		}
 		if forgotten, err := r.wasForgotten(m); err != nil {
@@ -186,7 +189,12 @@ func (r *restorer) restoreOriginal(hash string, content io.Reader) (err error) {
 			scopes = append(scopes, m.Scope)
 		}
 	}
-	if err := r.tx.KeepAgain(scopes, hash, content); err != nil {
+	if o.end == endLost {
+		err = r.tx.Lack(scopes, hash)
+	} else {
+		err = r.tx.KeepAgain(scopes, hash, content)
+	}
+	if err != nil {
 		return err
 	}
 	_, err = io.Copy(io.Discard, content)
@@ -196,10 +204,10 @@ func (r *restorer) restoreOriginal(hash string, content io.Reader) (err error) {
 // wasForgotten reports whether somebody had a memory forgotten after the backup, here or while
 // the backup was being written. It must not yet see the backup's own tombstones.
 func (r *restorer) wasForgotten(m *backedUp) (bool, error) {
-	if m.Media.Kept() && r.originals[m.Media.SHA256].forgotten {
+	if m.Media.Kept() && r.originals[m.Media.SHA256].end == endForgotten {
 		return true, nil
 	}
-	if r.held[m.UID] != 0 {
+	if r.held[m.UID] != 0 || !r.anyGone {
 		return false, nil
 	}
 	if t, err := r.tx.Tombstone(m.UID); t != nil || err != nil || m.Outlives || !r.anyBuried {
@@ -217,7 +225,10 @@ func (r *restorer) restoreMemory(m *backedUp) error {
 		return r.restoreShell(m)
 	}
 	d := &draft{Record: m.Record}
-	if err := cmp.Or(keepMedia(r.tx, d), r.tx.Exhume(m.UID)); err != nil {
+	if r.anyGone {
+		err = r.tx.Exhume(m.UID)
+	}
+	if err := cmp.Or(err, keepMedia(r.tx, d)); err != nil {
 		return err
 	}
 	if err := r.insert(&d.Record, m.Vectors.passages()); err != nil {

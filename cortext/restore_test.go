@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"maps"
 	"os"
 	"path/filepath"
 	"slices"
@@ -211,9 +212,6 @@ func TestOriginalsOutsideAreBackedUpAndMended(t *testing.T) {
 	remember(t, e, Note{Media: swatch(1, 2, 3).Keeping(content, "image/x-raw")})
 	backup := backupOf(t, e, BackupOptions{})
 	clear(outside.objects)
-	if _, err := e.Backup(t.Context(), io.Discard, BackupOptions{}); err == nil || !strings.Contains(err.Error(), "memory 1") {
-		t.Errorf("a backup without its original: error %v", err)
-	}
 	if _, err := Restore(t.Context(), path, bytes.NewReader(backup), RestoreOptions{Force: true}); err == nil || !strings.Contains(err.Error(), "object store") {
 		t.Errorf("a restore without the object store: error %v", err)
 	}
@@ -231,6 +229,47 @@ func TestOriginalsOutsideAreBackedUpAndMended(t *testing.T) {
 	clear(outside.objects)
 	if restoreAt(t, moved, backup, o); len(outside.objects) != 1 {
 		t.Error("the original did not move outside")
+	}
+}
+
+func TestALostOriginalCostsABackupNothingElse(t *testing.T) {
+	path, outside := newAddress(t), newDrive()
+	o := RestoreOptions{Options: Options{Objects: outside}, Force: true}
+	e := openAt(t, path, o.Options)
+	equip(e)
+	for _, text := range []string{"missing", "damaged", "sound"} {
+		remember(t, e, Note{Text: text, Media: swatch(1, 2, 3).Keeping([]byte(text), "image/x-raw")})
+	}
+	sound := maps.Clone(outside.files)
+	for name, content := range sound {
+		if outside.files[name] = bytes.ReplaceAll(content, []byte("dam"), []byte("man")); string(content) == "missing" {
+			delete(outside.files, name)
+		}
+	}
+	var backup bytes.Buffer
+	info, err := e.Backup(t.Context(), &backup, BackupOptions{})
+	if err != nil || !slices.Equal(info.Lacking, []int64{1, 2}) {
+		t.Fatalf("got %+v, error %v", info, err)
+	}
+
+	other := RestoreOptions{Options: Options{Objects: newDrive()}}
+	otherPath := newAddress(t)
+	report := restoreAt(t, otherPath, backup.Bytes(), other)
+	restored := openAt(t, otherPath, other.Options)
+	if requireAlike(t, e, restored); !slices.Equal(report.Backup.Lacking, info.Lacking) || string(originalOfMemory(t, restored, 3)) != "sound" {
+		t.Errorf("got %+v", report)
+	}
+	if err := restored.Original(t.Context(), Filter{}, 2, io.Discard); !isLost(err) {
+		t.Errorf("the damaged original: error %v", err)
+	}
+
+	maps.Copy(outside.files, sound)
+	if restoreAt(t, path, backup.Bytes(), o); !maps.EqualFunc(outside.files, sound, bytes.Equal) {
+		t.Errorf("a restore spoilt originals that had turned up again: %q", outside.files)
+	}
+	outside.failAt(1, failsOnce)
+	if _, err := e.Backup(t.Context(), io.Discard, BackupOptions{}); !errors.Is(err, errInjected) {
+		t.Errorf("a place that fails has lost nothing, but gave error %v", err)
 	}
 }
 

@@ -3,6 +3,8 @@ package cortext
 import (
 	"cmp"
 	"context"
+	"errors"
+	"io/fs"
 	"slices"
 	"strings"
 	"time"
@@ -25,7 +27,7 @@ import (
 type Remote interface {
 	// String names the place. The store keeps its notes on the remote under a hash of that.
 	String() string
-	// List returns the names that begin with a prefix.
+	// List returns the names that begin with a prefix. It fails with [io/fs.ErrNotExist] if the place has yet to be made.
 	List(ctx context.Context, prefix string) ([]string, error)
 	// Objects are named by Sync. Get of one that is not there must fail with [io/fs.ErrNotExist].
 	Objects
@@ -52,6 +54,8 @@ type Synced struct {
 	Edges []Edge `json:"edges"`
 	// Waiting counts the objects that are incomplete or damaged, or whose originals are. The next sync tries them again.
 	Waiting int `json:"waiting"`
+	// WasEmpty says that no device had left anything on the remote: it is new, was emptied, or is not the one that was meant.
+	WasEmpty bool `json:"was_empty,omitempty"`
 	// Downloaded and Uploaded are in bytes.
 	Downloaded int64    `json:"downloaded"`
 	Uploaded   int64    `json:"uploaded"`
@@ -88,6 +92,8 @@ type syncing struct {
 	packBytes int
 	// fresh says that the store had never held a memory, so that nothing here needs comparing with what comes.
 	fresh bool
+	// overtaken says that something changed while the last push was sending it.
+	overtaken bool
 }
 
 // maxRounds bounds the steps that are repeated when they meet a change. The next sync does the rest.
@@ -110,7 +116,8 @@ func (s *syncing) run(ctx context.Context, selection memory.Selection) error {
 		if err := s.push(ctx); err != nil {
 			return false, err
 		}
-		return s.tidy(ctx)
+		tidied, err := s.tidy(ctx)
+		return tidied || s.overtaken, err
 	})
 }
 
@@ -136,7 +143,7 @@ func (s *syncing) meet(ctx context.Context, selection memory.Selection) error {
 		return err
 	}
 	// A place that cannot be reached, or is mistyped, must not get an outbox for every write to fill.
-	if _, err := s.remote.list(ctx); err != nil {
+	if _, err := s.remote.list(ctx); err != nil && !errors.Is(err, fs.ErrNotExist) {
 		return err
 	}
 	return s.store.Update(ctx, func(tx *store.Tx) error { return tx.Meet(s.id, selection) })

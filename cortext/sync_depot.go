@@ -26,6 +26,7 @@ import (
 //
 // Sealed ones end in .sealedpack and .sealedoriginal. A conflict copy keeps
 // the start and the end of a name, and so counts as one more object.
+// Any other file is somebody else's, and is never read or deleted.
 const (
 	syncFolder   = "sync/"
 	packKind     = "pack"
@@ -33,6 +34,8 @@ const (
 	sealedMark   = "sealed"
 
 	numberDigits = 12
+	maxNumber    = 1<<(4*numberDigits) - 1
+	randomDigits = 26 // of [rand.Text]
 	uidDigits    = 32
 )
 
@@ -62,11 +65,18 @@ func (d *depot) extension(kind string) string {
 func (d *depot) isPack(name string) bool { return path.Ext(name) == d.extension(packKind) }
 
 func (d *depot) newPackName() string {
-	d.number++
+	d.number = min(d.number+1, maxNumber)
 	return fmt.Sprintf("%s%0*x-%s%s", syncFolder, numberDigits, d.number, strings.ToLower(rand.Text()), d.extension(packKind))
 }
 
 func (d *depot) originalName(uid string) string { return syncFolder + uid + d.extension(originalKind) }
+
+// numberOf returns that of a name that begins as a pack's does.
+func numberOf(name string) (number uint64, ok bool) {
+	digits, random, _ := strings.Cut(leading(name, numberDigits+len("-")+randomDigits), "-")
+	number, err := strconv.ParseUint(digits, 16, 64)
+	return number, err == nil && len(random) == randomDigits && strings.Trim(random, "abcdefghijklmnopqrstuvwxyz234567") == ""
+}
 
 // uidOf returns the UID of an original, or "" for any other object.
 func (d *depot) uidOf(name string) string {
@@ -90,16 +100,18 @@ func (d *depot) list(ctx context.Context) (names []string, err error) {
 	}
 	d.originals = map[string][]string{}
 	for _, name := range slices.Sorted(slices.Values(all)) {
+		number, numbered := numberOf(name)
 		switch uid, extension := d.uidOf(name), path.Ext(name); {
+		case path.Dir(name)+"/" != syncFolder, uid == "" && !numbered:
+			continue
 		case uid != "":
 			d.originals[uid] = append(d.originals[uid], name)
 		case d.isPack(name):
-			number, _ := strconv.ParseUint(leading(name, numberDigits), 16, 64) // 0 if it has none
 			d.number, d.witness = max(d.number, number), name
 		case extension == "."+packKind:
-			return nil, fmt.Errorf("the remote: %w", ErrNotEncrypted)
+			return nil, fmt.Errorf("%s: %w", name, ErrNotEncrypted)
 		case extension == "."+sealedMark+packKind:
-			return nil, fmt.Errorf("the remote: %w", ErrNoKey)
+			return nil, fmt.Errorf("%s: %w", name, ErrNoKey)
 		default:
 			continue
 		}

@@ -132,7 +132,7 @@ func (in *intake) fetchOriginal(ctx context.Context, d *draft) error {
 	var needless bool
 	err := in.store.View(ctx, func(tx *store.Tx) (err error) {
 		if needless, err = staysEvicted(tx, d); err == nil && !needless {
-			needless, err = tx.HasOriginal(d.Media.SHA256)
+			needless, err = tx.HasOriginal(d.Scope, d.Media.SHA256)
 		}
 		return err
 	})

@@ -51,7 +51,7 @@ func (in *intake) arrive(tx *store.Tx, d *draft) error {
 		return err
 	}
 	if d.Media.Kept() && d.original == nil {
-		if has, err := tx.HasOriginal(d.Media.SHA256); !has {
+		if has, err := tx.HasOriginal(d.Scope, d.Media.SHA256); !has {
 			in.wait(in.remote.originalName(d.UID), errors.New("it is missing, incomplete or damaged"))
 			return err
 		}

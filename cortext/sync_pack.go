@@ -59,14 +59,13 @@ func unpack(r io.Reader) ([][]byte, error) {
 	switch {
 	case err == nil && !ours && bytes.HasPrefix(content, []byte(packFormat)):
 		return nil, errNewerPack
-	case err != nil || !ours || len(content) > maxPackBytes || !bytes.HasSuffix(body, []byte("\n")) || bytes.Count(body, []byte("\n")) > maxPackLines:
+	case err != nil || !ours || len(content) > maxPackBytes || !bytes.HasSuffix(body, []byte("\n")):
+		return nil, errUnreadable
+	case bytes.LastIndexByte(body[:len(body)-1], '\n') >= packBytes: // no line is added to a full pack
 		return nil, errUnreadable
 	}
 	return slices.Collect(bytes.Lines(body)), nil
 }
-
-// maxPackLines is more than a pack can have, since each holds a UID.
-const maxPackLines = packBytes / uidDigits
 
 // An entry is all that stores share about one UID: a memory, or its tombstone.
 type entry struct {

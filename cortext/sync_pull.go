@@ -35,7 +35,10 @@ func (s *syncing) pull(ctx context.Context) (missed bool, err error) {
 	return missed, nil
 }
 
-var errGone = errors.New("it is no longer there")
+var (
+	errGone       = errors.New("it is no longer there")
+	errRemoteGone = errors.New("the folder has gone since the last sync: connect its disk, or make the folder again to fill it anew")
+)
 
 // survey lists the remote, notes what has gone and which originals have come, and returns the packs to read.
 func (s *syncing) survey(ctx context.Context) (packs []store.Object, err error) {
@@ -44,9 +47,13 @@ func (s *syncing) survey(ctx context.Context) (packs []store.Object, err error) 
 		return nil, err
 	}
 	names, err := s.remote.list(ctx)
-	if err != nil {
+	switch unmade := errors.Is(err, fs.ErrNotExist); {
+	case unmade && len(known) > 0: // filling it would leave a copy under a mount point, where no forget reaches
+		return nil, errRemoteGone
+	case !unmade && err != nil:
 		return nil, err
 	}
+	s.WasEmpty = len(names) == 0
 	gone := make(map[string]store.Object, len(known))
 	for _, o := range known {
 		gone[o.Name] = o

@@ -6,7 +6,6 @@ import (
 	"errors"
 	"fmt"
 	"io"
-	"io/fs"
 	"slices"
 
 	"github.com/cortext/cortext/internal/memory"
@@ -24,6 +23,8 @@ type errand struct {
 	// original is the hash of the one that the remote should have. Gone says that it should have none.
 	original string
 	gone     bool
+	// noted says that the store knows of an original there, which another sync may have sent after the listing.
+	noted bool
 }
 
 // maxErrands bounds those that are settled in one transaction when there is nothing to send.
@@ -33,6 +34,7 @@ const maxErrands = 4096
 func (s *syncing) push(ctx context.Context) error {
 	var page, done []*errand
 	p := new(pack)
+	s.overtaken = false
 	flush := func() error {
 		err := s.send(ctx, p, done)
 		p, done = new(pack), nil
@@ -48,7 +50,7 @@ func (s *syncing) push(ctx context.Context) error {
 			switch err := s.settleOriginal(ctx, e); {
 			case errors.Is(err, ErrNotFound): // forgotten meanwhile, which is a further change
 				continue
-			case errors.Is(err, ErrDamaged), errors.Is(err, fs.ErrNotExist): // it must not hold up the rest
+			case isLost(err): // it must not hold up the rest
 				s.warn(fmt.Sprintf("memory %s was not sent: %v", e.UID, err))
 				continue
 			case err != nil:
@@ -82,6 +84,11 @@ func (s *syncing) errandFor(tx *store.Tx, c store.Change) (*errand, error) {
 		return nil, err
 	}
 	n := &entry{Tombstone: t}
+	if t != nil {
+		if e.noted, err = tx.HasObject(s.id, s.remote.originalName(c.UID)); err != nil {
+			return nil, err
+		}
+	}
 	if e.gone = t.Forgotten(); e.gone {
 		// A tombstone has no scope. Another scope's is nobody's business here, unless the remote has had its UID.
 		if s.scope.String() != memory.Root && !c.Held && len(holdings) == 0 {
@@ -145,6 +152,9 @@ func fatesOf(holdings []store.Holding, best *store.Holding, gone bool) (changed 
 func (s *syncing) settleOriginal(ctx context.Context, e *errand) error {
 	copies, name := s.remote.originals[e.UID], s.remote.originalName(e.UID)
 	if e.gone {
+		if e.noted && !slices.Contains(copies, name) {
+			copies = append(copies, name)
+		}
 		for _, name := range copies {
 			if err := s.remote.Delete(ctx, name); err != nil {
 				return err
@@ -178,12 +188,22 @@ func (s *syncing) send(ctx context.Context, p *pack, done []*errand) error {
 			err = tx.AddObject(s.id, o, p.holdings)
 		}
 		for i := 0; err == nil && i < len(done); i++ {
-			var unchanged bool
-			unchanged, err = tx.Dequeue(s.id, done[i].Change)
-			for j := 0; err == nil && unchanged && j < len(done[i].fates); j++ {
-				err = tx.SetFate(s.id, done[i].fates[j])
-			}
+			err = s.finish(tx, done[i])
 		}
 		return err
 	})
+}
+
+// finish takes a change out of the outbox. If it was overtaken, what has been sent may be
+// forgotten by now, and another sync may have dealt with that too soon. So it goes back in.
+func (s *syncing) finish(tx *store.Tx, e *errand) error {
+	unchanged, err := tx.Dequeue(s.id, e.Change)
+	if err == nil && !unchanged {
+		s.overtaken = true
+		return tx.Enqueue(s.id, e.UID)
+	}
+	for i := 0; err == nil && i < len(e.fates); i++ {
+		err = tx.SetFate(s.id, e.fates[i])
+	}
+	return err
 }

@@ -3,8 +3,10 @@ package cortext
 import (
 	"bytes"
 	"compress/gzip"
+	"context"
 	"errors"
 	"fmt"
+	"io/fs"
 	"maps"
 	"os"
 	"path"
@@ -429,7 +431,7 @@ func zipped(content []byte) []byte {
 func TestSyncRefusesANewerFormat(t *testing.T) {
 	e, remote := open(t, Options{}), newDrive()
 	remember(t, e, Note{Text: "news"})
-	remote.files["sync/1.pack"] = zipped([]byte("cortext sync 2\n"))
+	remote.files[packName(1)] = zipped([]byte("cortext sync 2\n"))
 	if _, err := e.Sync(t.Context(), remote, SyncOptions{}); !errors.Is(err, errNewerPack) || len(remote.files) != 1 {
 		t.Errorf("error %v, and %d objects", err, len(remote.files))
 	}
@@ -453,9 +455,106 @@ func FuzzPack(f *testing.F) {
 	}
 	f.Fuzz(func(t *testing.T, content []byte) {
 		e, remote := openAt(t, InMemory, Options{Threads: 1}), newDrive()
-		remote.files["sync/1.pack"], remote.files["sync/2.pack"] = zipped(append([]byte(packHeading), content...)), content
+		remote.files[packName(1)], remote.files[packName(2)] = zipped(append([]byte(packHeading), content...)), content
 		if _, err := e.Sync(t.Context(), remote, SyncOptions{}); err != nil && !errors.Is(err, errNewerPack) {
 			t.Fatal(err)
 		}
 	})
+}
+
+func TestSyncBringsOneOriginalToSeveralScopes(t *testing.T) {
+	a, b, remote := openEquipped(t, Options{}), open(t, Options{}), newDrive()
+	for _, scope := range []string{"home", "work"} { // which are shards on PostgreSQL
+		remember(t, a, Note{Scope: ScopeOf(scope), Media: swatch(1, 2, 3).Keeping([]byte("the original"), "image/x-raw")})
+		syncAll(t, remote, a, b)
+	}
+	if got := originalOfMemory(t, b, 2); string(got) != "the original" {
+		t.Errorf("got %q", got)
+	}
+}
+
+func TestSyncLeavesOtherFilesAlone(t *testing.T) {
+	for _, key := range []*Key{nil, newBackupKey(t)} {
+		now, remote := dawn, newDrive()
+		e := open(t, Options{Now: func() time.Time { return now }})
+		for _, name := range []string{"sync/level1.pack", "sync/repo/objects/pack/pack-1f.pack", "sync/family/" + packName(1), "sync/" + strings.Repeat("a", 32) + "/x.original"} {
+			remote.files[name] = []byte("not ours")
+		}
+		want := maps.Clone(remote.files)
+		for range 2 {
+			if s := syncWith(t, e, remote, SyncOptions{Key: key}); s.Waiting > 0 || s.Downloaded > 0 || !maps.EqualFunc(remote.files, want, bytes.Equal) {
+				t.Errorf("got %+v, and left %q", s, remote.files)
+			}
+			now = now.Add(2 * arrivalPatience)
+		}
+	}
+}
+
+func TestPacksCanFollowTheHighestNumber(t *testing.T) {
+	a, b, remote := open(t, Options{}), open(t, Options{}), newDrive()
+	remote.files[packName(1<<(4*numberDigits)-1)] = nil
+	remember(t, a, Note{Text: "Buy milk."})
+	syncAll(t, remote, a, b)
+	requireCurrent(t, b, "Buy milk.")
+}
+
+// An unplugged remote is a folder that is not there.
+type unplugged struct{ *drive }
+
+func (unplugged) List(context.Context, string) ([]string, error) { return nil, fs.ErrNotExist }
+
+func TestSyncStartsAFolderOnlyOnce(t *testing.T) {
+	e, remote, beneath := open(t, Options{}), newDrive(), newDrive()
+	remember(t, e, Note{Text: "Buy milk."})
+	if s := syncWith(t, e, unplugged{remote}, SyncOptions{}); s.Sent != 1 || !s.WasEmpty {
+		t.Errorf("got %+v", s)
+	}
+	if _, err := e.Sync(t.Context(), unplugged{beneath}, SyncOptions{}); !errors.Is(err, errRemoteGone) || len(beneath.files) > 0 {
+		t.Errorf("error %v, and %d objects on the disk beneath", err, len(beneath.files))
+	}
+	if s := syncWith(t, e, remote, SyncOptions{}); s.Sent != 0 || s.WasEmpty {
+		t.Errorf("got %+v", s)
+	}
+}
+
+// One sync is overtaken at each of its calls by a forget and a second sync. No other device is there to tidy up.
+func TestASlowSyncLeavesNothingThatWasForgottenMeanwhile(t *testing.T) {
+	for n, reached := 1, true; reached; n++ {
+		e, remote := openEquipped(t, Options{}), newDrive()
+		remember(t, e, Note{Text: "zqdoor", Media: swatch(1, 2, 3).Keeping([]byte("zqdoor's original"), "image/x-raw")})
+		reached, remote.before = false, func() hitch {
+			if remote.calls == n {
+				reached = true
+				forgetSaying(t, e, "zqdoor")
+				syncAll(t, remote, e)
+			}
+			return works
+		}
+		if syncAll(t, remote, e); reached && remote.holds("zqdoor") {
+			t.Errorf("call %d: the remote has it", n)
+		}
+	}
+}
+
+// A quick sync sends an original after a slow one has listed the remote.
+func TestASlowSyncDeletesAnOriginalThatItDidNotList(t *testing.T) {
+	e, other, remote := openEquipped(t, Options{}), open(t, Options{}), newDrive()
+	syncAll(t, remote, e)
+	remember(t, other, Note{Text: "Buy milk."})
+	syncAll(t, remote, other)
+	remote.calls, remote.before = 0, func() hitch {
+		if remote.calls == 2 {
+			remember(t, e, Note{Text: "zqdoor", Media: swatch(1, 2, 3).Keeping([]byte("zqdoor's original"), "image/x-raw")})
+			syncAll(t, remote, e)
+			forgetSaying(t, e, "zqdoor")
+		}
+		return works
+	}
+	if syncAll(t, remote, e, e); remote.holds("zqdoor") {
+		t.Error("the remote has it")
+	}
+}
+
+func packName(number int64) string {
+	return fmt.Sprintf("sync/%012x-%s.pack", number, strings.Repeat("a", 26))
 }

@@ -165,6 +165,15 @@ func (tx *Tx) KeepAgain(scopes []string, hash string, r io.Reader) error {
 	return nil
 }
 
+// Lack lets memories of some scopes have an original whose content is lost. Any copy that the store has stays.
+func (tx *Tx) Lack(scopes []string, hash string) (err error) {
+	for _, scope := range scopes {
+		p := tx.newPayload(hash, tx.shardOf(scope))
+		err = cmp.Or(err, tx.exec("INSERT INTO payloads ("+payloadColumns+") VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", p.hash, p.shard, p.outside, p.secret))
+	}
+	return err
+}
+
 // claim returns the row of an original that is about to be written. One that lies
 // outside keeps its place, since an object that no row knows of would never be erased.
 func (tx *Tx) claim(hash, shard string) (payload, error) {

@@ -55,6 +55,12 @@ func (tx *Tx) ObjectsOn(r Remote) ([]Object, error) {
 		FROM objects o WHERE o.remote = ?`, Spare, Condemned, r)
 }
 
+// HasObject reports whether the store has seen one on a remote.
+func (tx *Tx) HasObject(r Remote, name string) (has bool, err error) {
+	err = tx.row("SELECT EXISTS (SELECT 1 FROM objects WHERE id = ?)", tx.objectID(r, name)).Scan(&has)
+	return has, err
+}
+
 // AddObject notes an object with its lines, which are all needed until [Tx.SetFate] says otherwise.
 func (tx *Tx) AddObject(r Remote, o Object, lines []Holding) error {
 	id := tx.objectID(r, o.Name)

@@ -159,9 +159,9 @@ func (tx *Tx) Amend(r *Record, passages []memory.Passage) error {
 	return cmp.Or(tx.exec("UPDATE memories SET media = ? WHERE id = ?", `{"pending":true}`, r.ID), tx.Complete(r, passages))
 }
 
-// HasOriginal reports whether the store keeps the original with a hash, for some memory.
-func (tx *Tx) HasOriginal(hash string) (has bool, err error) {
-	err = tx.row("SELECT EXISTS (SELECT 1 FROM media WHERE payload = ?)", hash).Scan(&has)
+// HasOriginal reports whether the store keeps the original with a hash where a memory of a scope can share it.
+func (tx *Tx) HasOriginal(scope, hash string) (has bool, err error) {
+	err = tx.row("SELECT EXISTS (SELECT 1 FROM media WHERE payload = ? AND shard = ?)", hash, tx.shardOf(scope)).Scan(&has)
 	return has, err
 }
 

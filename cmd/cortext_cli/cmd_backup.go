@@ -1,6 +1,7 @@
 package main
 
 import (
+	"cmp"
 	"context"
 	"errors"
 	"fmt"
@@ -62,8 +63,8 @@ func runBackup(ctx context.Context, a *app, dest string, force bool, key backupK
 		if isTerminal(os.Stdout) {
 			return errors.New("a backup is not for a terminal: redirect it, or name a file")
 		}
-		_, err := a.engine.Backup(ctx, os.Stdout, o)
-		return err
+		info, err := a.engine.Backup(ctx, os.Stdout, o)
+		return cmp.Or(err, lackOf(info))
 	}
 	if isAnyOf(dest, a.path, a.path+"-wal", a.path+"-wal_sealed", a.path+"-shm", a.keyFile, string(key)) {
 		return fmt.Errorf("%s is the store itself, or its key", dest)
@@ -75,10 +76,21 @@ func runBackup(ctx context.Context, a *app, dest string, force bool, key backupK
 	case err != nil:
 		return err
 	case a.json:
-		return a.printJSON(locatedBackup{path, info})
+		return cmp.Or(a.printJSON(locatedBackup{path, info}), lackOf(info))
 	}
 	a.printf("backed up %s to %s", contentsOf(info), path)
-	return nil
+	return lackOf(info)
+}
+
+// lackOf is nil if a backup has every original.
+func lackOf(info cortext.BackupInfo) error {
+	if info.Lacking == nil {
+		return nil
+	}
+	return hinted{
+		fmt.Errorf("the backup has all but the originals of %s, which were missing or damaged", idList(info.Lacking)),
+		"is --originals the right place? If so, an older backup may have them",
+	}
 }
 
 type locatedBackup struct {

@@ -67,7 +67,7 @@ func runRestore(ctx context.Context, a *app, src string, o restoreOptions) error
 	report, err := cortext.Restore(ctx, path, r, cortext.RestoreOptions{Options: a.options(), Scope: a.scope, Force: o.force, BackupKey: key})
 	switch {
 	case err == nil || errors.Is(err, cortext.ErrNotErased):
-		a.warnIfPlain(report.Backup, key)
+		a.warnOfBackup(report.Backup, key)
 		return errors.Join(a.printRestored(src, report), err)
 	case errors.Is(err, cortext.ErrOccupied):
 		return hinted{err, "--force replaces what is there; --db names another store"}
@@ -82,16 +82,19 @@ func (a *app) verifyBackup(ctx context.Context, r io.Reader, src string, key *co
 	if err != nil {
 		return err
 	}
-	if a.warnIfPlain(info, key); a.json {
+	if a.warnOfBackup(info, key); a.json {
 		return a.printJSON(locatedBackup{src, info})
 	}
 	a.printf("%s is sound: %s, as of %s", src, contentsOf(info), info.Time.Local().Format(minuteLayout))
 	return nil
 }
 
-func (a *app) warnIfPlain(info cortext.BackupInfo, key *cortext.Key) {
+func (a *app) warnOfBackup(info cortext.BackupInfo, key *cortext.Key) {
 	if key != nil && !info.Encrypted {
 		a.warn("the backup is not encrypted, so the key does not vouch for who wrote it")
+	}
+	if err := lackOf(info); err != nil {
+		a.warn(err.Error())
 	}
 }
 

@@ -4,9 +4,6 @@ import (
 	"context"
 	"errors"
 	"fmt"
-	"os"
-	"path/filepath"
-	"strings"
 
 	"github.com/spf13/cobra"
 	"github.com/spf13/pflag"
@@ -44,22 +41,7 @@ func (o *syncOptions) addKeyFlag(f *pflag.FlagSet) {
 	f.Var(textFlag((*string)(&o.key)), "sync-key-file", "the `FILE` of the remote's key (default the store's key)")
 }
 
-// reachable refuses a folder on a disk that is not there, which would be made on this one and filled.
-func (o syncOptions) reachable() error {
-	if strings.Contains(o.place, "://") {
-		return nil
-	}
-	above := filepath.Dir(filepath.Clean(o.place))
-	if _, err := os.Stat(above); err != nil {
-		return hinted{fmt.Errorf("there is no folder %s", above), "is its disk connected? Only the last folder of REMOTE is made for you"}
-	}
-	return nil
-}
-
 func runSync(ctx context.Context, a *app, o syncOptions) error {
-	if err := o.reachable(); err != nil {
-		return err
-	}
 	remote, err := bucket.Open(ctx, o.place)
 	if err != nil {
 		return err
@@ -77,7 +59,7 @@ func runSync(ctx context.Context, a *app, o syncOptions) error {
 	case errors.Is(err, cortext.ErrNoKey), errors.Is(err, cortext.ErrWrongKey):
 		return hinted{fmt.Errorf("sync with %s: %w", remote, err), "--sync-key-file gives the key that the other devices use"}
 	case errors.Is(err, cortext.ErrNotEncrypted):
-		return hinted{fmt.Errorf("sync with %s: %w", remote, err), "start a new remote, and give every device the key"}
+		return hinted{fmt.Errorf("sync with %s: %w", remote, err), "start a new remote, give every device the key, and delete the plain one"}
 	case err != nil:
 		return fmt.Errorf("sync with %s: %w", remote, err)
 	case a.json:
@@ -95,6 +77,9 @@ func runSync(ctx context.Context, a *app, o syncOptions) error {
 
 func syncLine(s cortext.Synced) string {
 	line := fmt.Sprintf("received %s, forgot %d, sent %s", memories(s.Received), s.Forgotten, counted(s.Sent, "change", "changes"))
+	if s.WasEmpty {
+		line += "; the remote was new or empty"
+	}
 	if s.Waiting > 0 {
 		line += fmt.Sprintf("; %s not all here yet", counted(s.Waiting, "object is", "objects are"))
 	}

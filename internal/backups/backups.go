@@ -7,6 +7,7 @@ import (
 	"errors"
 	"fmt"
 	"io"
+	"io/fs"
 	"os"
 	"strings"
 	"time"
@@ -43,6 +44,9 @@ type dated struct {
 // series returns the backups of a scope that have one of some suffixes, the oldest first.
 func series(ctx context.Context, b *bucket.Bucket, scope cortext.Scope, suffixes ...string) (all []dated, err error) {
 	names, err := b.List(ctx, prefixOf(scope))
+	if errors.Is(err, fs.ErrNotExist) {
+		return nil, nil
+	}
 	for _, name := range names {
 		for _, suffix := range suffixes {
 			if t, err := time.Parse(timeLayout, strings.TrimSuffix(name[len(prefixOf(scope)):], suffix)); err == nil && name == nameOf(scope, t, suffix) {

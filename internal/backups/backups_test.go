@@ -132,6 +132,23 @@ func TestInAFolder(t *testing.T) {
 	keepsItsOwnNewest(t, t.TempDir())
 }
 
+func TestABackupThatLacksAnOriginalDisplacesNone(t *testing.T) {
+	ctx, originals, b := t.Context(), bucketAt(t, t.TempDir()), bucketAt(t, t.TempDir())
+	e, err := cortext.Open(ctx, cortext.InMemory, cortext.Options{Objects: originals, Offline: true})
+	must(t, err)
+	defer e.Close()
+	_, err = e.Remember(ctx, cortext.Note{Media: cortext.Pixels(make([]byte, 3*64*64), 64, 64, 3)})
+	names, listErr := originals.List(ctx, "")
+	s := &Schedule{Bucket: b, Every: time.Hour, Keep: 1, Log: log.New(io.Discard, "", 0)}
+	_, firstErr := s.step(ctx, e, time.Now())
+	must(t, errors.Join(err, listErr, firstErr, originals.Delete(ctx, names[0])))
+	_, err = s.step(ctx, e, time.Now().Add(2*time.Hour))
+	names, listErr = b.List(ctx, "")
+	if _, failures := s.Status(); errors.Join(err, listErr) != nil || len(names) != 2 || failures != 1 {
+		t.Errorf("got %q and %d failures, errors %v and %v", names, failures, err, listErr)
+	}
+}
+
 type lineWriter func(string)
 
 func (w lineWriter) Write(p []byte) (int, error) {

@@ -26,6 +26,7 @@ type Schedule struct {
 
 	newest   atomic.Int64 // in Unix seconds
 	failures atomic.Int64
+	lacking  atomic.Int64 // 1 if the last backup that it took lacks an original
 }
 
 // recheck is the longest wait: after a failure, and between looks at the clock, since timers stop while a machine sleeps.
@@ -35,7 +36,10 @@ const recheck = 10 * time.Minute
 const patience = 6 * time.Hour
 
 // Status returns the Unix time of the newest backup, or 0, and how many attempts have failed since one did not.
-func (s *Schedule) Status() (newest, failures int64) { return s.newest.Load(), s.failures.Load() }
+// A backup that lacks an original counts as one.
+func (s *Schedule) Status() (newest, failures int64) {
+	return s.newest.Load(), s.failures.Load() + s.lacking.Load()
+}
 
 // Run takes backups until ctx ends, the first at once if one is due.
 func (s *Schedule) Run(ctx context.Context, e *cortext.Engine) {
@@ -87,6 +91,10 @@ func (s *Schedule) step(ctx context.Context, e *cortext.Engine, now time.Time) (
 	}
 	s.newest.Store(now.Unix())
 	s.Log.Printf("backed up to %s (memories: %d)", s.Bucket.Path(name), info.Memories)
+	if s.lacking.Store(int64(min(len(info.Lacking), 1))); info.Lacking != nil {
+		s.Log.Printf("no older backup is deleted while originals are missing or damaged (memories: %d, the first #%d)", len(info.Lacking), info.Lacking[0])
+		return now.Add(s.Every), nil
+	}
 	for _, d := range old[:max(len(old)+1-s.Keep, 0)] {
 		if err := s.Bucket.Delete(ctx, d.name); err != nil {
 			return time.Time{}, err

@@ -21,7 +21,29 @@ import (
 // wrong place, and whatever [encoding/json] would turn into U+FFFD. Its errors
 // name fields and offsets but quote no value, which may be private. For that to
 // hold of times too, v must take them as a [Time].
-func Decode(text []byte, v any) error { return DecodeAs("line", text, v) }
+func Decode(text []byte, v any) error {
+	if bytes.Count(text, []byte(",")) > maxValues && commasOutsideStrings(text) > maxValues {
+		return fmt.Errorf("the line has more than %d values", maxValues)
+	}
+	return DecodeAs("line", text, v)
+}
+
+// maxValues bounds the memory that a line takes: two bytes of a list can become a whole struct.
+const maxValues = 1 << 19
+
+func commasOutsideStrings(text []byte) (n int) {
+	for i, quoted := 0, false; i < len(text); i++ {
+		switch c := text[i]; {
+		case c == '\\':
+			i++
+		case c == '"':
+			quoted = !quoted
+		case c == ',' && !quoted:
+			n++
+		}
+	}
+	return n
+}
 
 // DecodeAs is [Decode] for an object that its errors call what.
 func DecodeAs(what string, text []byte, v any) error {

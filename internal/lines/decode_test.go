@@ -2,6 +2,7 @@ package lines
 
 import (
 	"encoding/json"
+	"fmt"
 	"strings"
 	"testing"
 	"time"
@@ -23,6 +24,17 @@ func TestDecode(t *testing.T) {
 	}
 	if r.Text != "😀 \\ud83d \ufffd" || r.Top != 3 {
 		t.Errorf("got %+v", r)
+	}
+}
+
+func TestDecodeCountsValuesAndNotText(t *testing.T) {
+	var v struct{ List []string }
+	many := strings.Repeat(`"",`, maxValues+1)
+	if err := Decode(fmt.Appendf(nil, `{"list": [%q]}`, many), &v); err != nil {
+		t.Error(err)
+	}
+	if err := Decode(fmt.Appendf(nil, `{"list": [%s""]}`, many), &v); err == nil || !strings.Contains(err.Error(), "values") {
+		t.Errorf("got error %v", err)
 	}
 }
 
