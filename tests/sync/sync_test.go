@@ -52,16 +52,17 @@ func TestDevicesShareABucket(t *testing.T) {
 	defer remote.Close()
 	laptop, phone, tablet := device(t), device(t), device(t)
 	const moved = "The vet appointment moved to July 14 at 2pm."
+	const cutShort = "sync/000000000009-aaaaaaaaaaaaaaaaaaaaaaaaaa.pack"
 	must(laptop.RememberAll(ctx, []cortext.Note{{Text: "The vet appointment is on July 12 at 9am."}, {Text: "The safe opens with zqcode."}}))(t)
 	must(phone.Remember(ctx, cortext.Note{Text: moved}))(t)
 	sync(t, laptop, remote)
-	if err := remote.Put(ctx, "sync/cut-short.pack", bytes.NewReader([]byte{0x1f, 0x8b, 8})); err != nil {
+	if err := remote.Put(ctx, cutShort, bytes.NewReader([]byte{0x1f, 0x8b, 8})); err != nil {
 		t.Fatal(err)
 	}
 	if s := sync(t, phone, remote); s.Received != 2 || len(s.Edges) != 1 || s.Waiting != 1 {
 		t.Errorf("the phone's first sync: %+v", s)
 	}
-	if err := remote.Delete(ctx, "sync/cut-short.pack"); err != nil || !bytes.Contains(contents(t, remote), []byte("zqcode")) {
+	if err := remote.Delete(ctx, cutShort); err != nil || !bytes.Contains(contents(t, remote), []byte("zqcode")) {
 		t.Fatalf("the secret is not in the bucket; error %v", err)
 	}
 
