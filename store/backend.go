@@ -47,6 +47,8 @@ const (
 type Dialect struct {
 	// Remote says that statements cross a network, so that any may have to be cancelled.
 	Remote bool
+	// TellsID says that an INSERT's result has the row's ID. That is quicker than RETURNING.
+	TellsID bool
 	// Heartbeat, unless it is 0, is how often a transaction must show that its process is alive.
 	Heartbeat time.Duration
 	// Sharded says that each top-level scope is a shard, and that the column shard

@@ -47,7 +47,7 @@ func (tx *Tx) Twins(s memory.Selection, m *memory.Memory, family int64) ([]memor
 	condition, args := tx.where(s)
 	return collect(tx, scanStub, selectStub+`FROM (
 			SELECT m.id FROM memories m INDEXED BY memories_by_digest WHERE `+twinOf+`
-			UNION SELECT id FROM families WHERE family = ?) twins
+			UNION SELECT id FROM families WHERE family = CAST(? AS BIGINT)) twins
 		CROSS JOIN memories m USING (id) WHERE `+condition+" ORDER BY m.time, m.id", twinArgs(m, append([]any{family}, args...)...)...)
 }
 

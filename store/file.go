@@ -77,6 +77,7 @@ func (f *file) DB() *sql.DB { return f.db }
 func (*file) Dialect() Dialect {
 	const lastID = "coalesce((SELECT seq FROM sqlite_sequence WHERE name = 'memories'), 0)"
 	return Dialect{
+		TellsID:    true,
 		IDs:        "json_each(?) wanted",
 		Elements:   "json_each(?)",
 		Strings:    "json_each(%s)",

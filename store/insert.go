@@ -76,11 +76,11 @@ func (tx *Tx) insert(r *Record, passages []memory.Passage, id string) error {
 		r.ID = 0
 	}
 	_, zone := r.Time.Zone()
-	err = tx.row(`INSERT INTO memories (id, shard, uid, scope, key, time, zone, claimed, source, speaker, session, kind, modality, unit, gated,
+	r.ID, err = tx.inserted(`INSERT INTO memories (id, shard, uid, scope, key, time, zone, claimed, source, speaker, session, kind, modality, unit, gated,
 			overheard, digest, tags, meta, media, text)
-		VALUES (`+id+`, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) RETURNING id`,
+		VALUES (`+id+`, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)`,
 		r.ID, shard, uid, r.Scope, r.Key, r.Time.UnixMicro(), zone, sql.Null[int64]{V: r.Claimed.UnixMicro(), Valid: !r.Claimed.IsZero()},
-		r.Source, r.Speaker, r.Session, r.Kind, r.Modality, r.Unit, r.Natural, r.Overheard, digest(&r.Memory), tags, meta, media, r.Text).Scan(&r.ID)
+		r.Source, r.Speaker, r.Session, r.Kind, r.Modality, r.Unit, r.Natural, r.Overheard, digest(&r.Memory), tags, meta, media, r.Text)
 	if err != nil {
 		return err
 	}
@@ -105,6 +105,19 @@ func (tx *Tx) insert(r *Record, passages []memory.Passage, id string) error {
 		}
 	}
 	return cmp.Or(tx.insertPassages(&r.Memory, passages), tx.touch(r.ID))
+}
+
+// inserted runs the INSERT of one row, and returns its column id.
+func (tx *Tx) inserted(query string, args ...any) (id int64, err error) {
+	if !tx.sql.TellsID {
+		err = tx.row(query+" RETURNING id", args...).Scan(&id)
+		return id, err
+	}
+	result, err := tx.conn.ExecContext(tx.running, query, args...)
+	if err != nil {
+		return 0, err
+	}
+	return result.LastInsertId()
 }
 
 func jsonOrNull(v any, present bool) (sql.Null[string], error) {

@@ -84,7 +84,7 @@ type state struct {
 	layout, epoch, unerased int64
 	lastID                  int64
 	hasMedia, hasDocuments  bool
-	hasAliases              bool
+	hasAliases, hasRemotes  bool
 }
 
 // follows reports whether s has the history of an earlier state. If not, its counters and IDs may have gone back.
@@ -95,13 +95,13 @@ func (s *state) follows(earlier state) bool { return s.era == earlier.era && s.s
 func (tx *Tx) stateColumns(own string) string {
 	return "model, fingerprint, dimensions, salt, " + tx.sql.Era + `, coalesce(s.layout, 0), coalesce(s.epoch, 0), coalesce(s.unerased, 0),
 		(SELECT coalesce(max(id), 0) FROM memories WHERE shard = s.shard), EXISTS (SELECT 1 FROM media WHERE ` + own + `),
-		EXISTS (SELECT 1 ` + fromPassages + " AND " + own + "), EXISTS (SELECT 1 " + fromAliases + " AND " + own + ")"
+		EXISTS (SELECT 1 ` + fromPassages + " AND " + own + "), EXISTS (SELECT 1 " + fromAliases + " AND " + own + "), EXISTS (SELECT 1 FROM remotes)"
 }
 
 func (s *state) fields() []any {
 	return []any{
 		&s.Name, &s.Fingerprint, &s.Dimensions, &s.salt, &s.era, &s.layout, &s.epoch, &s.unerased,
-		&s.lastID, &s.hasMedia, &s.hasDocuments, &s.hasAliases,
+		&s.lastID, &s.hasMedia, &s.hasDocuments, &s.hasAliases, &s.hasRemotes,
 	}
 }
 

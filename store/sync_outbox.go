@@ -31,6 +31,7 @@ func (tx *Tx) RemoteNamed(name string) (r Remote, met bool, err error) {
 
 // Meet starts the outbox of a remote, with the selected memories and every tombstone.
 func (tx *Tx) Meet(r Remote, s memory.Selection) error {
+	tx.state.hasRemotes = true
 	condition, args := tx.where(tx.Stated(s), r)
 	return cmp.Or(
 		tx.exec("INSERT INTO remotes (id) VALUES (?) ON CONFLICT DO NOTHING", r),
@@ -60,6 +61,9 @@ func (tx *Tx) Enqueue(r Remote, uid string) error {
 
 // touch notes that stored memories have changed.
 func (tx *Tx) touch(ids ...int64) (err error) {
+	if !tx.state.hasRemotes {
+		return nil
+	}
 	for _, id := range ids {
 		err = cmp.Or(err, tx.enqueue("m.uid FROM remotes r CROSS JOIN memories m WHERE m.id = ? AND m.kind <> '"+memory.KindPassage+"'", id))
 	}

@@ -233,8 +233,8 @@ func column[T any](rows *sql.Rows) (v T, err error) {
 	return v, err
 }
 
-// atMost ends a query with a limit. SQLite plans a statement anew whenever it is run, if a bare parameter is
-// its limit, or is compared with a flag or with a column in the condition of a partial index. A cast hides it.
+// atMost ends a query with a limit. SQLite plans a statement anew whenever it is run, if a bare parameter is its
+// limit, or is 0 or 1 in an equation, or is equated with a column in the condition of a partial index. A cast hides it.
 const atMost = " LIMIT CAST(? AS BIGINT)"
 
 // idList renders IDs as a JSON array: one parameter, for [Dialect.IDs] to read.
