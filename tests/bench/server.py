@@ -31,21 +31,25 @@ class Client:
         self.socket.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         self.headers = f"Host: localhost\r\nAuthorization: Bearer {token}\r\n"
 
-    def call(self, method: str, request: object) -> tuple[Any, float]:
-        """Return the reply, and the milliseconds until all of it had arrived."""
-        body = json.dumps(request)
+    def exchange(self, method: str, body: str) -> tuple[bytearray, float]:
+        """Return the reply's body as it came, and the milliseconds until all of it had arrived."""
         message = f"POST /v1/{method} HTTP/1.1\r\n{self.headers}Content-Length: {len(body)}\r\n\r\n{body}".encode()
         start = time.perf_counter()
         self.socket.sendall(message)
-        reply = b""
-        while not reply.endswith(b"}\n"):
+        reply = bytearray()
+        while not reply.endswith(b"\r\n0\r\n\r\n" if method == "export" else b"}\n"):  # an export comes in chunks
             if not (more := self.socket.recv(1 << 16)):
-                raise SystemExit(f"{method}: the connection was closed")
+                raise SystemExit(f"{method}: the connection was closed after {reply[-500:]!r}")
             reply += more
         milliseconds = 1000 * (time.perf_counter() - start)
         if not reply.startswith(b"HTTP/1.1 200"):
             raise SystemExit(f"{method} failed: {reply!r}")
-        return json.loads(reply.partition(b"\r\n\r\n")[2]), milliseconds
+        return reply.partition(b"\r\n\r\n")[2], milliseconds
+
+    def call(self, method: str, request: object) -> tuple[Any, float]:
+        """Like exchange, for records."""
+        reply, milliseconds = self.exchange(method, json.dumps(request))
+        return json.loads(reply), milliseconds
 
 
 @contextmanager
