@@ -94,11 +94,11 @@ func leading(name string, n int) string {
 
 // list returns the names of the packs and originals, in order.
 func (d *depot) list(ctx context.Context) (names []string, err error) {
+	d.originals = map[string][]string{}
 	all, err := d.List(ctx, syncFolder)
 	if err != nil {
 		return nil, err
 	}
-	d.originals = map[string][]string{}
 	for _, name := range slices.Sorted(slices.Values(all)) {
 		number, numbered := numberOf(name)
 		switch uid, extension := d.uidOf(name), path.Ext(name); {
@@ -128,15 +128,18 @@ func (d *depot) read(ctx context.Context, name string, limit int64) ([]byte, err
 	}
 	defer r.Close()
 	sealing := 1<<10 + limit>>10 // more than that adds
-	object, err := io.ReadAll(counter{io.LimitReader(r, limit+sealing), &d.downloaded})
-	if err != nil || d.key == nil { // a plain original may itself be an encrypted file
-		return object, err
+	var from io.Reader = counter{io.LimitReader(r, limit+sealing), &d.downloaded}
+	if d.key != nil { // a plain original may itself be an encrypted file
+		from, err = d.key.Open(from)
+		d.proven = d.proven || err == nil
 	}
-	content, err := d.key.OpenBytes(object)
+	var content []byte
+	if err == nil {
+		content, err = io.ReadAll(from)
+	}
 	if errors.Is(err, seal.ErrDamaged) || errors.Is(err, ErrNotEncrypted) {
 		return nil, errUnreadable
 	}
-	d.proven = d.proven || err == nil
 	return content, err
 }
 

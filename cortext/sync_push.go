@@ -20,9 +20,9 @@ type errand struct {
 	state store.Holding
 	// fates are the UID's lines whose fate changes once the remote has its entry.
 	fates []store.Holding
-	// original is the hash of the one that the remote should have. Gone says that it should have none.
-	original string
-	gone     bool
+	// holder is the memory, if the remote should have its original. Gone says that it should have none.
+	holder *Memory
+	gone   bool
 	// noted says that the store knows of an original there, which another sync may have sent after the listing.
 	noted bool
 }
@@ -50,8 +50,8 @@ func (s *syncing) push(ctx context.Context) error {
 			switch err := s.settleOriginal(ctx, e); {
 			case errors.Is(err, ErrNotFound): // forgotten meanwhile, which is a further change
 				continue
-			case isLost(err): // it must not hold up the rest
-				s.warn(fmt.Sprintf("memory %s was not sent: %v", e.UID, err))
+			case e.holder != nil && isLost(err): // it must not hold up the rest
+				s.warn(fmt.Sprintf("memory %d was not sent: %v", e.holder.ID, err))
 				continue
 			case err != nil:
 				return err
@@ -104,7 +104,7 @@ func (s *syncing) errandFor(tx *store.Tx, c store.Change) (*errand, error) {
 			return e, nil
 		}
 		if m.Media.Kept() {
-			e.original = m.Media.SHA256
+			e.holder = m
 		}
 		if n, err = entryOf(tx, m); err != nil {
 			return nil, err
@@ -162,10 +162,10 @@ func (s *syncing) settleOriginal(ctx context.Context, e *errand) error {
 		}
 		delete(s.remote.originals, e.UID)
 	}
-	if e.original == "" || slices.Contains(copies, name) {
+	if e.holder == nil || slices.Contains(copies, name) {
 		return nil
 	}
-	if err := s.remote.write(ctx, name, func(w io.Writer) error { return s.store.Copy(ctx, w, e.original) }); err != nil {
+	if err := s.remote.write(ctx, name, func(w io.Writer) error { return s.store.Copy(ctx, w, e.holder.Media.SHA256) }); err != nil {
 		return err
 	}
 	s.remote.originals[e.UID] = append(copies, name)

@@ -24,6 +24,7 @@ type fleet struct {
 
 	written   map[string]bool // texts, false once any memory with one was forgotten
 	forgotten []Memory
+	buried    []string    // the UIDs of those whose tombstones must reach everyone
 	replaced  [][2]string // UIDs, as are the unlinked
 	unlinked  [][2]string
 }
@@ -148,6 +149,9 @@ func (f *fleet) forget(g *gadget) {
 		_, err := g.Forget(f.Context(), anyScope, m.ID)
 		f.must(err)
 		f.written[m.Text], f.forgotten = false, append(f.forgotten, *m)
+		if g.options.Scope.IsZero() {
+			f.buried = append(f.buried, m.UID)
+		}
 	}
 }
 
@@ -261,6 +265,11 @@ func (f *fleet) verify() {
 		}
 	}
 	f.must(newcomer.store.View(f.Context(), func(tx *store.Tx) error {
+		for _, uid := range f.buried {
+			if living, err := tx.Living(uid); living != "" || err != nil {
+				f.Errorf("an old file could revive %s on a new device; error %v", uid, err)
+			}
+		}
 		for i, pair := range slices.Concat(f.replaced, f.unlinked) {
 			older, newer := ids[pair[0]], ids[pair[1]]
 			edges, err := tx.Edges(older)

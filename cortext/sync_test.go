@@ -504,8 +504,8 @@ type unplugged struct{ *drive }
 func (unplugged) List(context.Context, string) ([]string, error) { return nil, fs.ErrNotExist }
 
 func TestSyncStartsAFolderOnlyOnce(t *testing.T) {
-	e, remote, beneath := open(t, Options{}), newDrive(), newDrive()
-	remember(t, e, Note{Text: "Buy milk."})
+	e, remote, beneath := openEquipped(t, Options{}), newDrive(), newDrive()
+	remember(t, e, Note{Text: "door", Media: swatch(1, 2, 3)})
 	if s := syncWith(t, e, unplugged{remote}, SyncOptions{}); s.Sent != 1 || !s.WasEmpty {
 		t.Errorf("got %+v", s)
 	}

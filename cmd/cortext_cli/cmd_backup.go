@@ -107,7 +107,7 @@ func contentsOf(info cortext.BackupInfo) string {
 }
 
 func ofScope(scope cortext.Scope) string {
-	if scope.String() == "/" {
+	if scope.IsZero() || scope.String() == "/" {
 		return ""
 	}
 	return " of scope " + scope.String()

@@ -71,12 +71,12 @@ func runSync(ctx context.Context, a *app, o syncOptions) error {
 	for _, e := range s.Edges {
 		a.printf("%s", edgeLine(e))
 	}
-	a.printf("%s", syncLine(s))
+	a.printf("%s", syncLine(s, a.scope))
 	return nil
 }
 
-func syncLine(s cortext.Synced) string {
-	line := fmt.Sprintf("received %s, forgot %d, sent %s", memories(s.Received), s.Forgotten, counted(s.Sent, "change", "changes"))
+func syncLine(s cortext.Synced, scope cortext.Scope) string {
+	line := fmt.Sprintf("received %s, forgot %d, sent %s", memories(s.Received), s.Forgotten, counted(s.Sent, "change", "changes")) + ofScope(scope)
 	if s.WasEmpty {
 		line += "; the remote was new or empty"
 	}

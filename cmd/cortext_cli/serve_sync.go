@@ -45,7 +45,7 @@ func (o syncSchedule) start(ctx context.Context, a *app, log *log.Logger) (stop 
 		for ctx.Err() == nil {
 			s, err := a.engine.Sync(ctx, remote, cortext.SyncOptions{Scope: a.scope, Key: key})
 			if ctx.Err() == nil {
-				logSync(log, s, err)
+				logSync(log, a.scope, s, err)
 			}
 			select {
 			case <-time.After(cmp.Or(o.every, time.Minute)):
@@ -56,13 +56,13 @@ func (o syncSchedule) start(ctx context.Context, a *app, log *log.Logger) (stop 
 }
 
 // logSync says nothing of a sync that had nothing to do.
-func logSync(log *log.Logger, s cortext.Synced, err error) {
+func logSync(log *log.Logger, scope cortext.Scope, s cortext.Synced, err error) {
 	for _, warning := range s.Warnings {
 		log.Printf("sync: %s", warning)
 	}
 	if err != nil {
 		log.Printf("sync failed, and will be tried again: %v", err)
 	} else if s.Received+s.Forgotten+s.Sent > 0 {
-		log.Printf("sync: %s", syncLine(s))
+		log.Printf("sync: %s", syncLine(s, scope))
 	}
 }
