@@ -33,7 +33,6 @@ type Hearing struct {
 type Whisper struct {
 	encoder speechEncoder
 	decoder speechDecoder
-	threads int
 	writers sync.Pool
 
 	guard guard
@@ -46,7 +45,7 @@ func OpenWhisper(ctx context.Context, cache hub.Cache, ggufPath string, threads 
 	if err != nil {
 		return nil, err
 	}
-	w := &Whisper{threads: threads}
+	w := new(Whisper)
 	w.writers.New = func() any {
 		return &writer{encoder: &w.encoder, decoder: &w.decoder, encoding: encoding{sequence: sequence{threads: threads}}}
 	}
