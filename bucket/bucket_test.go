@@ -112,7 +112,7 @@ func TestFolder(t *testing.T) {
 	}
 	behaves(t, b)
 
-	left, long := filepath.Join(root, ".unfinished", "1"), time.Now().Add(-2*time.Hour)
+	left, long := filepath.Join(root, ".unfinished", "1.cortext"), time.Now().Add(-2*time.Hour)
 	must(t, errors.Join(os.MkdirAll(filepath.Dir(left), 0o700), os.WriteFile(left, nil, 0o600), os.Chtimes(left, long, long)))
 	_, err := b.List(t.Context(), "a/")
 	must(t, err)
@@ -122,6 +122,14 @@ func TestFolder(t *testing.T) {
 		}
 		return err
 	}))
+}
+
+func TestAFolderSweepsOnlyItsOwnDrafts(t *testing.T) {
+	root, long := t.TempDir(), time.Now().AddDate(0, 0, -2)
+	novel := filepath.Join(root, ".unfinished", "novel.txt")
+	must(t, errors.Join(os.Mkdir(filepath.Dir(novel), 0o700), os.WriteFile(novel, nil, 0o600), os.Chtimes(novel, long, long)))
+	must(t, open(t, root).Put(t.Context(), "x", strings.NewReader("")))
+	must(t, os.Remove(novel))
 }
 
 func TestAFolderOnAMissingDiskIsNeitherMadeNorEmpty(t *testing.T) {
@@ -138,17 +146,17 @@ func TestAFolderOnAMissingDiskIsNeitherMadeNorEmpty(t *testing.T) {
 
 func TestAFolderFollowsNoLinkOutOfIt(t *testing.T) {
 	ctx, home, long := t.Context(), t.TempDir(), time.Now().AddDate(0, 0, -2)
-	will := filepath.Join(home, "will")
+	will := filepath.Join(home, "will.cortext")
 	must(t, errors.Join(os.WriteFile(will, []byte("mine"), 0o600), os.Chtimes(will, long, long)))
 	for _, link := range [][2]string{{".unfinished", home}, {".unfinished", "nowhere"}, {"sync", home}} {
 		root := t.TempDir()
 		must(t, os.Symlink(link[1], filepath.Join(root, link[0])))
 		b := open(t, root)
 		names, _ := b.List(ctx, "sync/")
-		if _, err := b.Get(ctx, "sync/will"); err == nil || len(names) > 0 || b.Put(ctx, "sync/will", strings.NewReader("")) == nil {
+		if _, err := b.Get(ctx, "sync/will.cortext"); err == nil || len(names) > 0 || b.Put(ctx, "sync/will.cortext", strings.NewReader("")) == nil {
 			t.Errorf("%v: read, listed or wrote through the link", link)
 		}
-		_ = b.Delete(ctx, "sync/will")
+		_ = b.Delete(ctx, "sync/will.cortext")
 		if got, err := os.ReadFile(will); string(got) != "mine" {
 			t.Fatalf("%v: the file outside holds %q, error %v", link, got, err)
 		}

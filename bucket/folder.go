@@ -25,7 +25,8 @@ type folder string
 
 const (
 	// unfinished is the folder in which files are written, before they get their names.
-	unfinished = ".unfinished"
+	unfinished  = ".unfinished"
+	draftSuffix = ".cortext"
 	// abandoned is how long an unfinished file lies untouched before its writer counts as dead.
 	abandoned = time.Hour
 )
@@ -77,7 +78,7 @@ func (f folder) put(ctx context.Context, name string, r io.Reader, replace bool)
 		if err := root.MkdirAll(path.Dir(name), 0o700); err != nil {
 			return err
 		}
-		draft := path.Join(unfinished, rand.Text())
+		draft := path.Join(unfinished, rand.Text()+draftSuffix)
 		file, err := begin(root, draft)
 		if err != nil {
 			return err
@@ -123,7 +124,7 @@ func sweep(root *os.Root) {
 	}
 	entries, _ := fs.ReadDir(root.FS(), unfinished)
 	for _, entry := range entries {
-		if info, err := entry.Info(); err == nil && time.Since(info.ModTime()) > abandoned {
+		if info, err := entry.Info(); err == nil && path.Ext(entry.Name()) == draftSuffix && time.Since(info.ModTime()) > abandoned {
 			_ = root.Remove(path.Join(unfinished, entry.Name()))
 		}
 	}
