@@ -20,7 +20,7 @@ const module = "github.com/cortext/cortext/"
 //
 //	programs → front ends → cortext → operations, store, models → csrc
 //
-// Parts lie beside that line, and never call into it. A layer imports only itself and
+// Parts lie beside that line, and never call into it. A layer imports only
 // what it names here: a layer, one package, "C" for cgo, or "SQL" for a database's driver.
 var layers = map[string]struct{ folders, mayImport []string }{
 	"command": {list("cmd"), list("front", "json", "engine", "outer", "shared", "postgres", "llama")},
@@ -48,6 +48,15 @@ var layers = map[string]struct{ folders, mayImport []string }{
 	"for tests": {list("storetest", "internal/pgtest"), list("engine")},
 }
 
+// sideways are the only imports between two parts of one layer.
+var sideways = map[string][]string{
+	"internal/hook": internal("history"), "internal/install": internal("hook"), "internal/server": internal("mcp"),
+	"internal/wire":  internal("packet"),
+	"internal/dates": internal("words"), "internal/gist": internal("words"), "internal/prose": internal("dates", "words"),
+	"internal/addr": internal("memory"), "internal/lines": internal("fault"), "internal/media": internal("memory"),
+	"internal/pages": internal("memory", "strs"), "internal/secrets": internal("strs"),
+}
+
 // plugIns lie below cortext, so a program links them with a blank import and never calls them.
 var plugIns = list("postgres", "llama")
 
@@ -64,9 +73,8 @@ func within(name string, folders ...string) bool {
 	return slices.ContainsFunc(folders, func(folder string) bool { return strings.HasPrefix(name+"/", folder+"/") })
 }
 
-// layerOf returns the layer with the deepest folder that a path lies within, or "".
-func layerOf(name string) (layer string) {
-	deepest := ""
+// layerOf returns the deepest of the layers' folders that a path lies within, and its layer, or "".
+func layerOf(name string) (layer, deepest string) {
 	for title, l := range layers {
 		for _, folder := range l.folders {
 			if within(name, folder) && len(folder) > len(deepest) {
@@ -74,7 +82,7 @@ func layerOf(name string) (layer string) {
 			}
 		}
 	}
-	return layer
+	return layer, deepest
 }
 
 // dependency returns an import without the module's name, or "" if any layer may have it.
@@ -88,11 +96,13 @@ func dependency(imported string) string {
 	return ""
 }
 
-func allows(layer, used string, blank bool) bool {
-	target, named := layerOf(used), layers[layer].mayImport
+func allows(importer, used string, blank bool) bool {
+	layer, from := layerOf(importer)
+	target, to := layerOf(used)
 	if target == layer {
-		return true
+		return from == to || slices.Contains(sideways[from], to)
 	}
+	named := layers[layer].mayImport
 	return slices.Contains(named, cmp.Or(target, used)) && (blank || !slices.Contains(plugIns, target)) ||
 		within(used, "internal") && slices.Contains(named, used)
 }
@@ -108,7 +118,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		case path.Ext(name) != ".go" || strings.HasSuffix(name, "_test.go"):
 			return nil
 		}
-		layer := layerOf(name)
+		layer, _ := layerOf(name)
 		if seen[layer] = true; layer == "" {
 			t.Errorf("%s lies in no layer", name)
 		}
@@ -118,7 +128,7 @@ func TestImportsRunOneWay(t *testing.T) {
 		}
 		for _, spec := range file.Imports {
 			used, blank := dependency(strings.Trim(spec.Path.Value, `"`)), spec.Name.String() == "_"
-			if used != "" && !allows(layer, used, blank) {
+			if used != "" && !allows(name, used, blank) {
 				t.Errorf("%s imports %s, but the layer %q may import only %q", name, spec.Path.Value, layer, layers[layer].mayImport)
 			}
 		}
@@ -132,7 +142,7 @@ func TestImportsRunOneWay(t *testing.T) {
 func TestNoFrontEndMayReachBelowCortext(t *testing.T) {
 	for _, layer := range list("command", "library", "front", "json", "outer", "shared") {
 		for _, below := range list("operations", "store", "store/index", "store/postgres", "models/hub", "models/llama", "csrc", "internal/seal", "SQL") {
-			if allows(layer, below, false) {
+			if allows(layers[layer].folders[0], below, false) {
 				t.Errorf("the layer %q may call %s", layer, below)
 			}
 		}
