@@ -46,7 +46,7 @@ func (f folder) within(fn func(*os.Root) error) error {
 		if !f.isUnmade() {
 			missing = filepath.Dir(missing)
 		}
-		return fmt.Errorf("there is no folder %s: is its disk connected?", missing) //nolint:staticcheck // a question
+		return fmt.Errorf("there is no folder %s: is its disk connected?", missing)
 	} else if err != nil {
 		return err
 	}
@@ -84,7 +84,7 @@ func (f folder) put(ctx context.Context, name string, r io.Reader, replace bool)
 			return err
 		}
 		defer sweep(root)
-		defer root.Remove(draft)
+		defer func() { _ = root.Remove(draft) }()
 		_, err = io.Copy(file, ctxio.Reader(ctx, r))
 		if err := cmp.Or(err, file.Sync(), file.Close()); err != nil {
 			return err
