@@ -45,9 +45,10 @@ func (tx *Tx) looseEdges(uid string) ([]SharedEdge, error) {
 
 // SharedEdges returns the edges from and to a memory that stores share, loose ones included, in order.
 func (tx *Tx) SharedEdges(m *memory.Memory) ([]SharedEdge, error) {
+	// Given an OR of the two ends, SQLite reads every edge.
 	edges, err := collect(tx, scanSharedEdge, `SELECT o.uid, n.uid, e.origin, e.confidence, e.undone
-		FROM edges e CROSS JOIN memories o CROSS JOIN memories n
-		WHERE (e.old = ? OR e.new = ?) AND o.id = e.old AND n.id = e.new AND (e.undone OR e.origin <> 'key')`, m.ID, m.ID)
+		FROM (SELECT * FROM edges WHERE old = ? UNION ALL SELECT * FROM edges WHERE new = ?) e CROSS JOIN memories o CROSS JOIN memories n
+		WHERE o.id = e.old AND n.id = e.new AND (e.undone OR e.origin <> 'key')`, m.ID, m.ID)
 	loose, looseErr := tx.looseEdges(m.UID)
 	edges = append(edges, loose...)
 	slices.SortStableFunc(edges, func(a, b SharedEdge) int { return cmp.Or(cmp.Compare(a.Old, b.Old), cmp.Compare(a.New, b.New)) })
