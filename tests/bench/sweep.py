@@ -36,6 +36,8 @@ ONE_SHOT_SAMPLES = 5  # a turn
 FIRST_DAY = datetime(2025, 1, 1, tzinfo=UTC)
 TURNS_PER_CONVERSATION = 20
 NOTE_EVERY, VERSION_EVERY = 10, 50  # memories
+PEOPLE = "Ana Ben Chloe Dev Emil Farah Gus Hana Ivo Jo Kofi Lena Marek Nia Omar Pia"
+PLANS = "dentist appointment, car inspection, piano lesson, team meeting, boiler service, haircut, eye test, flight"
 
 
 @dataclass
@@ -87,15 +89,17 @@ def features(store: Cortext, size: int, source: texts.Texts) -> list[Feature]:
     versions = itertools.cycle(range(1, size + 1, VERSION_EVERY))
     listed = [topic["name"] for topic in report(store, "topics")["topics"] if topic.get("memories")]
     names = itertools.cycle(dice.sample(listed, len(listed)))
+    plans = [f"{person}'s {plan}" for person in PEOPLE.split() for plan in PLANS.split(", ")]
+    subjects = itertools.cycle(dice.sample(plans, len(plans)))
     half = {"speaker": "user", "since": (FIRST_DAY + timedelta(days=90)).isoformat()}
 
     def each(method: str, request: Callable[[], dict[str, Any]] = dict) -> Callable[[], list[Call]]:
         return lambda: [Call(method, request())]
 
     def correction() -> list[Call]:
-        subject = f"The delivery of order {7000 + next(serial)}"
+        subject = next(subjects)
         first = Call("remember", {"text": f"{subject} is on March {dice.randint(1, 14)}."}, timed=False)
-        return [first, Call("remember", {"text": f"Correction: {subject} was moved to April {dice.randint(15, 30)}."})]
+        return [first, Call("remember", {"text": f"{subject} was moved to April {dice.randint(15, 30)}."})]
 
     def consolidation() -> list[Call]:
         return [*(Call("remember", {"text": next(fresh)}, timed=False) for _ in range(5)), Call("consolidate", {})]
