@@ -69,7 +69,10 @@ func (e *Engine) Ask(ctx context.Context, q Question) (Answer, error) {
 		var said []operations.Utterance
 		err := e.searchable(ctx, s, func(tx *store.Tx, enc *encoder) (err error) {
 			if r, err = e.newRecall(enc, &query, nil, s); err == nil {
-				said, err = r.examine(ctx, tx, enc, newComposer(&Prompt{AsOf: q.AsOf}, s))
+				c := newComposer(&Prompt{AsOf: q.AsOf}, s)
+				if said, err = r.examine(ctx, tx, enc, c); err == nil {
+					said, err = e.withLaterNotes(ctx, tx, enc, c, &query, said)
+				}
 				answer.Warning = r.warning
 			}
 			return err

@@ -71,15 +71,8 @@ func (q *Question) said(from Quote, prior *memory.Memory) (said, asked string) {
 // Weigh returns how a memory fits. Only what an answer would quote of it counts, less what that asks or wonders.
 func (x *Examiner) Weigh(c Candidate) (best inquiry.Fit) {
 	said, asked := x.question.said(c.Quote, c.Prior)
-	note := inquiry.Note{Speaker: c.Speaker, Time: c.Time, Asked: asked}
-	for _, sentence := range prose.Sentences(said) {
-		switch stated := asserted(sentence); {
-		case stated == nil:
-			note.Asked = sentence
-		case !imagines(sentence):
-			note.Text += strings.Join(stated, "") + "\n"
-		}
-	}
+	stated, question := assertions(said)
+	note := inquiry.Note{Text: stated, Speaker: c.Speaker, Time: c.Time, Asked: cmp.Or(question, asked)}
 	if note.Text == "" {
 		return inquiry.Apart
 	}
@@ -92,6 +85,20 @@ func (x *Examiner) Weigh(c Candidate) (best inquiry.Fit) {
 		}
 	}
 	return best
+}
+
+// assertions returns what a text states, a sentence a line, and the last sentence that only asks.
+func assertions(text string) (stated, asked string) {
+	var b strings.Builder
+	for _, sentence := range prose.Sentences(text) {
+		switch clauses := asserted(sentence); {
+		case clauses == nil:
+			asked = sentence
+		case !imagines(sentence):
+			b.WriteString(strings.Join(clauses, "") + "\n")
+		}
+	}
+	return b.String(), asked
 }
 
 // imagines reports whether a sentence tells what would be so if things were otherwise.

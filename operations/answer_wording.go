@@ -17,6 +17,8 @@ type Utterance struct {
 	Passed bool
 	// Older says that the utterance before it has partly replaced it.
 	Older bool
+	// Later says that it may change the utterance that it follows, though no edge joins the two.
+	Later bool
 }
 
 // Utterances returns what an answer quotes of an entry: the current memory, then what that has not replaced.
@@ -47,9 +49,12 @@ func (q *Question) utterance(from Quote, prior *memory.Memory) Utterance {
 func (q *Question) Reply(all []Utterance) string {
 	var b strings.Builder
 	for i, u := range all {
-		if u.Older {
+		switch {
+		case u.Older:
 			b.WriteString(" An older note, which is partly out of date: ")
-		} else if i > 0 {
+		case u.Later:
+			b.WriteString(" A later note may change this: ")
+		case i > 0:
 			b.WriteString(" Another note: ")
 		}
 		b.WriteString(q.attribution(u) + ": “" + u.Said + "”")
@@ -89,7 +94,7 @@ func (q *Question) attribution(u Utterance) string {
 		when = "Overheard " + when + ", and not confirmed"
 	case who == "":
 		when = "Noted " + when
-	case strings.EqualFold(u.Speaker, q.asker):
+	case strings.EqualFold(u.Speaker, q.asker), u.Speaker == "user" && q.asker == "":
 		when = "You said " + when
 	case u.ByAssistant():
 		when = "The assistant said " + when

@@ -16,7 +16,7 @@ const longText = 110;
 
 /** How an answer brings in further notes. An old dose must not look like the one that holds. */
 const older = "An older note, which is partly out of date: ";
-const nextNote = new RegExp(` (?=${older}|Another note: )`);
+const nextNote = new RegExp(` (?=${older}|A later note may change this: |Another note: )`);
 
 const region = byId("reply");
 let shownAt = new Date();
