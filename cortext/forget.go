@@ -25,6 +25,9 @@ type Forgotten = store.Forgotten
 // If a reader holds an old snapshot for ten seconds, the error is
 // [ErrNotErased] and the report is still true.
 func (e *Engine) Forget(ctx context.Context, f Filter, ids ...int64) (Forgotten, error) {
+	if len(ids) == 0 { // whoever gave only a filter would take its memories for erased
+		return Forgotten{}, memory.Invalid("forget needs IDs, and forget_all erases by a filter alone")
+	}
 	return e.forget(ctx, f, nil, func(tx *store.Tx, s memory.Selection) ([]int64, error) {
 		return ids, require(tx, s, ids...)
 	})

@@ -100,6 +100,8 @@ func TestBadCallsAreRefused(t *testing.T) {
 		"is before since":   errOf(e.Facets(ctx, Filter{Since: dawn, Until: dawn.Add(-1)})),
 		"meta is not JSON":  errOf(e.ForgetAll(ctx, Filter{Meta: Meta{"a": math.NaN()}}, nil)),
 		"filter is empty":   errOf(e.ForgetAll(ctx, Filter{}, nil)),
+		"forget needs IDs":  errOf(e.Forget(ctx, Filter{Scope: ScopeOf("users")})),
+		"only a shell":      errOf(Open(ctx, "~/memory.db", Options{})),
 		"name a scope":      errOf(e.ForgetAll(ctx, Filter{Scope: ScopeOf("/"), Inherit: true}, nil)),
 		"without a file":    errOf(openWithoutFile(t).Check(ctx)),
 		"number of threads": errOf(Open(ctx, "", Options{Threads: -1})),

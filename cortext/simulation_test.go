@@ -140,6 +140,10 @@ func (s *simulation) forget() {
 		s.Shuffle(len(gone), func(i, j int) { gone[i], gone[j] = gone[j], gone[i] })
 		gone = gone[:min(len(gone), 1+s.IntN(3))]
 		got, err = s.engine.Forget(s.Context(), f, idsOfRows(gone)...)
+		if len(gone) == 0 {
+			requireRefusal(s.T, err, "forget needs IDs")
+			return
+		}
 	} else {
 		got, err = s.engine.ForgetAll(s.Context(), f, func(count int) bool { return count == len(gone) })
 	}

@@ -89,10 +89,13 @@ func Resolved(path string) string {
 }
 
 // Check refuses, without quoting it, a path that was meant for a database.
-// It would make a file, perhaps with a password in its name.
+// It would make a file, perhaps with a password in its name. It also refuses one that would make a folder named ~.
 func Check(address string) error {
 	if IsURL(address) {
 		return nil
+	}
+	if strings.HasPrefix(filepath.ToSlash(address), "~/") {
+		return memory.Invalid("the store's path starts with ~, which only a shell expands: give the home folder in full")
 	}
 	for _, sign := range []string{"postgres:/", "postgresql:/", "postgres//", "postgresql//", "password=", "dbname="} {
 		if strings.Contains(strings.ToLower(filepath.ToSlash(address)), sign) {
