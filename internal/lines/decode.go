@@ -8,6 +8,7 @@ import (
 	"fmt"
 	"io"
 	"reflect"
+	"slices"
 	"strconv"
 	"strings"
 	"unicode/utf16"
@@ -58,7 +59,7 @@ func DecodeAs(what string, text []byte, v any) error {
 	dec := json.NewDecoder(bytes.NewReader(text))
 	dec.DisallowUnknownFields()
 	if err := dec.Decode(v); err != nil {
-		return plain(what, err)
+		return plain(what, err, text, v)
 	}
 	if len(bytes.TrimSpace(text[dec.InputOffset():])) > 0 {
 		return fmt.Errorf("the %s goes on after its JSON object, which ends at byte %d", what, dec.InputOffset())
@@ -94,7 +95,7 @@ func hasLoneSurrogate(text []byte) bool {
 }
 
 // plain rewords an error of package json without Go's types or the line's values.
-func plain(what string, err error) error {
+func plain(what string, err error, text []byte, v any) error {
 	if syntax, ok := errors.AsType[*json.SyntaxError](err); ok {
 		return fmt.Errorf("the %s is not valid JSON at byte %d", what, syntax.Offset)
 	}
@@ -108,9 +109,29 @@ func plain(what string, err error) error {
 		return fmt.Errorf("the %s ends inside its JSON object", what)
 	}
 	if name, ok := strings.CutPrefix(err.Error(), "json: unknown field "); ok {
-		return fmt.Errorf("unknown field %.80s", name)
+		return fmt.Errorf("unknown field %.80s%s", name, knownFields(name, text, v))
 	}
 	return err
+}
+
+// knownFields lists what the struct behind v takes, unless the quoted name belongs to some inner object of text.
+func knownFields(quoted string, text []byte, v any) string {
+	var object map[string]json.RawMessage
+	name, _ := strconv.Unquote(quoted)
+	t := reflect.TypeOf(v).Elem()
+	if json.Unmarshal(text, &object) != nil || object[name] == nil || t.Kind() != reflect.Struct {
+		return ""
+	}
+	var names []string
+	for _, f := range reflect.VisibleFields(t) {
+		if tag, _, _ := strings.Cut(f.Tag.Get("json"), ","); tag != "" && tag != "-" {
+			names = append(names, tag)
+		}
+	}
+	if slices.Sort(names); names == nil {
+		return ""
+	}
+	return " (known: " + strings.Join(slices.Compact(names), ", ") + ")"
 }
 
 // describe names the JSON value that decodes into a t.

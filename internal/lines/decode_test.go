@@ -38,6 +38,21 @@ func TestDecodeCountsValuesAndNotText(t *testing.T) {
 	}
 }
 
+func TestDecodeListsTheFieldsOfTheOuterObject(t *testing.T) {
+	var v struct {
+		Top   int `json:"top,omitempty"`
+		Inner struct {
+			A int `json:"a"`
+		} `json:"inner"`
+		Hidden int `json:"-"`
+	}
+	for text, want := range map[string]string{`{"limit": 3}`: `unknown field "limit" (known: inner, top)`, `{"inner": {"b": 1}}`: `unknown field "b"`} {
+		if err := Decode([]byte(text), &v); err == nil || err.Error() != want {
+			t.Errorf("%s: got error %v", text, err)
+		}
+	}
+}
+
 func TestDecodeRefuses(t *testing.T) {
 	for text, want := range map[string]string{
 		"{\"text\": \"secret\xe9\"}":       "not valid UTF-8",

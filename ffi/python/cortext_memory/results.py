@@ -139,6 +139,10 @@ class Block:
     warning: str = ""
     total_ms: float
 
+    def __str__(self) -> str:
+        """Return the text, so that a block may stand in an f-string."""
+        return self.text
+
 
 @dataclass(kw_only=True)
 class Receipt:
@@ -208,11 +212,20 @@ class Embedding:
 
 @dataclass(kw_only=True)
 class Page:
-    """Part of a list."""
+    """Part of a list. To iterate over it is to iterate over its memories."""
 
     memories: list[Memory] = field(default_factory=list)
     next: str | None = None
     """The cursor of the following page, or None on the last."""
+
+    def __iter__(self) -> Iterator[Memory]:
+        return iter(self.memories)
+
+    def __len__(self) -> int:
+        return len(self.memories)
+
+    def __getitem__(self, index: int) -> Memory:
+        return self.memories[index]
 
 
 @dataclass(kw_only=True)

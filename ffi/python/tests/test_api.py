@@ -105,6 +105,13 @@ def test_answers_topics_and_aliases(memory: Cortext) -> None:
     assert memory.remove_alias("Tommy", scope=ann).ids == [alias.id]
 
 
+def test_a_page_is_a_sequence_and_a_block_is_its_text(memory: Cortext) -> None:
+    memory.remember("The ladder is in the shed.")
+    page, block = memory.list(), memory.context("Where is the ladder?")
+    assert (list(page), len(page), page[0].text) == (page.memories, 1, "The ladder is in the shed.")
+    assert "shed" in block.text and f"{block}" == block.text
+
+
 def test_unlink(memory: Cortext) -> None:
     old = memory.remember("Ann likes tea.")
     new = memory.remember("Ben likes coffee.", replaces=old.id)
