@@ -130,6 +130,7 @@ var samples = []struct{ name, data, want string }{
 	{"a.html", "<table><tr><th>Town<th colspan=2>Who<tr><td rowspan=2>Leeds<td>Ana<td>34<tr><td>Ben<td>35<tr><td colspan=2>All<td>69</table>",
 		"1| Town; Who¶¶Town: Leeds; Who: Ana; Who: 34¶¶Town: Leeds; Who: Ben; Who: 35¶¶Town: All; Who: 69"},
 	{"a.md", "- Use\n  | Cmd | Does |\n  |--|--|\n  | a \\| b | pipe |\n- End\n", "1| - Use¶Cmd: a | b; Does: pipe¶¶- End"},
+	{"a.csv", "Who,Medicine,\nName,Dose,Start\nAna,5,2026-03-14\n", "row 1| Who; Medicine\nrow 3| Name: Ana; Dose: 5; Start: 2026-03-14"},
 	{"a.csv", "Item,Cost\nPump,9\n\nTap,n/a\nHose,3\n\nStaff\nName,Age\nAna,34\n",
 		"row 2| Item: Pump; Cost: 9\nrow 4| Item: Tap; Cost: n/a\nrow 5| Item: Hose; Cost: 3\nrow 7| Staff\nrow 9| Name: Ana; Age: 34"},
 	{"a.csv", "\"a; b\",3\n\"c; d\",4\n", "row 1| a; b; 3\nrow 2| c; d; 4"},

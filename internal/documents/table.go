@@ -118,6 +118,10 @@ func headerOf(rows []row) int {
 	if at < 0 || at == len(rows)-1 || !rows[at].isWords() {
 		return -1
 	}
+	// Merged cells may head groups of columns, whose own names then follow.
+	if below := rows[at+1:]; len(below) > 1 && below[0].filled() > rows[at].filled() && below[0].isWords() && below[0].names(below[1]) && !rows[at].names(below[1]) {
+		return at + 1
+	}
 	return at
 }
 

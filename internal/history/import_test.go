@@ -132,6 +132,17 @@ func pack(t *testing.T, format, text string, size int64) string {
 
 const message = `{"role":"user","content":"My bike is red."}` + "\n"
 
+func TestAReformattedExportIsNotTakenForMessages(t *testing.T) {
+	const record = "{\n \"uid\": \"0123456789abcdef0123456789abcdef\",\n \"scope\": \"a\",\n \"speaker\": \"Ann\",\n \"text\": \"My bike is red.\"\n}"
+	for _, text := range []string{record, "[" + record + "]"} {
+		im := &Importer{Engine: dryEngine(t)}
+		err := im.Path(t.Context(), write(t, filepath.Join(t.TempDir(), "export.json"), []byte(text)))
+		if err == nil || !strings.Contains(err.Error(), "one memory on each line") || im.Report.Added != 0 {
+			t.Errorf("%q: %+v, error %v", text, im.Report, err)
+		}
+	}
+}
+
 func TestPackedFilesAndBombs(t *testing.T) {
 	for _, format := range []string{"zip", "gz", "zst"} {
 		if r := importPath(t, newEngine(t), pack(t, format, message, 0)); r.Added != 1 {

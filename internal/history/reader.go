@@ -117,7 +117,7 @@ func (r *reader) finish(err error) error {
 		r.err = r.flush(r.ctx)
 	}
 	if r.format == "" {
-		return cmp.Or(err, ErrUnknownFormat)
+		return cmp.Or(r.err, err, ErrUnknownFormat)
 	}
 	count(&r.Report.Files, r.format, 1)
 	for reason, n := range r.skipped {

@@ -56,13 +56,18 @@ func (im *Importer) recognise(ctx context.Context, in input) error {
 
 // isExport reports whether some line has a memory's uid.
 func isExport(head string) bool {
-	const uidDigits = 32
 	for line := range strings.Lines(head) {
-		if uid := gjson.Get(line, "uid").Str; line[0] == '{' && len(uid) == uidDigits && gjson.Get(line, "scope").Exists() {
+		if line[0] == '{' && isMemory(gjson.Get(line, "uid"), gjson.Get(line, "scope")) {
 			return true
 		}
 	}
 	return false
+}
+
+// isMemory reports whether two fields of an object show it to be a record of an export.
+func isMemory(uid, scope gjson.Result) bool {
+	const uidDigits = 32
+	return len(uid.Str) == uidDigits && scope.Exists()
 }
 
 // jsonLines reads a value from each line. A last line that is cut short is still being written.
@@ -143,6 +148,8 @@ func first(o object, names ...string) gjson.Result {
 // value reads a line, or an element of a document, as what its fields show it to be.
 func (r *reader) value(v gjson.Result) {
 	switch o := v.Map(); {
+	case isMemory(o["uid"], o["scope"]): // as messages, those without a speaker would be dropped, and all would lose their corrections
+		r.err = cmp.Or(r.err, errors.New("this is an export that was reformatted: it must have one memory on each line"))
 	case o["mapping"].IsObject():
 		r.chatGPT(o)
 	case o["chat_messages"].IsArray():
