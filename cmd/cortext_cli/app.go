@@ -141,7 +141,7 @@ func (a *app) open(ctx context.Context) error {
 func (a *app) existing(ctx context.Context) (string, error) {
 	path, missing, err := a.locate(ctx)
 	if missing {
-		err = fmt.Errorf("there is no store at %s", addr.Redacted(path))
+		err = hinted{fmt.Errorf("there is no store at %s", addr.Redacted(path)), `"cortext_cli remember" starts one, "restore" or "sync" brings one here, and --db names another`}
 	}
 	return path, err
 }

@@ -52,7 +52,7 @@ func runAliasList(ctx context.Context, a *app, _ []string) error {
 		return err
 	}
 	if len(aliases) == 0 {
-		a.sayEmpty()
+		a.sayEmpty(ctx)
 	}
 	return a.printAliases(aliases)
 }

@@ -59,6 +59,7 @@ func runAsk(ctx context.Context, a *app, o askOptions, words []string) error {
 		a.printf("%s", *answer.Text)
 	default:
 		a.say("no note in scope %s answers that", answer.Scope)
+		a.pointElsewhere(ctx)
 	}
 	a.warn(answer.Warning)
 	return nil

@@ -81,7 +81,7 @@ func runContext(ctx context.Context, a *app, o contextOptions, words []string) (
 	case block.Text != "":
 		a.printf("%s", block.Text)
 	case block.Warning == "" && isTerminal(os.Stderr):
-		a.sayEmpty()
+		a.sayEmpty(ctx)
 	}
 	a.warn(block.Warning)
 	return nil

@@ -35,7 +35,7 @@ func runFacets(ctx context.Context, a *app, filter cortext.Filter) error {
 		return err
 	}
 	if len(facets["scope"]) == 0 {
-		a.sayEmpty()
+		a.sayEmpty(ctx)
 	}
 	if a.json {
 		return a.printJSON(facets)

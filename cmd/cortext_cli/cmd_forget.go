@@ -34,7 +34,11 @@ memories themselves.`,
   cortext_cli forget --scope users/42 --yes`,
 		ValidArgsFunction: cobra.NoFileCompletions,
 		RunE: func(cmd *cobra.Command, words []string) error {
-			return runForget(cmd.Context(), a, o, words)
+			err := runForget(cmd.Context(), a, o, words)
+			if len(words) == 0 && errors.Is(err, cortext.ErrInvalid) {
+				return withHint(err, "usage: "+cmd.UseLine())
+			}
+			return err
 		},
 	}
 	cmd.Flags().BoolVar(&o.yes, "yes", false, "do not ask")
@@ -65,7 +69,7 @@ func runForget(ctx context.Context, a *app, o forgetOptions, words []string) err
 	if err = cmp.Or(refusal, err); err != nil && !errors.Is(err, cortext.ErrNotErased) {
 		return err
 	}
-	return cmp.Or(a.printForgotten(gone), err)
+	return cmp.Or(a.printForgotten(ctx, gone), err)
 }
 
 // confirm asks whether to forget what, and returns why not. Only a terminal
@@ -80,9 +84,9 @@ func (a *app) confirm(ctx context.Context, what string) error {
 	return nil
 }
 
-func (a *app) printForgotten(gone cortext.Forgotten) error {
+func (a *app) printForgotten(ctx context.Context, gone cortext.Forgotten) error {
 	if len(gone.IDs)+gone.Spooled == 0 {
-		a.sayEmpty()
+		a.sayEmpty(ctx)
 	}
 	if a.json {
 		return a.printJSON(gone)

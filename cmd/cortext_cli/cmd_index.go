@@ -6,6 +6,7 @@ import (
 	"errors"
 	"fmt"
 	"os"
+	"path/filepath"
 	"slices"
 
 	"github.com/spf13/cobra"
@@ -76,7 +77,11 @@ func runIndex(ctx context.Context, a *app, o indexOptions, dir string) error {
 	case err == nil && len(report.Errors) > 0:
 		err = fmt.Errorf("%s could not be read", counted(len(report.Errors), "file or folder", "files or folders"))
 	}
-	return cmp.Or(a.printIndex(report), err)
+	err = cmp.Or(a.printIndex(report), err)
+	if _, notRepository := os.Stat(filepath.Join(dir, ".git")); notRepository == nil && a.scope.IsZero() && !o.remove && !a.json {
+		a.say(`hint: this went into scope %s; for the repository's agents, run "cortext_cli index --scope . ." in it`, a.scope)
+	}
+	return err
 }
 
 // watchFolder outlasts any trouble, since a disk may come back, and tells of each only when it starts.

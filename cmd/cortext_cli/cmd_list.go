@@ -61,7 +61,7 @@ func runList(ctx context.Context, a *app, o listOptions) error {
 			return err
 		}
 		if printed += len(page.Memories); printed == 0 {
-			a.sayEmpty()
+			a.sayEmpty(ctx)
 		}
 		if err := a.flush(); err != nil || page.Next == "" {
 			return err

@@ -112,7 +112,7 @@ func (a *app) recall(ctx context.Context, q cortext.Query, durable bool) error {
 	a.printHits(result.Hits)
 	if len(result.Hits) == 0 {
 		a.printf("  (no long-term memories surfaced)")
-		a.sayEmpty()
+		a.sayEmpty(ctx)
 	}
 	p.Retrieved, p.ShouldInterrupt, p.TotalMS = result.Hits, false, result.TotalMS
 	a.printGauges(p)

@@ -64,6 +64,9 @@ func runRemember(ctx context.Context, a *app, o rememberOptions, words []string)
 	if fromStdin && (o.note.Key != "" || o.note.Replaces != 0 || o.note.Media != nil) {
 		return errors.New("--key, --replaces and --file are for one memory; --jsonl takes them line by line")
 	}
+	if err := refuseFileNames(words, o.note.Media != nil); err != nil {
+		return err
+	}
 	if err := a.create(ctx); err != nil {
 		return err
 	}

@@ -55,7 +55,7 @@ func runTopics(ctx context.Context, a *app, o topicsOptions) error {
 		return err
 	}
 	if len(list.Topics) == 0 {
-		a.sayEmpty()
+		a.sayEmpty(ctx)
 	}
 	if a.json {
 		return a.printJSON(list)

@@ -192,7 +192,7 @@ func wordsOrJSONL(cmd *cobra.Command, words []string) error {
 func parseID(word string) (int64, error) {
 	id, err := strconv.ParseInt(strings.TrimPrefix(word, "#"), 10, 64)
 	if err != nil || id < 1 {
-		return 0, fmt.Errorf("%.40q is not the ID of a memory, such as 12", word)
+		return 0, hinted{fmt.Errorf("%.40q is not the ID of a memory, such as 12", word), `"cortext_cli recall WORDS" shows each memory's ID after a #`}
 	}
 	return id, nil
 }

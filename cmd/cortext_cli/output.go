@@ -94,9 +94,6 @@ func (a *app) printExplanation(e *cortext.Explanation) {
 	}
 }
 
-// sayEmpty names the scope that held nothing, since a wrong one is the usual cause.
-func (a *app) sayEmpty() { a.say("nothing found in scope %s", a.scope) }
-
 func memoryLine(m cortext.Memory) string {
 	return fmt.Sprintf("[%s] %s%s", heading(m), supersededMark(m)+mediaMark(m, nil), excerpt(m.Text))
 }

@@ -73,6 +73,7 @@ Flags go anywhere. Without a command, it starts the repl. --version prints the v
 		return hinted{err, fmt.Sprintf("see %q", cmd.CommandPath()+" --help")}
 	})
 	hoistSwitches(root)
+	guide(root)
 	return root
 }
 
@@ -104,7 +105,11 @@ func (a *app) execute(ctx context.Context, args []string) error {
 		args = append([]string{"repl"}, args...)
 	}
 	root.SetArgs(args)
-	return root.ExecuteContext(ctx)
+	cmd, err := root.ExecuteContextC(ctx)
+	if cmd == root {
+		return withHint(err, `"cortext_cli --help" lists the commands`)
+	}
+	return err
 }
 
 // complete offers values for a flag to the shell.

@@ -2,6 +2,8 @@ package main
 
 import (
 	"errors"
+	"slices"
+	"strings"
 	"time"
 
 	"github.com/cortext/cortext/internal/lines"
@@ -23,6 +25,9 @@ func endOfDay(midnight time.Time) time.Time { return afterDay(midnight).Add(-tim
 
 func timeFlag(p *time.Time, rule dayRule) setter {
 	return func(value string) (err error) {
+		if back := slices.Index([]string{"today", "yesterday"}, strings.ToLower(value)); back >= 0 {
+			value = time.Now().AddDate(0, 0, -back).Format(time.DateOnly)
+		}
 		*p, err = parseTime(value, time.Local, rule)
 		return err
 	}
@@ -36,7 +41,7 @@ func parseTime(value string, zone *time.Location, rule dayRule) (time.Time, erro
 		t = rule(t)
 	}
 	if !ok || t.Year() <= 1 { // the zero time means "not given"
-		return time.Time{}, errors.New(`want a time such as 2026-07-14, "2026-07-14 14:00" or 2026-07-14T14:00:00+02:00`)
+		return time.Time{}, errors.New(`want a time such as 2026-07-14, "2026-07-14 14:00", 2026-07-14T14:00:00+02:00 or yesterday`)
 	}
 	return t, nil
 }
