@@ -1,8 +1,8 @@
 package cortext
 
 import (
-	"errors"
 	"bytes"
+	"errors"
 	"os"
 	"testing"
 )
