@@ -102,18 +102,29 @@ type clause struct {
 	scheduled    bool // and the last word was its "to" or "for"
 	origin       bool // the last word was "from", as in "photos from Sunday"
 	abbreviation bool // a full stop here would not end the sentence
+	begun        bool // a word has been read
+	afterVerb    bool // the last word was a verb in the past tense
+	consequence  bool // a "so" that follows no such verb has come since the last
 }
 
 func (c *clause) read(word string) {
 	c.abbreviation, c.origin = false, word == "from"
 	c.scheduled = c.scheduling && (word == "for" || word == "to" || word == "until") || c.scheduled && word == "the"
+	begun, afterVerb := c.begun, c.afterVerb
+	c.begun, c.afterVerb = true, false
 	switch word {
+	case "so":
+		c.consequence = !afterVerb // unlike "was so tired"
+	case "until", "till":
+		if begun && c.tense == unknown || c.consequence && c.tense == past { // an instruction, as in "so 2 mg until Friday"
+			c.tense = present
+		}
 	case "dr", "mr", "mrs", "ms", "st", "prof":
 		c.abbreviation = true
 	case "will", "won't", "shall", "gonna", "remind", "upcoming", "let's":
 		c.tense, c.fixed = future, true
 	case "was", "were", "did", "wasn't", "weren't", "didn't", "been":
-		c.tense, c.fixed = past, true
+		c.tense, c.fixed, c.afterVerb, c.consequence = past, true, true, false
 	case "since":
 		c.tense = past
 	case "is", "are", "am", "isn't", "aren't", "i'm", "we're", "you're", "they're",
@@ -146,7 +157,7 @@ func (c *clause) readVerb(word string) {
 	case strings.HasSuffix(word, "'ll"):
 		c.tense, c.fixed = future, true
 	case words.IsPast(word):
-		c.scheduling = isScheduling(word)
+		c.scheduling, c.afterVerb, c.consequence = isScheduling(word), true, false
 		if !c.fixed {
 			c.tense = past
 		}
