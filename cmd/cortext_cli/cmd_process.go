@@ -96,7 +96,7 @@ func processJSONL(ctx context.Context, a *app, o processOptions) error {
 		what:   "processing",
 		window: signalsAtOnce,
 		decode: func(m wire.Message) (cortext.Signal, error) { return wire.DecodeSignal(m, o.signal) },
-		answer: oneByOne(a, func(e *cortext.Engine, ctx context.Context, s cortext.Signal) (packet.JSON, error) { //nolint:revive // in the order of a method expression
+		answer: oneByOne(a, func(e *cortext.Engine, ctx context.Context, s cortext.Signal) (packet.JSON, error) {
 			p, err := e.Process(ctx, s)
 			return packet.From(p), err
 		}),
