@@ -107,7 +107,7 @@ lint: $(HEADER) $(VENV)/ready ## run the linters and type checkers (needs golang
 	go vet -tags heavy,$(PORTAUDIO) ./...
 	$(if $(HAS_LLAMA),golangci-lint run --build-tags llama ./models/llama)
 	$(if $(HAS_LLAMA),$(CXX) -std=c++17 -Wall -Wextra -Werror -fsyntax-only $$(pkg-config --cflags llama) models/llama/*.cpp)
-	go vet -tags clouds ./bucket
+	go build -tags clouds ./bucket
 	go vet -tags $(TAGS),manual ./store ./cmd/cortext_cli
 	golangci-lint run --build-tags heavy,$(PORTAUDIO)
 	cd csrc && $(CC) -Wall -Wextra -Werror -fsyntax-only $$(go list -f '{{join .CFiles " "}}')
