@@ -20,8 +20,8 @@ func digest(m *memory.Memory) int64 {
 // exhibit is [memory.Memory.Exhibit] of m.
 const exhibit = "CASE WHEN m.media IS NULL OR m.modality = 'text' OR m.media -> 'cues' IS NOT NULL THEN '' ELSE m.media ->> 'sha256' END"
 
-// wordedAs is true of the memories m that have the content, speaker and scope of one.
-const wordedAs = "m.digest = ? AND m.scope = ? AND m.speaker = ? AND m.text = ? AND " + exhibit + " = ?"
+// wordedAs is true of the memories m that have the content, speaker and scope of one. See also [Tx.filter].
+const wordedAs = "m.digest = ? AND (m.scope = ?) IS TRUE AND m.speaker = ? AND m.text = ? AND " + exhibit + " = ?"
 
 func wordingArgs(m *memory.Memory) []any {
 	return []any{digest(m), m.Scope, m.Speaker, m.Text, m.Exhibit()}
@@ -44,7 +44,7 @@ func (tx *Tx) Repeated(ids []int64) ([]int64, error) {
 // Twins returns the selected memories that are twins of m, m among
 // them, and those of a family unless it is 0, in chronological order.
 func (tx *Tx) Twins(s memory.Selection, m *memory.Memory, family int64) ([]memory.Stub, error) {
-	condition, args := tx.where(s)
+	condition, args := tx.filter(s)
 	return collect(tx, scanStub, selectStub+`FROM (
 			SELECT m.id FROM memories m INDEXED BY memories_by_digest WHERE `+twinOf+`
 			UNION SELECT id FROM families WHERE family = CAST(? AS BIGINT)) twins
@@ -65,7 +65,7 @@ func (tx *Tx) SaidAt(m *memory.Memory, micros int64) ([]memory.Memory, error) {
 
 // copiesOf returns the selected memories outside ids that have the content of one inside.
 func (tx *Tx) copiesOf(s memory.Selection, ids []int64) ([]int64, error) {
-	condition, args := tx.where(s)
+	condition, args := tx.filter(s)
 	return collect(tx.slow(), column[int64], `
 		WITH gone AS MATERIALIZED (SELECT DISTINCT m.digest >> 32 << 32 AS low, m.text, `+exhibit+` AS exhibit `+tx.fromIDs()+`)
 		SELECT m.id FROM gone

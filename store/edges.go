@@ -68,7 +68,7 @@ func (tx *Tx) Edges(id int64) ([]memory.Edge, error) {
 // Successors returns the selected memories that supersede one, directly or
 // through others, the latest first.
 func (tx *Tx) Successors(s memory.Selection, id int64) ([]memory.Stub, error) {
-	condition, args := tx.where(s)
+	condition, args := tx.filter(s)
 	return collect(tx, scanStub, `
 		WITH RECURSIVE later (id) AS (
 			SELECT new FROM edges WHERE old = ? AND NOT undone

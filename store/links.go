@@ -32,7 +32,7 @@ func (tx *Tx) Ties(s memory.Selection, id int64, limit int) ([]memory.Link, erro
 	if limit < 0 {
 		limit = math.MaxInt
 	}
-	condition, args := tx.where(s, limit)
+	condition, args := tx.filter(s, limit)
 	return collect(tx, scanLink, `SELECT older, newer, l.kind FROM links l CROSS JOIN memories m ON m.id = older + newer - ?1
 		WHERE (older = ?1 OR newer = ?1) AND `+condition+" ORDER BY l.kind, m.overheard, m.id DESC"+atMost, append([]any{id}, args...)...)
 }

@@ -86,7 +86,7 @@ func (tx *Tx) After(s memory.Selection, id int64) ([]int64, error) {
 }
 
 func (tx *Tx) after(s memory.Selection, id int64, narrowed string) ([]int64, error) {
-	condition, args := tx.where(s, tx.shard, id)
+	condition, args := tx.filter(s, tx.shard, id)
 	return collect(tx.slow(), column[int64], "SELECT m.id FROM memories m NOT INDEXED WHERE "+condition+" AND "+tx.own("?")+
 		" AND m.id > ? AND "+narrowed+" ORDER BY m.id", args...)
 }

@@ -101,7 +101,7 @@ func (tx *Tx) mentionsWith(column string) string {
 }
 
 func (tx *Tx) mentions(by string, s memory.Selection, values []int64) ([]memory.Mention, error) {
-	condition, args := tx.where(s)
+	condition, args := tx.filter(s)
 	return collect(tx.slow(), func(rows *sql.Rows) (m memory.Mention, err error) {
 		err = rows.Scan(&m.ID, &m.Topic, &m.Role, &m.Importance, &m.Use.Strength, &m.Use.Time, &m.Use.Count, &m.Superseded)
 		return m, err

@@ -60,13 +60,13 @@ func timeOf(micros, zone int64) time.Time {
 
 // Memories returns those of the IDs that are selected, in the order given.
 func (tx *Tx) Memories(s memory.Selection, ids ...int64) ([]memory.Memory, error) {
-	condition, args := tx.where(s)
+	condition, args := tx.filter(s)
 	return collect(tx, scanMemory, selectMemory+tx.fromIDs()+"WHERE "+condition+tx.sql.InOrder, append([]any{idList(ids)}, args...)...)
 }
 
 // Present returns those of the IDs that are selected, in the order given.
 func (tx *Tx) Present(s memory.Selection, ids ...int64) ([]int64, error) {
-	condition, args := tx.where(s)
+	condition, args := tx.filter(s)
 	return collect(tx, column[int64], "SELECT m.id "+tx.fromIDs()+"WHERE "+condition+tx.sql.InOrder, append([]any{idList(ids)}, args...)...)
 }
 

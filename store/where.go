@@ -38,6 +38,13 @@ func (tx *Tx) where(s memory.Selection, more ...any) (string, []any) {
 	return strings.Join(conditions, " AND "), append(args, more...)
 }
 
+// filter is where, for rows that a query finds by other means. Its condition tempts
+// no planner that lacks statistics to read the whole of a scope's index instead.
+func (tx *Tx) filter(s memory.Selection, more ...any) (string, []any) {
+	condition, args := tx.where(s, more...)
+	return "(" + condition + ") IS TRUE", args
+}
+
 var columnOf = [...]string{
 	memory.InScope: "scope", memory.OfKind: "kind", memory.OfSource: "source",
 	memory.OfSpeaker: "speaker", memory.OfSession: "session", memory.OfModality: "modality",

@@ -183,6 +183,42 @@ func TestWhatIsNoStoreIsRefused(t *testing.T) {
 	}
 }
 
+// rowsRead counts the rows and index entries of memories and passages, once every engine is closed.
+func rowsRead(t *testing.T, admin *pgx.Conn) (n int) {
+	t.Helper()
+	for open := true; open; { // a connection reports its counts as it ends
+		check(t, admin.QueryRow(t.Context(), "SELECT count(*) > 0 FROM pg_stat_activity WHERE application_name = 'cortext'").Scan(&open))
+	}
+	check(t, admin.QueryRow(t.Context(), `SELECT sum(seq_tup_read + (SELECT sum(idx_tup_read) FROM pg_stat_user_indexes i WHERE i.relid = t.relid))::int
+		FROM pg_stat_user_tables t WHERE schemaname = current_schema AND relname IN ('memories', 'passages')`).Scan(&n))
+	return n
+}
+
+// So it is after a restore or an import, until the server's autovacuum comes by.
+func TestRecallReadsLittleOfAStoreThatHasNoStatistics(t *testing.T) {
+	const size, recalls = 3000, 20
+	url := server.NewStore()
+	e, admin := engine(t, url), administer(t, url)
+	_, err := admin.Exec(t.Context(), "ALTER TABLE memories SET (autovacuum_enabled = off)")
+	check(t, err)
+	notes := make([]cortext.Note, size)
+	for i := range notes {
+		notes[i] = cortext.Note{Text: fmt.Sprint("parcel ", i), NoRevise: true}
+	}
+	_, err = e.RememberAll(t.Context(), notes)
+	check(t, errors.Join(err, e.Close()))
+	before := rowsRead(t, admin)
+	e = engine(t, url)
+	for range recalls {
+		_, err := e.Recall(t.Context(), cortext.Query{Text: "parcel 7"})
+		check(t, err)
+	}
+	check(t, e.Close())
+	if read := rowsRead(t, admin) - before; read == 0 || read >= size {
+		t.Errorf("%d rows were read", read)
+	}
+}
+
 // Plans are made once, from statistics that a large shard dominates.
 func TestWorkInASmallShardReadsLittleOfALargeOne(t *testing.T) {
 	const large = 3000
@@ -197,16 +233,8 @@ func TestWorkInASmallShardReadsLittleOfALargeOne(t *testing.T) {
 	admin := administer(t, url)
 	_, err = admin.Exec(t.Context(), "ANALYZE memories, passages, unrevised")
 	check(t, err)
-	rowsRead := func() (n int) {
-		for open := true; open; { // a connection reports its counts as it ends
-			check(t, admin.QueryRow(t.Context(), "SELECT count(*) > 0 FROM pg_stat_activity WHERE application_name = 'cortext'").Scan(&open))
-		}
-		check(t, admin.QueryRow(t.Context(), `SELECT sum(seq_tup_read + idx_tup_fetch)::int FROM pg_stat_user_tables
-			WHERE schemaname = current_schema AND relname IN ('memories', 'passages')`).Scan(&n))
-		return n
-	}
 
-	before := rowsRead()
+	before := rowsRead(t, admin)
 	e = engine(t, url)
 	ctx, text := t.Context(), "The vet was moved to Friday."
 	failure := func(_ any, err error) error { return err }
@@ -223,7 +251,7 @@ func TestWorkInASmallShardReadsLittleOfALargeOne(t *testing.T) {
 		failure(e.Consolidate(ctx, small.Scope, time.Time{})),
 		failure(e.Forget(ctx, small, receipt.ID)),
 		e.Close()))
-	if read := rowsRead() - before; read == 0 || read >= large {
+	if read := rowsRead(t, admin) - before; read == 0 || read >= large {
 		t.Errorf("%d rows were read", read)
 	}
 }
