@@ -197,7 +197,7 @@ func (tx *Tx) markUnrevised(m *memory.Memory) error {
 
 // Unrevised returns the selected memories that the judge has yet to see, in order.
 func (tx *Tx) Unrevised(s memory.Selection) ([]int64, error) {
-	condition, args := tx.filter(s)
+	condition, args := tx.where(s)
 	return collect(tx.slow(), column[int64], "SELECT m.id FROM unrevised u CROSS JOIN memories m USING (id) WHERE "+condition+" ORDER BY u.id", args...)
 }
 

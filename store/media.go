@@ -88,7 +88,7 @@ const isPending = "CAST(m.media ->> 'pending' AS BOOLEAN)"
 
 // Pending returns the selected memories whose media no model has seen, in order.
 func (tx *Tx) Pending(s memory.Selection) ([]int64, error) {
-	condition, args := tx.filter(s)
+	condition, args := tx.where(s)
 	return collect(tx.slow(), column[int64], `SELECT m.id FROM media a INDEXED BY media_unseen CROSS JOIN memories m USING (id)
 		WHERE a.vector IS NULL AND `+isPending+" AND "+condition+" ORDER BY a.id", args...)
 }
