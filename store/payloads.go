@@ -50,7 +50,12 @@ type payload struct {
 	secret      string // the key of one that lies outside, if it is sealed
 }
 
-const payloadColumns = "hash, shard, outside, secret"
+const (
+	payloadColumns = "hash, shard, outside, secret"
+	insertPayload  = "INSERT INTO payloads (" + payloadColumns + ") VALUES (?, ?, ?, ?)"
+)
+
+func (p payload) values() []any { return []any{p.hash, p.shard, p.outside, p.secret} }
 
 func scanPayload(rows *sql.Rows) (p payload, err error) {
 	err = rows.Scan(&p.hash, &p.shard, &p.outside, &p.secret)
@@ -68,7 +73,7 @@ func (s *database) newPayload(hash, shard string) payload {
 // Keep stores an original for a scope, unless the store has it. It refuses one that does not match its hash.
 func (tx *Tx) Keep(scope, hash string, r io.Reader) error {
 	p := tx.newPayload(hash, tx.shardOf(scope))
-	isNew, err := tx.changed("INSERT INTO payloads ("+payloadColumns+") VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", p.hash, p.shard, p.outside, p.secret)
+	isNew, err := tx.changed(insertPayload+" ON CONFLICT DO NOTHING", p.values()...)
 	if err == nil && !isNew { // a sweep that was cut off may have deleted the object, and left its row
 		err = tx.row("SELECT outside, secret FROM payloads p WHERE hash = ? AND shard = ? AND outside AND "+unused, hash, p.shard).Scan(&p.outside, &p.secret)
 	}

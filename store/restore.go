@@ -78,7 +78,7 @@ func (tx *Tx) Refill(s memory.Selection, fill func() (doomed []int64, err error)
 	shards, err := tx.shards()
 	for _, shard := range shards {
 		if err == nil && tx.grown[shard.shard] {
-			err = shard.indexAll()
+			err = shard.indexAll(tx.sizes.Tail) // so that no reader has to index them in memory
 		}
 	}
 	return err
@@ -120,17 +120,6 @@ func (tx *Tx) clear(s memory.Selection, ids []int64) error {
 	return cmp.Or(tx.exec("DELETE FROM blocks; DELETE FROM segments; DELETE FROM passages; DELETE FROM parts"), tx.Pin(Model{}))
 }
 
-// indexAll moves the tail of one shard into segments now, so that no reader has to index it in memory.
-func (tx *Tx) indexAll() error {
-	spans, err := tx.spans()
-	for s := (span{last: lastOf(spans)}); err == nil; err = tx.rebuild(s) {
-		if s, err = tx.nextSpan(s.last); err != nil || s.passages < tx.sizes.Tail {
-			break
-		}
-	}
-	return err
-}
-
 // Reinsert is [Tx.Insert] within [Tx.Refill], for a memory that takes back the ID that it had.
 func (tx *Tx) Reinsert(r *Record, passages []memory.Passage) error {
 	return tx.insert(r, passages, "CAST(?1 AS BIGINT)")
@@ -169,7 +158,7 @@ func (tx *Tx) KeepAgain(scopes []string, hash string, r io.Reader) error {
 func (tx *Tx) Lack(scopes []string, hash string) (err error) {
 	for _, scope := range scopes {
 		p := tx.newPayload(hash, tx.shardOf(scope))
-		err = cmp.Or(err, tx.exec("INSERT INTO payloads ("+payloadColumns+") VALUES (?, ?, ?, ?) ON CONFLICT DO NOTHING", p.hash, p.shard, p.outside, p.secret))
+		err = cmp.Or(err, tx.exec(insertPayload+" ON CONFLICT DO NOTHING", p.values()...))
 	}
 	return err
 }
@@ -178,8 +167,8 @@ func (tx *Tx) Lack(scopes []string, hash string) (err error) {
 // outside keeps its place, since an object that no row knows of would never be erased.
 func (tx *Tx) claim(hash, shard string) (payload, error) {
 	p := tx.newPayload(hash, shard)
-	err := tx.exec("INSERT INTO payloads ("+payloadColumns+") VALUES (?, ?, ?, ?)"+tx.onConflict("hash")+
-		"outside = excluded.outside, secret = excluded.secret WHERE NOT payloads.outside", p.hash, p.shard, p.outside, p.secret)
+	err := tx.exec(insertPayload+tx.onConflict("hash")+
+		"outside = excluded.outside, secret = excluded.secret WHERE NOT payloads.outside", p.values()...)
 	if err != nil {
 		return p, err
 	}

@@ -177,10 +177,19 @@ func (tx *Tx) RebuildIndex() error {
 	}
 	shards, err := tx.shards()
 	for _, shard := range shards {
-		for s := (span{}); err == nil; err = shard.rebuild(s) {
-			if s, err = shard.nextSpan(s.last); err != nil || s.passages == 0 {
-				break
-			}
+		if err == nil {
+			err = shard.indexAll(1)
+		}
+	}
+	return err
+}
+
+// indexAll moves the tail of one shard into segments now, until it has fewer than least passages.
+func (tx *Tx) indexAll(least int) error {
+	spans, err := tx.spans()
+	for s := (span{last: lastOf(spans)}); err == nil; err = tx.rebuild(s) {
+		if s, err = tx.nextSpan(s.last); err != nil || s.passages < least {
+			break
 		}
 	}
 	return err
